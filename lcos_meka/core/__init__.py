@@ -1,0 +1,1 @@
+"""Data sets, labels, imbalance measures and the neighbour search. Needs no Java."""

@@ -1,0 +1,67 @@
+"""The neighbour search's first stage in torch, for `device=`."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from lcos_meka.core.errors import ParameterError
+from lcos_meka.core.matrices import Matrix
+from lcos_meka.core.screen import BARRED, Shortlist
+from lcos_meka.core.space import Space
+
+
+def check_device(name: str) -> None:
+    try:
+        torch.zeros(1, dtype=torch.float64, device=name).item()
+    except (RuntimeError, AssertionError, TypeError, ImportError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise ParameterError(
+            f"torch cannot use device={name!r} ({cause}). Leave it out to use the CPU."
+        ) from None
+
+
+def to_tensor(matrix: Matrix, dtype: Any, device: str | None) -> Any:
+    """A dense or CSR tensor of the matrix."""
+    if not sparse.issparse(matrix):
+        return torch.tensor(matrix, dtype=dtype, device=device)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # CSR tensors announce that they are in beta.
+        return torch.sparse_csr_tensor(
+            *(torch.tensor(part) for part in (matrix.indptr, matrix.indices, matrix.data)),
+            size=matrix.shape,
+            dtype=dtype,
+            device=device,
+            check_invariants=False,
+        )
+
+
+class DeviceScreen:
+    """`Screen` on a torch device. It works in float64, which no TF32 setting can make less exact."""
+
+    def __init__(self, space: Space, candidates: np.ndarray, k: int) -> None:
+        self._k, self._device = k, space.device
+        self._panel = self._tensor(space.panel[candidates])
+        self._rare = None if space.rare is None else self._tensor(space.rare[candidates])
+
+    def _tensor(self, matrix: Matrix) -> Any:
+        return to_tensor(matrix, torch.float64, self._device)
+
+    def shortlist(
+        self,
+        panel: np.ndarray,
+        rare: Matrix,
+        barred: tuple[np.ndarray, np.ndarray],
+        widen: Callable[[np.ndarray], np.ndarray],
+    ) -> Shortlist:
+        scores = self._tensor(panel) @ self._panel.T
+        if self._rare is not None:
+            scores += (self._rare @ self._tensor(rare).to_dense().T).T
+        scores[tuple(torch.tensor(part, device=self._device) for part in barred)] = BARRED
+        kth = scores.topk(self._k, dim=1, largest=False).values[:, -1]
+        limit = self._tensor(widen(kth.cpu().numpy()))
+        queries, places = torch.nonzero(scores <= limit[:, None], as_tuple=True)
+        return queries.cpu().numpy(), places.cpu().numpy(), scores[queries, places].cpu().numpy()

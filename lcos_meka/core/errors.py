@@ -1,0 +1,48 @@
+"""The errors whose text is meant for the user: each names a cause and a way out."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LcosMekaError(Exception):
+    """Base of every error that the command line shows without a stack trace."""
+
+
+class DataError(LcosMekaError, ValueError):
+    """A file or an array cannot be used as it is."""
+
+
+class ParameterError(LcosMekaError, ValueError):
+    """A setting is unknown or out of range."""
+
+
+class JavaError(LcosMekaError, RuntimeError):
+    """Java is missing, or a Java class failed."""
+
+
+class TooLargeError(LcosMekaError, MemoryError):
+    """The result would not fit in memory."""
+
+
+class LcosMekaWarning(UserWarning):
+    """Something other than what was asked for was done."""
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Quote names for a message, cutting a long list short."""
+    quoted = [repr(str(name)) for name in names]
+    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Say that `name` is not among `known`, and what is."""
+    known = list(known)
+    close = get_close_matches(str(name), known, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return f"There is no {kind} {name!r}.{hint} Choose from {listing(known, 25)}."
+
+
+def explain(error: BaseException) -> str:
+    """One message for any error: ours as they are, others with their type."""
+    return str(error) if isinstance(error, LcosMekaError) else f"{type(error).__name__}: {error}"

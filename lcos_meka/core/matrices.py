@@ -1,0 +1,94 @@
+"""The few operations that must work alike on dense and sparse rows."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+Matrix: TypeAlias = Any
+"""A two-dimensional float64 array, or a CSR matrix with sorted indices."""
+
+_SPARSE_BELOW = 0.25
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def stored(matrix: Matrix) -> np.ndarray:
+    """The values that the matrix holds in memory, as a view."""
+    return matrix.data if sparse.issparse(matrix) else matrix
+
+
+def tidy(matrix: Matrix) -> Matrix:
+    """A float64 CSR copy with sorted indices and neither repeated cells nor stored zeros."""
+    result = sparse.csr_matrix(matrix, dtype=np.float64, copy=True)
+    result.sum_duplicates()
+    result.eliminate_zeros()
+    return result
+
+
+def by_density(matrix: Matrix) -> Matrix:
+    """The form that suits the values, so that sparse and dense input go through the same sums."""
+    if np.count_nonzero(stored(matrix)) < _SPARSE_BELOW * matrix.shape[0] * matrix.shape[1]:
+        return tidy(matrix)
+    return np.ascontiguousarray(dense(matrix), dtype=np.float64)
+
+
+def stack_rows(parts: Sequence[Matrix]) -> Matrix:
+    """Stack in the form of the first part."""
+    if sparse.issparse(parts[0]):
+        return sparse.vstack([sparse.csr_matrix(part) for part in parts], format="csr")
+    return np.vstack([dense(part) for part in parts])
+
+
+def stack_columns(parts: Sequence[Matrix]) -> Matrix:
+    """Join side by side in the form of the first part."""
+    if sparse.issparse(parts[0]):
+        return sparse.hstack([sparse.csr_matrix(part) for part in parts], format="csr")
+    return np.hstack([dense(part) for part in parts])
+
+
+def take_columns(matrix: Matrix, positions: Sequence[int] | np.ndarray) -> Matrix:
+    """A copy of some columns."""
+    positions = np.asarray(positions, dtype=np.intp)
+    if sparse.issparse(matrix):
+        return matrix[:, positions].sorted_indices()
+    if len(positions) and np.all(np.diff(positions) == 1):
+        return matrix[:, positions[0] : positions[-1] + 1].copy()
+    return matrix.take(positions, axis=1)
+
+
+def column(matrix: Matrix, position: int) -> np.ndarray:
+    return dense(matrix[:, [position]]).ravel()
+
+
+def cells(matrix: Matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return np.asarray(matrix[rows, columns]).ravel() if len(rows) else np.empty(0)
+
+
+def with_columns(matrix: Matrix, replacements: dict[int, np.ndarray]) -> Matrix:
+    """A copy of the matrix with some columns replaced, or the matrix itself if there are none."""
+    if not replacements:
+        return matrix
+    order = np.arange(matrix.shape[1])
+    order[list(replacements)] = matrix.shape[1] + np.arange(len(replacements))
+    return take_columns(stack_columns([matrix, np.column_stack(list(replacements.values()))]), order)
+
+
+def squared_norms(matrix: Matrix) -> np.ndarray:
+    if sparse.issparse(matrix):
+        squares = sparse.csr_matrix((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+        return squares @ np.ones(matrix.shape[1])
+    return np.einsum("ij,ij->i", matrix, matrix)
+
+
+def values_per_row(matrix: Matrix) -> float:
+    return max(1.0, stored(matrix).size / max(1, matrix.shape[0]))
+
+
+def chunks(count: int, size: float) -> list[slice]:
+    """Consecutive slices of about `size` that cover `count` items."""
+    step = max(1, int(size))
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
