@@ -1,0 +1,1 @@
+"""The resampling methods: one base class, one registry, one file a method."""

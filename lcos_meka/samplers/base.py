@@ -1,0 +1,154 @@
+"""The base class of every sampler: the public methods validate, and `_plan` computes."""
+
+import warnings
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import psutil
+from scipy import sparse
+
+from lcos_meka.core import measures
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.errors import DataError, LcosMekaWarning, TooLargeError, listing
+from lcos_meka.core.inputs import as_dataset, choose, features_like, labels_like
+from lcos_meka.core.matrices import stack_rows, values_per_row
+from lcos_meka.core.parameters import Configurable, share_of
+from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+
+class Sampler(Configurable, ABC):
+    """A multi-label resampling method.
+
+    The output is the original rows that stay, in order, then the new ones. A row with an unknown
+    label is kept as it is and takes no part.
+
+    Attributes
+    ----------
+    is_synthetic_ : ndarray of bool
+        Which output rows were added.
+    parents_ : ndarray of shape (output rows, 2)
+        Input row numbers, the seed first. An original or a copy names one row twice.
+    notes_ : list of str
+        What was skipped, and why.
+    """
+
+    def resample(self, data: Dataset) -> Dataset:
+        """Resample a `Dataset`, which brings its own feature types."""
+        result, reason = self.resample_quietly(data)
+        if reason:
+            warnings.warn(reason, LcosMekaWarning, stacklevel=2)
+        return result
+
+    def fit_resample(self, X: Any, Y: Any = None) -> Any:
+        """Resample arrays, sparse matrices or frames, and return (X, Y) of the same kinds."""
+        result = self.resample(as_dataset(X, Y, getattr(self, "categorical_features", None)))
+        if isinstance(X, Dataset):
+            return result if Y is None else (result, labels_like(Y, result.Y))
+        return features_like(X, result, self.parents_[:, 0]), labels_like(Y, result.Y)
+
+    def fit(self, X: Any, Y: Any = None) -> "Sampler":
+        """Resample for the sake of the fitted attributes alone."""
+        self.fit_resample(X, Y)
+        return self
+
+    def resample_quietly(self, data: Dataset) -> tuple[Dataset, str | None]:
+        """`resample`, returning instead of warning of the reason why nothing was changed."""
+        if not isinstance(data, Dataset):
+            raise DataError("resample takes a Dataset. For arrays and frames, call fit_resample(X, Y).")
+        self.check_parameters()
+        data = as_dataset(data, None, getattr(self, "categorical_features", None))
+        if device := getattr(self, "device", None):
+            from lcos_meka.core.device import check_device
+
+            check_device(device)
+        rng = np.random.default_rng(getattr(self, "random_state", None))
+        problem, reason = Problem(data, self._usable_rows(data.Y), rng, device), None
+        if left_out := len(data) - len(problem):
+            problem.notes.append(f"{left_out} rows with unknown labels were kept as they are and not used.")
+        self._reset(problem)
+        try:
+            if not len(problem):
+                raise NothingToDo("no row has all its labels known")
+            plan = self._plan(problem)
+        except NothingToDo as cause:
+            plan, reason = Plan(), f"{type(self).__name__} left the data unchanged: {cause}."
+        self.notes_ = problem.notes + ([reason] if reason else [])
+        self.n_features_in_ = data.X.shape[1]
+        return self._apply(plan, problem), reason
+
+    @abstractmethod
+    def _plan(self, problem: Problem) -> Plan: ...
+
+    def _usable_rows(self, Y: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(~np.isnan(Y).any(axis=1))
+
+    def _reset(self, problem: Problem) -> None:
+        """Give fitted attributes the values that they have when there is nothing to do."""
+
+    def _apply(self, plan: Plan, problem: Problem) -> Dataset:
+        data, rows = problem.data, problem.rows
+        kept = np.delete(np.arange(len(data)), rows[plan.removed])
+        Y = data.Y.copy()
+        if plan.relabelled_Y is not None:
+            Y[rows[plan.relabelled]] = _with_ancestors(plan.relabelled_Y, data)
+        if plan.new_Y is None:
+            X, Y = data.X[kept], Y[kept]
+        else:
+            X = stack_rows([data.X[kept] if len(plan.removed) else data.X, plan.new_X])
+            Y = np.vstack([Y[kept], _with_ancestors(plan.new_Y, data)])
+        self.parents_ = np.column_stack(
+            [np.concatenate([kept, rows[p]]) for p in (plan.seeds, plan.references)]
+        )
+        self.is_synthetic_ = np.arange(len(Y)) >= len(kept)
+        return data.with_rows(self.parents_[:, 0], X, Y)
+
+    def _minority(self, problem: Problem) -> np.ndarray:
+        """Which labels are minority, by the user's choice or by IRLbl. Sets `minority_labels_`."""
+        names, least = problem.data.label_names, getattr(self, "min_positives", 2)
+        usable = problem.counts >= least
+        if not usable.all():
+            skipped = listing(names[j] for j in np.flatnonzero(~usable))
+            problem.notes.append(f"Skipped labels with fewer than {least} positive rows: {skipped}.")
+        chosen = measures.minority(problem.counts, least)
+        if (named := getattr(self, "minority_labels", None)) is not None:
+            chosen = usable & np.isin(np.arange(len(names)), choose(named, names, "minority_labels"))
+        self.minority_labels_ = np.flatnonzero(chosen)
+        return chosen
+
+    def _required_minority(self, problem: Problem) -> np.ndarray:
+        """The numbers of the minority labels that have a usable row."""
+        labels = np.flatnonzero(self._minority(problem) & problem.has.any(axis=0))
+        if not len(labels):
+            raise NothingToDo("it has no minority label (IRLbl above MeanIR, with enough rows)")
+        return labels
+
+    def _budget(self, problem: Problem, ratio: float) -> int:
+        """How many rows to add: `n_new_rows`, or else a share of the input."""
+        exact = getattr(self, "n_new_rows", None)
+        return share_of(ratio, len(problem.data)) if exact is None else exact
+
+
+def check_room(problem: Problem, new_rows: int) -> None:
+    """Refuse a request whose output cannot fit in memory. Call it before any long work."""
+    data = problem.data
+    # A new sparse row can have the cells of both parents, at 12 bytes a cell.
+    row_bytes = values_per_row(data.X) * (24 if sparse.issparse(data.X) else 8)
+    row_bytes += 8 * (data.Y.shape[1] + data.carried.shape[1] + 6)
+    needed, free = 2 * new_rows * row_bytes, psutil.virtual_memory().available
+    if needed > free:
+        raise TooLargeError(
+            f"Adding up to {new_rows:,} rows needs about {needed / 1e9:,.1f} GB of memory, and "
+            f"{free / 1e9:.1f} GB is free. Lower sampling_ratio or n_new_rows."
+        )
+
+
+def _with_ancestors(Y: np.ndarray, data: Dataset) -> np.ndarray:
+    """Turn on the ancestors of every label that is on, as Mulan demands of a hierarchy."""
+    Y = Y.astype(np.float64)
+    number = {name: j for j, name in enumerate(data.label_names)}
+    for child, ancestor in data.hierarchy.items():
+        while ancestor is not None:
+            Y[Y[:, number[child]] == 1, number[ancestor]] = 1
+            ancestor = data.hierarchy.get(ancestor)
+    return Y

@@ -1,0 +1,1 @@
+"""Label correlation guided borderline oversampling."""

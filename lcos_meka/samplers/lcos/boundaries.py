@@ -1,0 +1,37 @@
+"""The outer and inner boundary of one minority label p (Definitions 1 and 2, section 4.2).
+
+`has` and `lacks` are rows x labels. An unknown label is in neither.
+"""
+
+import numpy as np
+
+from lcos_meka.core.neighbors import marked
+from lcos_meka.core.space import Space
+
+
+def guided_labels(is_strong: np.ndarray, is_minority: np.ndarray, guidance: str) -> np.ndarray:
+    """The labels q whose boundary with p is oversampled, by a rule such as "strong-weak" (Table 7)."""
+    for_minority, for_majority = (word == "strong" for word in guidance.split("-"))
+    return is_strong == np.where(is_minority, for_minority, for_majority)
+
+
+def companions(has: np.ndarray, p: int) -> np.ndarray:
+    """L^p: the other labels that occur together with p."""
+    together = has[has[:, p]].any(axis=0)
+    together[p] = False
+    return np.flatnonzero(together)
+
+
+def outer_boundary(
+    space: Space, k: int, has: np.ndarray, lacks: np.ndarray, p: int, chosen: np.ndarray
+) -> np.ndarray:
+    """The rows with p that are among the k nearest of a row that lacks p and has a chosen label."""
+    markers = np.flatnonzero(lacks[:, p] & has[:, chosen].any(axis=1))
+    return marked(space, k, markers, np.flatnonzero(has[:, p]))
+
+
+def inner_boundary(space: Space, k: int, has: np.ndarray, lacks: np.ndarray, p: int) -> np.ndarray:
+    """For any q, the rows with p and without q that are among the k nearest of a row with both."""
+    members, others = np.flatnonzero(has[:, p]), companions(has, p)
+    marker, q = np.nonzero(has[members][:, others])
+    return marked(space, k, members[marker], members, avoid=(q, ~lacks[members][:, others].T))

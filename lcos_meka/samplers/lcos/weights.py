@@ -1,0 +1,51 @@
+"""The weights of boundary rows (Equations 3 to 5, section 4.3)."""
+
+import numpy as np
+
+from lcos_meka.core.neighbors import nearest
+from lcos_meka.core.space import Space
+
+_PADDING, _MOST = 1e-9, 100.0
+
+
+def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    """Padded and capped, because duplicate rows are at distance 0."""
+    return np.minimum((above + _PADDING) / (below + _PADDING), _MOST)
+
+
+def outer_weights(
+    space: Space, k: int, rows: np.ndarray, same: np.ndarray, lacking: np.ndarray, as_printed: bool
+) -> np.ndarray:
+    """Far from its own label (`same` is that mean distance) and near the rows `lacking` it weighs most."""
+    other = nearest(space, k, rows, lacking).mean_distances()
+    return _ratio(other, same) if as_printed else _ratio(same, other)
+
+
+def inner_weights(
+    space: Space, k: int, rows: np.ndarray, same: np.ndarray, related: np.ndarray, as_printed: bool
+) -> np.ndarray:
+    """Far from its own label, with an opposite in a dense part of the `related` rows, weighs most."""
+    if not len(rows):
+        return np.empty(0)
+    opposites, of_row = np.unique(nearest(space, 1, rows, related).rows[:, 0], return_inverse=True)
+    around = nearest(space, k, opposites, related)
+    if as_printed:
+        same = _mean_distances_to(space, rows, around.rows[of_row])
+    return _ratio(same, around.mean_distances()[of_row])
+
+
+def _mean_distances_to(space: Space, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    row, place = np.nonzero(others >= 0)
+    distances = np.sqrt(space.squared_distances(rows[row], space, others[row, place]))
+    return np.bincount(row, distances, len(rows)) / np.maximum(np.bincount(row, minlength=len(rows)), 1)
+
+
+def above_threshold(weights: np.ndarray, beta: float) -> np.ndarray:
+    """Zero the weights that are below beta once scaled to [0, 1]; equal weights all stay."""
+    if not len(weights) or np.ptp(weights) <= 1e-10 * weights.max():
+        return weights
+    return np.where((weights - weights.min()) / np.ptp(weights) < beta, 0.0, weights)
+
+
+def normalised(weights: np.ndarray) -> np.ndarray:
+    return weights / weights.sum() if weights.any() else weights

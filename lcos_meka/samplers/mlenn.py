@@ -1,0 +1,53 @@
+"""MLeNN: removal of rows whose labels differ from their neighbours'."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.core.neighbors import nearest_others
+from lcos_meka.core.parameters import Rule, number
+from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.problem import Plan, Problem
+
+
+class MLeNN(Sampler):
+    """Multi-label edited nearest neighbours (Charte, Rivera, del Jesus and Herrera, 2014).
+
+    Deletes each row without a minority label of which at least half the neighbours have other labels.
+
+    Parameters
+    ----------
+    k_neighbors : int, default=3
+    threshold : float, default=0.75
+        Two label sets differ if |A xor B| / (|A| + |B|) is above this.
+    min_positives, minority_labels, categorical_features, device
+        As in `LCOS`.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"threshold": number(0, 1)}
+
+    def __init__(
+        self,
+        k_neighbors: int = 3,
+        *,
+        threshold: float = 0.75,
+        min_positives: int = 2,
+        minority_labels: Any = None,
+        categorical_features: Any = None,
+        device: str | None = None,
+    ) -> None:
+        self.k_neighbors = k_neighbors
+        self.threshold = threshold
+        self.min_positives = min_positives
+        self.minority_labels = minority_labels
+        self.categorical_features = categorical_features
+        self.device = device
+
+    def _plan(self, problem: Problem) -> Plan:
+        has, sizes = problem.has, problem.has.sum(axis=1)
+        differing = np.zeros(len(problem))
+        for other in nearest_others(problem.space, self.k_neighbors).T:
+            differing += (has ^ has[other]).sum(axis=1) / np.maximum(sizes + sizes[other], 1) > self.threshold
+        protected = has[:, self._minority(problem)].any(axis=1)
+        return Plan(removed=np.flatnonzero(~protected & (differing >= self.k_neighbors / 2)))

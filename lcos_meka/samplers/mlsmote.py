@@ -1,0 +1,107 @@
+"""MLSMOTE: new rows among the neighbours of every row with a minority label."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.core.interpolation import replace_known
+from lcos_meka.core.matrices import Matrix, cells, chunks, stack_rows, take_columns, values_per_row
+from lcos_meka.core.neighbors import nearest
+from lcos_meka.core.parameters import Rule, one_of
+from lcos_meka.core.progress import track
+from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+
+class MLSMOTE(Sampler):
+    """Multi-label SMOTE (Charte, Rivera, del Jesus and Herrera, 2015).
+
+    Each row of each minority label gives one new row, from its nearest rows with that label.
+
+    Parameters
+    ----------
+    k_neighbors : int, default=5
+    label_rule : {"ranking", "union", "intersection"}, default="ranking"
+        A new row has the labels of at least half, of any, or of all of the seed and its neighbours.
+    n_new_rows : int, optional
+        Exactly this many rows, using all seeds as evenly as possible.
+    min_positives, minority_labels, categorical_features, device, random_state
+        As in `LCOS`.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"label_rule": one_of("ranking", "union", "intersection")}
+
+    def __init__(
+        self,
+        k_neighbors: int = 5,
+        *,
+        label_rule: str = "ranking",
+        n_new_rows: int | None = None,
+        min_positives: int = 2,
+        minority_labels: Any = None,
+        categorical_features: Any = None,
+        device: str | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.k_neighbors = k_neighbors
+        self.label_rule = label_rule
+        self.n_new_rows = n_new_rows
+        self.min_positives = min_positives
+        self.minority_labels = minority_labels
+        self.categorical_features = categorical_features
+        self.device = device
+        self.random_state = random_state
+
+    def _plan(self, problem: Problem) -> Plan:
+        bags = [np.flatnonzero(problem.has[:, j]) for j in self._required_minority(problem)]
+        bags = [rows for rows in bags if len(rows) > 1]
+        if not bags:
+            raise NothingToDo("no minority label has two rows")
+        sizes = [len(rows) for rows in bags]
+        check_room(problem, self.n_new_rows or sum(sizes))
+        uses = np.split(self._uses(sum(sizes), problem.rng), np.cumsum(sizes)[:-1])
+        labelled = track(list(zip(bags, uses, strict=True)), "Making rows")
+        seeds, references, X, Y = zip(*(self._from_bag(problem, *bag) for bag in labelled), strict=True)
+        return Plan(
+            seeds=np.concatenate(seeds),
+            references=np.concatenate(references),
+            new_X=stack_rows(X),
+            new_Y=np.vstack(Y),
+        )
+
+    def _uses(self, n_seeds: int, rng: np.random.Generator) -> np.ndarray:
+        """How many rows each seed gives."""
+        if self.n_new_rows is None:
+            return np.ones(n_seeds, dtype=int)
+        rounds, rest = divmod(self.n_new_rows, n_seeds)
+        return rounds + (rng.permutation(n_seeds) < rest)
+
+    def _from_bag(self, problem: Problem, rows: np.ndarray, uses: np.ndarray) -> tuple[Any, ...]:
+        k = min(self.k_neighbors, len(rows) - 1)
+        neighbors = np.repeat(nearest(problem.space, k, rows, rows).rows, uses, axis=0)
+        seeds = np.repeat(rows, uses)
+        references = neighbors[np.arange(len(seeds)), problem.rng.integers(k, size=len(seeds))]
+        groups = np.column_stack([seeds, neighbors])
+        X = _with_commonest_nominals(problem.between(seeds, references), problem, groups)
+        needed = {"ranking": (k + 1) / 2, "union": 1, "intersection": k + 1}[self.label_rule]
+        return seeds, references, X, problem.has[groups].sum(axis=1) >= needed
+
+
+def _with_commonest_nominals(X: Matrix, problem: Problem, groups: np.ndarray) -> Matrix:
+    """Set each known nominal value to the commonest in its row's group, the first declared on a tie."""
+    if not problem.nominal or not len(groups):
+        return X
+    nominal = np.array(problem.nominal)
+    values = take_columns(problem.X, nominal)
+    parts = []
+    for part in chunks(len(groups), 2**21 / (values_per_row(values) * groups.shape[1] ** 2)):
+        members = [values[member] for member in groups[part].T]
+        rows, columns = sum(member != 0 for member in members).nonzero()
+        old = cells(X[part], rows, nominal[columns])
+        rows, columns, old = (array[~np.isnan(old)] for array in (rows, columns, old))
+        votes = np.sort(np.column_stack([cells(member, rows, columns) for member in members]), axis=1)
+        support = (votes[:, :, None] == votes[:, None, :]).sum(axis=2)
+        commonest = votes[np.arange(len(votes)), support.argmax(axis=1)]
+        parts.append(replace_known(X[part], rows, nominal[columns], old, commonest))
+    return stack_rows(parts)

@@ -1,0 +1,100 @@
+"""MLSOL: new rows where labels are locally imbalanced."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from lcos_meka.core.matrices import Matrix, dense
+from lcos_meka.core.parameters import Rule, number
+from lcos_meka.core.space import paired_squared_distances
+from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.local_imbalance import LocalImbalance, local_imbalance
+from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+MAJORITY, SAFE, BORDERLINE, RARE, OUTLIER = range(5)
+# How far toward the other parent a minority value reaches, by the type of the parent that holds it.
+_REACH = np.array([np.nan, 0.5, 0.75, np.inf, -np.inf])
+
+
+class MLSOL(Sampler):
+    """Multi-label synthetic oversampling based on local imbalance (Liu, Blekas and Tsoumakas, 2022).
+
+    Parameters
+    ----------
+    sampling_ratio : float, default=0.3
+        The rows to add, as a share of the rows.
+    k_neighbors : int, default=5
+    n_new_rows, categorical_features, device, random_state
+        As in `LCOS`.
+
+    Attributes
+    ----------
+    type_counts_ : dict
+        How many pairs of a row and a label are safe, borderline, rare and outliers.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"sampling_ratio": number(0)}
+
+    def __init__(
+        self,
+        sampling_ratio: float = 0.3,
+        *,
+        k_neighbors: int = 5,
+        n_new_rows: int | None = None,
+        categorical_features: Any = None,
+        device: str | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.sampling_ratio = sampling_ratio
+        self.k_neighbors = k_neighbors
+        self.n_new_rows = n_new_rows
+        self.categorical_features = categorical_features
+        self.device = device
+        self.random_state = random_state
+
+    def _plan(self, problem: Problem) -> Plan:
+        count = self._budget(problem, self.sampling_ratio)
+        check_room(problem, count)
+        local = local_imbalance(problem, self.k_neighbors)
+        types = _pair_types(local)
+        counted = np.bincount(types.ravel(), minlength=5)[SAFE:].tolist()
+        self.type_counts_ = dict(zip(("safe", "borderline", "rare", "outlier"), counted, strict=True))
+        weights = local.importance.sum(axis=1)
+        if not weights.any():
+            raise NothingToDo("no row has both agreeing and disagreeing neighbours on a label")
+        seeds = problem.rng.choice(len(problem), count, p=weights / weights.sum())
+        references = local.neighbors[seeds, problem.rng.integers(local.neighbors.shape[1], size=count)]
+        X = problem.between(seeds, references)
+
+        along = _share_of_the_way(problem, X, seeds, references)[:, None]
+        holds = local.holds_minority
+        seed_wins = np.where(
+            holds[seeds], along <= _REACH[types[seeds]], ~(1 - along <= _REACH[types[references]])
+        )
+        Y = np.where(seed_wins, problem.has[seeds], problem.has[references])
+        return Plan(seeds=seeds, references=references, new_X=X, new_Y=Y)
+
+
+def _pair_types(local: LocalImbalance) -> np.ndarray:
+    types = np.zeros(local.opposition.shape, dtype=np.int8)
+    types[local.holds_minority] = SAFE + np.digitize(local.opposition[local.holds_minority], [0.3, 0.7, 1])
+    while True:
+        rows, labels = np.nonzero(types == RARE)
+        around = types[local.neighbors[rows], labels[:, None]]
+        promoted = ((around == SAFE) | (around == BORDERLINE)).any(axis=1)
+        if not promoted.any():
+            return types
+        types[rows[promoted], labels[promoted]] = BORDERLINE
+
+
+def _share_of_the_way(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> np.ndarray:
+    """d(seed, new) / (d(seed, new) + d(reference, new)), and 0.5 where both are 0."""
+    old, new = problem.space.points, problem.encoder.encode(X)
+    new = sparse.csr_matrix(new) if sparse.issparse(old) else dense(new)
+    near, far = (
+        np.sqrt(paired_squared_distances(new, np.arange(len(seeds)), old, parents))
+        for parents in (seeds, references)
+    )
+    return np.divide(near, near + far, out=np.full(len(near), 0.5), where=near + far > 0)

@@ -1,0 +1,77 @@
+"""MLTL: removal of rows that form a Tomek link."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.core import measures
+from lcos_meka.core.matrices import by_density, stack_columns
+from lcos_meka.core.neighbors import nearest
+from lcos_meka.core.parameters import FLAG, NONE, Rule, number
+from lcos_meka.core.space import Space
+from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+
+class MLTL(Sampler):
+    """Multi-label Tomek link (Pereira, Costa and Silla, 2020).
+
+    Deletes each row with a majority label whose nearest row has a very different label set.
+
+    Parameters
+    ----------
+    threshold : float, optional
+        The Jaccard distance above which label sets differ. By default it follows MeanIR and SCUMBLE.
+    cleaning : bool, default=False
+        Consider every row, not only those with a majority label.
+    labels_in_distance : bool, default=True
+        Count each differing label as 1 in the squared distance, as the authors' code does.
+    min_positives, categorical_features, device
+        As in `LCOS`.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "threshold": number(0, 1) | NONE,
+        "cleaning": FLAG,
+        "labels_in_distance": FLAG,
+    }
+
+    def __init__(
+        self,
+        threshold: float | None = None,
+        *,
+        cleaning: bool = False,
+        labels_in_distance: bool = True,
+        min_positives: int = 2,
+        categorical_features: Any = None,
+        device: str | None = None,
+    ) -> None:
+        self.threshold = threshold
+        self.cleaning = cleaning
+        self.labels_in_distance = labels_in_distance
+        self.min_positives = min_positives
+        self.categorical_features = categorical_features
+        self.device = device
+
+    def _plan(self, problem: Problem) -> Plan:
+        has = problem.has
+        majority = measures.majority(problem.counts, self.min_positives)
+        rows = np.flatnonzero(has[:, majority].any(axis=1) | self.cleaning)
+        if not len(rows) or len(problem) < 2:
+            raise NothingToDo("it has no majority label (IRLbl below MeanIR), or only one row")
+        if self.labels_in_distance:
+            points = stack_columns([problem.encoder.encode(problem.X), problem.Y])
+            space = Space(by_density(points), self.device)
+        else:
+            space = problem.space
+        other = has[nearest(space, 1, rows, description="Finding neighbours").rows[:, 0]]
+        jaccard = (has[rows] ^ other).sum(axis=1) / np.maximum((has[rows] | other).sum(axis=1), 1)
+        self.threshold_ = self._implied_threshold(problem) if self.threshold is None else self.threshold
+        return Plan(removed=rows[jaccard > self.threshold_])
+
+    def _implied_threshold(self, problem: Problem) -> float:
+        balance = measures.mean_ir(problem.counts, self.min_positives) ** -0.5
+        if balance > 0.5 or measures.row_scumble(problem.data.Y == 1, problem.counts).mean() > 0.3:
+            return 0.5
+        return 0.3 if balance > 0.3 else 0.15

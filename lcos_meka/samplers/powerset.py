@@ -1,0 +1,96 @@
+"""LPROS and LPRUS: random copies and removals that even out the sizes of the label sets."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.core.measures import label_set_ids
+from lcos_meka.core.parameters import Rule, number
+from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+
+class LPROS(Sampler):
+    """Label powerset random oversampling (Charte, Rivera, del Jesus and Herrera, 2015).
+
+    Parameters
+    ----------
+    sampling_ratio : float, default=0.25
+        The most copies, as a share of the rows.
+    n_new_rows : int, optional
+        Exactly this many copies; what is left once the small sets reach the mean is spread over them.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"sampling_ratio": number(0)}
+
+    def __init__(
+        self,
+        sampling_ratio: float = 0.25,
+        *,
+        n_new_rows: int | None = None,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.sampling_ratio = sampling_ratio
+        self.n_new_rows = n_new_rows
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _plan(self, problem: Problem) -> Plan:
+        groups, mean = _label_sets(problem)
+        small = sorted((rows for rows in groups if len(rows) < mean), key=len, reverse=True)
+        if not small:
+            raise NothingToDo("no label set is smaller than the mean")
+        check_room(problem, self.n_new_rows or 0)
+        budget = self._budget(problem, self.sampling_ratio)
+        gains = _allot(budget, [mean - len(rows) for rows in small])
+        if self.n_new_rows is not None:
+            gains += _allot(budget - gains.sum(), [budget] * len(small))
+        copies = [problem.rng.choice(rows, gain) for rows, gain in zip(small, gains, strict=True)]
+        return problem.copies(np.concatenate(copies))
+
+
+class LPRUS(Sampler):
+    """Label powerset random undersampling (Charte, Rivera, del Jesus and Herrera, 2015).
+
+    Parameters
+    ----------
+    sampling_ratio : float, default=0.25
+        The most rows to delete, as a share of the rows.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"sampling_ratio": number(0, 1)}
+
+    def __init__(
+        self, sampling_ratio: float = 0.25, *, categorical_features: Any = None, random_state: Any = None
+    ) -> None:
+        self.sampling_ratio = sampling_ratio
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _plan(self, problem: Problem) -> Plan:
+        groups, mean = _label_sets(problem)
+        large = sorted((rows for rows in groups if len(rows) > mean), key=len)
+        if not large:
+            raise NothingToDo("no label set is larger than the mean")
+        losses = _allot(self._budget(problem, self.sampling_ratio), [len(rows) - mean for rows in large])
+        removed = [problem.rng.choice(rows, n, replace=False) for rows, n in zip(large, losses, strict=True)]
+        return Plan(removed=np.concatenate(removed))
+
+
+def _label_sets(problem: Problem) -> tuple[list[np.ndarray], int]:
+    """The rows of each label set, and the mean size rounded up."""
+    ids = label_set_ids(problem.has)
+    groups = np.split(np.argsort(ids, kind="stable"), np.cumsum(np.bincount(ids))[:-1])
+    return groups, math.ceil(len(problem) / len(groups))
+
+
+def _allot(budget: int, wants: Sequence[int]) -> np.ndarray:
+    """Give each in turn what it wants, up to an even share of what is left."""
+    shares = []
+    for done, want in enumerate(wants):
+        shares.append(min(want, budget // (len(wants) - done)))
+        budget -= shares[-1]
+    return np.array(shares)
