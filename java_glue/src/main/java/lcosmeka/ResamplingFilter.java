@@ -1,0 +1,235 @@
+package lcosmeka;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import lcosmeka.bridge.Message;
+import lcosmeka.bridge.Python;
+import lcosmeka.data.Rows;
+import lcosmeka.data.Tables;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.OptionMetadata;
+import weka.core.Utils;
+import weka.core.WeightedAttributesHandler;
+import weka.core.WeightedInstancesHandler;
+import weka.filters.SimpleBatchFilter;
+import weka.filters.SupervisedFilter;
+
+/**
+ * A filter whose first batch is resampled in Python. Later batches pass unchanged, so a saved model
+ * predicts without Python.
+ *
+ * <p>It is not {@code Randomizable}, or FilteredClassifier would overwrite its seed. Saved models
+ * hold the fields of this class and its subclasses: add fields, but rename and retype none.
+ */
+public abstract class ResamplingFilter extends SimpleBatchFilter
+    implements SupervisedFilter, WeightedInstancesHandler, WeightedAttributesHandler {
+  private static final long serialVersionUID = 1L;
+
+  protected static final String LEAK_WARNING =
+      "Resampling on the Preprocess tab and then cross-validating puts synthetic rows in the test"
+          + " folds. To evaluate, use meka.classifiers.multilabel.meta.ResampledClassifier.";
+
+  private int seed = 1;
+  private String labels = "";
+  private String ignore = "";
+  private String parameters = "";
+  private String python = "";
+
+  /** The sampler's name in the Python registry. */
+  protected abstract String samplerName();
+
+  /** NAME=VALUE pairs for the options of the subclass. */
+  protected List<String> settings() {
+    return List.of();
+  }
+
+  @OptionMetadata(
+      displayName = "seed",
+      description = "The seed; the same as random_state in Python (default 1).",
+      commandLineParamName = "S",
+      commandLineParamSynopsis = "-S <int>",
+      displayOrder = 10)
+  public int getSeed() {
+    return seed;
+  }
+
+  public void setSeed(int value) {
+    seed = value;
+  }
+
+  public String seedTipText() {
+    return tip("S");
+  }
+
+  @OptionMetadata(
+      displayName = "labels",
+      description =
+          "The label columns: a count (negative if they come last), names with commas, or a Mulan"
+              + " XML file (default: the -C in the relation's name).",
+      commandLineParamName = "labels",
+      commandLineParamSynopsis = "-labels <count|names|file>",
+      displayOrder = 11)
+  public String getLabels() {
+    return labels;
+  }
+
+  public void setLabels(String value) {
+    labels = value;
+  }
+
+  public String labelsTipText() {
+    return tip("labels");
+  }
+
+  @OptionMetadata(
+      displayName = "ignore",
+      description = "Names, with commas, of columns such as IDs that stay out of the distances.",
+      commandLineParamName = "ignore",
+      commandLineParamSynopsis = "-ignore <names>",
+      displayOrder = 12)
+  public String getIgnore() {
+    return ignore;
+  }
+
+  public void setIgnore(String value) {
+    ignore = value;
+  }
+
+  public String ignoreTipText() {
+    return tip("ignore");
+  }
+
+  @OptionMetadata(
+      displayName = "parameters",
+      description =
+          "Parameters of the Python sampler, with spaces between, such as: k_neighbors=3"
+              + " n_new_rows=500",
+      commandLineParamName = "parameters",
+      commandLineParamSynopsis = "-parameters <name=value ...>",
+      displayOrder = 13)
+  public String getParameters() {
+    return parameters;
+  }
+
+  public void setParameters(String value) {
+    parameters = value;
+  }
+
+  public String parametersTipText() {
+    return tip("parameters");
+  }
+
+  @OptionMetadata(
+      displayName = "python",
+      description =
+          "The Python that has lcos-meka (default: LCOS_MEKA_PYTHON, then the one recorded at"
+              + " installation, then PATH).",
+      commandLineParamName = "python",
+      commandLineParamSynopsis = "-python <path>",
+      displayOrder = 14)
+  public String getPython() {
+    return python;
+  }
+
+  public void setPython(String value) {
+    python = value;
+  }
+
+  public String pythonTipText() {
+    return tip("python");
+  }
+
+  /** An option's description, for the tools that look for a TipText method. */
+  protected final String tip(String flag) {
+    for (Option option : Collections.list(listOptions())) {
+      if (option.name().equals(flag)) {
+        return option.description().strip();
+      }
+    }
+    throw new IllegalArgumentException("There is no option -" + flag);
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities result = super.getCapabilities();
+    result.enable(Capability.NO_CLASS); // The class says nothing about the labels.
+    return result;
+  }
+
+  @Override
+  protected Instances determineOutputFormat(Instances inputFormat) {
+    return new Instances(inputFormat, 0);
+  }
+
+  @Override
+  protected void setOutputFormat(Instances format) {
+    super.setOutputFormat(format);
+    if (format != null) { // Weka appended the filter's name, after which MEKA cannot read -C.
+      outputFormatPeek().setRelationName(format.relationName());
+    }
+  }
+
+  @Override
+  protected Instances process(Instances instances) throws Exception {
+    if (isFirstBatchDone()) {
+      return instances;
+    }
+    Instances resampled = resample(instances, request -> {});
+    outputFormatPeek().setRelationName(resampled.relationName());
+    return resampled;
+  }
+
+  /**
+   * Resamples data whose labels the caller knows, whatever the labels option says.
+   *
+   * @param parents for each label's name, its parent's in a hierarchy, or else ""
+   */
+  public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
+    return resample(
+        data,
+        request ->
+            request
+                .put("label_names", parents.keySet().toArray(new String[0]))
+                .put("label_parents", parents.values().toArray(new String[0])));
+  }
+
+  private Instances resample(Instances data, Consumer<Message> addLabels) throws Exception {
+    List<String> settings = new ArrayList<>(settings());
+    Collections.addAll(settings, Utils.splitOptions(parameters));
+    Message request =
+        Tables.toMessage(data)
+            .put("sampler", samplerName())
+            .put("settings", settings.toArray(new String[0]))
+            .put("seed", new int[] {seed})
+            .put("labels", labels)
+            .put("ignore", ignore);
+    addLabels.accept(request);
+    Message reply = Python.ask(request, python);
+    for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
+      System.err.println(getClass().getSimpleName() + ": " + note);
+    }
+    return apply(reply, data);
+  }
+
+  /** Original rows are copied, never rebuilt, so nothing in them can be damaged. */
+  private static Instances apply(Message reply, Instances data) {
+    Instances result = new Instances(data, 0);
+    result.setRelationName(reply.texts("relation")[0]);
+    for (int row : reply.ints("kept_rows")) {
+      result.add(data.instance(row));
+    }
+    int[] rows = reply.ints("changed_rows");
+    for (int i = 0; i < rows.length; i++) {
+      int column = reply.ints("changed_columns")[i];
+      result.instance(rows[i]).setValue(column, reply.doubles("changed_cells")[i]);
+    }
+    Rows.addTo(result, reply);
+    return result;
+  }
+}

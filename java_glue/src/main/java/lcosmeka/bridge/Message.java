@@ -1,0 +1,156 @@
+package lcosmeka.bridge;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Named arrays of text, ints and doubles, in the format that lcos_meka/bridge/message.py states.
+ */
+public final class Message {
+  public static final int VERSION = 1;
+  private static final int MAGIC = 0x534f434c; // "LCOS"
+  private static final int TEXT = 0;
+  private static final int INTS = 1;
+  private static final int DOUBLES = 2;
+
+  private final Map<String, Object> fields = new LinkedHashMap<>();
+
+  public Message put(String name, String... values) {
+    fields.put(name, values);
+    return this;
+  }
+
+  public Message put(String name, int[] values) {
+    fields.put(name, values);
+    return this;
+  }
+
+  public Message put(String name, double[] values) {
+    fields.put(name, values);
+    return this;
+  }
+
+  public boolean has(String name) {
+    return fields.containsKey(name);
+  }
+
+  public String[] texts(String name) {
+    return (String[]) fields.get(name);
+  }
+
+  public int[] ints(String name) {
+    return (int[]) fields.get(name);
+  }
+
+  public double[] doubles(String name) {
+    return (double[]) fields.get(name);
+  }
+
+  public byte[] toBytes() {
+    long size = 12;
+    for (Map.Entry<String, Object> field : fields.entrySet()) {
+      size += 12 + utf8(field.getKey()).length + sizeOf(field.getValue());
+    }
+    ByteBuffer buffer = ByteBuffer.allocate(checkedSize(size)).order(ByteOrder.LITTLE_ENDIAN);
+    buffer.putInt(MAGIC).putInt(VERSION).putInt(fields.size());
+    fields.forEach((name, values) -> write(buffer, name, values));
+    return buffer.array();
+  }
+
+  public static Message fromBytes(byte[] bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    if (bytes.length < 12 || buffer.getInt() != MAGIC || buffer.getInt() != VERSION) {
+      throw new IllegalArgumentException("This is no message of protocol version " + VERSION + ".");
+    }
+    Message message = new Message();
+    for (int left = buffer.getInt(); left > 0; left--) {
+      message.fields.put(readText(buffer), readValues(buffer));
+    }
+    return message;
+  }
+
+  /** A count of bytes as an int, or a refusal if no Java array can hold that many. */
+  public static int checkedSize(long bytes) {
+    if (bytes > Integer.MAX_VALUE - 16) {
+      throw new IllegalArgumentException(
+          "The data takes "
+              + (bytes >> 20)
+              + " MiB, and at most 2047 MiB can cross between Java and Python."
+              + " Use sparse rows, or fewer.");
+    }
+    return (int) bytes;
+  }
+
+  private static long sizeOf(Object values) {
+    if (values instanceof int[]) {
+      return 4L * ((int[]) values).length;
+    }
+    if (values instanceof double[]) {
+      return 8L * ((double[]) values).length;
+    }
+    long size = 0;
+    for (String text : (String[]) values) {
+      size += 4 + utf8(text).length;
+    }
+    return size;
+  }
+
+  private static void write(ByteBuffer buffer, String name, Object values) {
+    writeText(buffer, name);
+    if (values instanceof int[]) {
+      int[] ints = (int[]) values;
+      buffer.putInt(INTS).putInt(ints.length).asIntBuffer().put(ints);
+      buffer.position(buffer.position() + 4 * ints.length);
+    } else if (values instanceof double[]) {
+      double[] doubles = (double[]) values;
+      buffer.putInt(DOUBLES).putInt(doubles.length).asDoubleBuffer().put(doubles);
+      buffer.position(buffer.position() + 8 * doubles.length);
+    } else {
+      String[] texts = (String[]) values;
+      buffer.putInt(TEXT).putInt(texts.length);
+      for (String text : texts) {
+        writeText(buffer, text);
+      }
+    }
+  }
+
+  private static Object readValues(ByteBuffer buffer) {
+    int type = buffer.getInt();
+    int count = buffer.getInt();
+    if (type == INTS) {
+      int[] ints = new int[count];
+      buffer.asIntBuffer().get(ints);
+      buffer.position(buffer.position() + 4 * count);
+      return ints;
+    }
+    if (type == DOUBLES) {
+      double[] doubles = new double[count];
+      buffer.asDoubleBuffer().get(doubles);
+      buffer.position(buffer.position() + 8 * count);
+      return doubles;
+    }
+    String[] texts = new String[count];
+    for (int i = 0; i < count; i++) {
+      texts[i] = readText(buffer);
+    }
+    return texts;
+  }
+
+  private static void writeText(ByteBuffer buffer, String text) {
+    byte[] bytes = utf8(text);
+    buffer.putInt(bytes.length).put(bytes);
+  }
+
+  private static String readText(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.getInt()];
+    buffer.get(bytes);
+    return new String(bytes, StandardCharsets.UTF_8);
+  }
+
+  private static byte[] utf8(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,126 @@
+package meka.classifiers.multilabel.meta;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import lcosmeka.ResamplingFilter;
+import meka.classifiers.MultiXClassifier;
+import meka.classifiers.multilabel.BR;
+import meka.classifiers.multilabel.ProblemTransformationMethod;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.Utils;
+import weka.filters.Filter;
+import weka.filters.supervised.instance.LCOS;
+
+/**
+ * Resamples the training rows, then trains any MEKA classifier on them. Unlike FilteredClassifier
+ * it needs no extra flag, overwrites no seed and never bootstraps weighted rows.
+ */
+public class ResampledClassifier extends ProblemTransformationMethod {
+  private static final long serialVersionUID = 1L;
+
+  private ResamplingFilter filter = new LCOS();
+
+  public ResampledClassifier() {
+    m_Classifier = new BR();
+  }
+
+  @Override
+  public String globalInfo() {
+    return "Resamples the training rows with LCOS or MultiLabelResample, then trains a multi-label"
+        + " classifier on them. Test rows are never resampled, so cross-validation is safe.";
+  }
+
+  @Override
+  protected String defaultClassifierString() {
+    return BR.class.getName();
+  }
+
+  public Filter getFilter() {
+    return filter;
+  }
+
+  /** Takes a {@code Filter}, because that is the type for which the Explorer has an editor. */
+  public void setFilter(Filter value) {
+    if (!(value instanceof ResamplingFilter)) {
+      throw new IllegalArgumentException(
+          "The filter must be LCOS or MultiLabelResample, not " + value.getClass().getName() + ".");
+    }
+    filter = (ResamplingFilter) value;
+  }
+
+  public String filterTipText() {
+    return "The resampler: LCOS or MultiLabelResample, from weka.filters.supervised.instance.";
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    options.add(new Option("\t" + filterTipText(), "F", 1, "-F <filter and its options>"));
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    String[] words = Utils.splitOptions(Utils.getOption('F', options));
+    if (words.length == 0) {
+      filter = new LCOS();
+    } else {
+      String name = words[0];
+      words[0] = "";
+      setFilter((Filter) Utils.forName(Filter.class, name, words));
+    }
+    super.setOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> options = new ArrayList<>(List.of("-F", Utils.toCommandLine(filter)));
+    Collections.addAll(options, super.getOptions());
+    return options.toArray(new String[0]);
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    if (!(m_Classifier instanceof MultiXClassifier)) {
+      throw new IllegalArgumentException(
+          "The classifier (-W) must be one of MEKA's, such as " + BR.class.getName() + ".");
+    }
+    testCapabilities(data);
+    Instances resampled;
+    if (filter.getLabels().isEmpty()) {
+      Map<String, String> labels = new LinkedHashMap<>();
+      for (int j = 0; j < data.classIndex(); j++) {
+        labels.put(data.attribute(j).name(), "");
+      }
+      resampled = filter.resample(data, labels);
+    } else { // A Mulan XML file can add a hierarchy.
+      Filter fresh = Filter.makeCopy(filter);
+      fresh.setInputFormat(data);
+      resampled = Filter.useFilter(data, fresh);
+    }
+    m_Classifier.buildClassifier(resampled);
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance row) throws Exception {
+    return m_Classifier.distributionForInstance(row);
+  }
+
+  @Override
+  public String getModel() {
+    return m_Classifier instanceof MultiXClassifier
+        ? ((MultiXClassifier) m_Classifier).getModel()
+        : "";
+  }
+
+  public static void main(String[] args) {
+    evaluation(new ResampledClassifier(), args);
+  }
+}

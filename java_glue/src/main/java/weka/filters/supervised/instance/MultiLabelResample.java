@@ -1,0 +1,44 @@
+package weka.filters.supervised.instance;
+
+import lcosmeka.ResamplingFilter;
+import weka.core.OptionMetadata;
+
+/** Any sampler of the Python registry, by name. */
+public class MultiLabelResample extends ResamplingFilter {
+  private static final long serialVersionUID = 1L;
+
+  private String sampler = "lcos";
+
+  @Override
+  public String globalInfo() {
+    return "Resamples multi-label data with any sampler of lcos-meka.\n\n" + LEAK_WARNING;
+  }
+
+  @Override
+  protected String samplerName() {
+    return sampler;
+  }
+
+  @OptionMetadata(
+      displayName = "sampler",
+      description =
+          "lcos (default), mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul, lpros, lprus or remedial.",
+      commandLineParamName = "sampler",
+      commandLineParamSynopsis = "-sampler <name>",
+      displayOrder = 1)
+  public String getSampler() {
+    return sampler;
+  }
+
+  public void setSampler(String value) {
+    sampler = value;
+  }
+
+  public String samplerTipText() {
+    return tip("sampler");
+  }
+
+  public static void main(String[] args) {
+    runFilter(new MultiLabelResample(), args);
+  }
+}

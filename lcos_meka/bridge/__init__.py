@@ -1,0 +1,1 @@
+"""What the Java filters call, in-process or through a worker."""

@@ -1,0 +1,15 @@
+"""The process that the filter starts under plain `java`."""
+
+from lcos_meka.bridge.protocol import GREETING
+from lcos_meka.core.pipes import serve
+
+
+def _answer(request: bytes) -> bytes:
+    # Imported late, so that Java hears the greeting at once however slow the disk is.
+    from lcos_meka.bridge.service import answer
+
+    return answer(request)
+
+
+if __name__ == "__main__":
+    serve(_answer, GREETING)
