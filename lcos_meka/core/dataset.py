@@ -101,6 +101,12 @@ class Dataset:
         )
         return Table(self.relation, columns, matrix, self.weights, self.sparse_rows)
 
+    def with_labels_together(self) -> "Dataset":
+        """Itself if the labels are all first or all last, as MEKA needs; otherwise with them first."""
+        if label_rules.meka_count(self.positions("label").tolist(), len(self.columns)) is not None:
+            return self
+        return replace(self, columns=tuple(sorted(self.columns, key=lambda column: column.role != "label")))
+
     def to_instances(self) -> Any:
         """The data as python-weka-wrapper3's `Instances`; see `lcos_meka.to_instances`."""
         return import_module("lcos_meka").to_instances(self)

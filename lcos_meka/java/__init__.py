@@ -1,0 +1,1 @@
+"""The JVM and the Java learners, as seen from Python."""

@@ -1,0 +1,77 @@
+"""Where Java and the jars are. Nothing here starts a JVM."""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import platformdirs
+
+from lcos_meka.core.atomic import write_atomically
+from lcos_meka.core.errors import JavaError, ParameterError
+
+PLUGIN_JAR = Path(__file__).with_name("jars") / "lcos-meka.jar"
+RECORDED_INTERPRETER = "lcos-meka-python.txt"
+HEAP_VARIABLE = "LCOS_MEKA_HEAP"
+_GET_JAVA = (
+    "Install Java 11 or newer (sudo apt-get install default-jre, or brew install openjdk), "
+    "or point JAVA_HOME at one."
+)
+
+
+def jvm_library() -> Path:
+    """The JVM of JAVA_HOME, else that of the `java` on PATH, else one in the usual places."""
+    named, on_path = os.environ.get("JAVA_HOME"), shutil.which("java")
+    if home := named or (on_path and Path(on_path).resolve().parents[1]):
+        for library in Path(home).glob("*/server/*jvm.*"):
+            return library
+    if named:
+        raise JavaError(f"JAVA_HOME is {named}, which holds no Java runtime. {_GET_JAVA}")
+    import jpype
+
+    try:
+        return Path(jpype.getDefaultJVMPath())
+    except (ValueError, OSError):
+        raise JavaError(f"No Java runtime was found. {_GET_JAVA}") from None
+
+
+def java_program() -> Path:
+    return jvm_library().parents[2] / "bin" / "java"
+
+
+def jars() -> list[str]:
+    """Ours, the one Weka (python-weka-wrapper3's), MEKA and Mulan."""
+    if not PLUGIN_JAR.is_file():
+        raise JavaError(f"{PLUGIN_JAR} is missing. Install lcos-meka again; its build runs Maven.")
+    wrapper = find_spec("weka")
+    assert wrapper is not None and wrapper.origin is not None
+    weka = sorted(Path(wrapper.origin).with_name("lib").glob("*.jar"))
+    return [str(jar) for jar in [*weka, *sorted(PLUGIN_JAR.parent.glob("*.jar"))] if "-src" not in jar.name]
+
+
+def classpath() -> list[str]:
+    """The whole class path for plain `java`: the jars, and a folder that records this interpreter."""
+    interpreter = os.fsencode(sys.executable)
+    folder = platformdirs.user_data_path("lcos-meka") / hashlib.sha256(interpreter).hexdigest()[:16]
+    if not (folder / RECORDED_INTERPRETER).exists():
+        write_atomically(folder / RECORDED_INTERPRETER, interpreter)
+    return [*jars(), str(folder)]
+
+
+def jvm_flags(heap: str | None = None) -> list[str]:
+    flags = [
+        "-Dfile.encoding=UTF-8",
+        # Mulan's XML reader fails without this beside the wrapper's weka.jar.
+        "-Djavax.xml.bind.JAXBContextFactory=com.sun.xml.bind.v2.ContextFactory",
+    ]
+    if heap := heap or os.environ.get(HEAP_VARIABLE):
+        size = re.fullmatch(r"(\d{1,6})([mg])b?", str(heap).strip().lower())
+        if not size or int(size[1]) < (16 if size[2] == "m" else 1):
+            raise ParameterError(
+                f"The heap must be a size of at least 16m, such as 512m or 4g; got {heap!r}."
+            )
+        flags.append(f"-Xmx{size[1]}{size[2]}")
+    return flags

@@ -1,0 +1,141 @@
+"""Starting the JVM once and quietly, and calling into it so that Ctrl-C works."""
+
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+import jpype
+import jpype.config
+
+from lcos_meka.core.errors import JavaError
+from lcos_meka.java import installation
+
+Result = TypeVar("Result")
+_start_lock = threading.Lock()
+_kept: dict[str, Any] = {}
+
+
+def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
+    """Start the JVM with Weka, MEKA, Mulan and our filters. Whatever needs Java calls this by itself.
+
+    Parameters
+    ----------
+    heap : str, optional
+        The most memory for Java, such as "4g". The default is LCOS_MEKA_HEAP, else a quarter of the machine's.
+    packages : bool, default=False
+        Also load the packages installed in WEKA_HOME.
+    """
+    with _start_lock:
+        if _kept.get("process", os.getpid()) != os.getpid():
+            raise JavaError("A forked process cannot use its parent's JVM. Use the 'spawn' start method.")
+        if jpype.isJVMStarted() and (heap or packages) and _kept.get("settings") != (heap, packages):
+            raise JavaError("The JVM is already running. Call start_jvm before anything that needs Java.")
+        if "process" in _kept:
+            return
+        if not jpype.isJVMStarted():
+            _launch(heap, packages)
+        _check_class_path()
+        _tell_the_wrapper()
+        _host_the_filters()
+        _kept.update(process=os.getpid(), settings=(heap, packages))
+
+
+def _launch(heap: str | None, packages: bool) -> None:
+    flags = [*installation.jvm_flags(heap), "-Djava.awt.headless=true"]
+    flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
+    library, jars = str(installation.jvm_library()), installation.jars()
+    jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.
+    try:
+        jpype.startJVM(*flags, jvmpath=library, classpath=jars, convertStrings=True, interrupt=False)
+    except (OSError, RuntimeError) as error:
+        raise JavaError(f"The Java at {library} did not start ({error}). Use Java 11 or newer.") from None
+    # Weka's linear algebra warns that it is not native. Java forgets a logger that nobody holds.
+    _kept["logger"] = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
+    _kept["logger"].setLevel(jpype.JClass("java.util.logging.Level").OFF)
+    jpype.JClass("weka.core.WekaPackageManager").loadPackages(False)
+
+
+def _check_class_path() -> None:
+    """A jar added after the start is found by JClass but not by Weka, so ask Weka."""
+    try:
+        for name in ("weka.filters.supervised.instance.LCOS", "meka.classifiers.multilabel.BR"):
+            jpype.JClass("weka.core.Utils").forName(jpype.JClass("java.lang.Object"), name, None)
+    except (jpype.JException, TypeError):
+        raise JavaError(
+            "The JVM was started without lcos-meka's jars. Call lcos_meka.start_jvm() instead, "
+            "or weka.core.jvm.start(class_path=lcos_meka.classpath())."
+        ) from None
+
+
+def _tell_the_wrapper() -> None:
+    handlers = logging.root.handlers[:]
+    from weka.core import jvm
+
+    logging.root.handlers[:] = handlers  # Importing it calls logging.basicConfig.
+    jvm.logger.setLevel(logging.WARNING)
+    jvm.started = True
+
+
+def _host_the_filters() -> None:
+    def answer(request: Any) -> Any:
+        from lcos_meka.bridge import service
+
+        return java_bytes(service.answer(request))
+
+    methods = {"answer": answer, "interpreter": lambda: sys.executable}
+    _kept["host"] = jpype.JProxy("lcosmeka.bridge.Python$Host", dict=methods)
+    jpype.JClass("lcosmeka.bridge.Python").setHost(_kept["host"])
+
+
+def java_class(name: str) -> Any:
+    start_jvm()
+    return jpype.JClass(name)
+
+
+def java_bytes(content: bytes) -> Any:
+    return jpype.JArray(jpype.JByte)(memoryview(content).cast("b"))
+
+
+def call(task: str, work: Callable[[], Result]) -> Result:
+    """Run Java work on a thread of its own, so that Ctrl-C reaches this one. `task` opens any error."""
+    threads = java_class("java.lang.Thread")
+    outcome: Future[Result] = Future()
+    running = []
+
+    def run() -> None:
+        threads.attachAsDaemon()
+        running.append(threads.currentThread())
+        try:
+            outcome.set_result(work())
+        except jpype.JException as error:
+            outcome.set_exception(JavaError(f"{task}: {_explain(error)}"))
+        except BaseException as error:
+            outcome.set_exception(error)
+        finally:
+            threads.detach()
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        while not wait([outcome], timeout=0.1).done:
+            pass
+    except KeyboardInterrupt:
+        for thread in running:
+            thread.interrupt()
+        raise
+    return outcome.result()
+
+
+def _explain(error: Any) -> str:
+    while error.getCause() is not None and not isinstance(error, jpype.JClass("java.lang.OutOfMemoryError")):
+        error = error.getCause()
+    if isinstance(error, jpype.JClass("java.lang.OutOfMemoryError")):
+        heap = jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() >> 20
+        return (
+            f"Java ran out of memory with a heap of {heap} MiB. Give it more with --heap 4g, "
+            f"{installation.HEAP_VARIABLE}=4g or start_jvm(heap='4g')."
+        )
+    return " ".join(str(error.getMessage() or error.getClass().getName()).split())
