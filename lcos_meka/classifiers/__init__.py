@@ -1,0 +1,1 @@
+"""Multi-label classifiers written in Python."""

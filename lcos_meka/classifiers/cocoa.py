@@ -1,0 +1,73 @@
+"""COCOA: each label is learned together with random other labels, on balanced classes."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.classifiers.coupling import summed_chances, train_coupled
+from lcos_meka.classifiers.cutoffs import best_thresholds, cut
+from lcos_meka.classifiers.wrapping import ESTIMATOR
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.matrices import Matrix
+from lcos_meka.core.parameters import FLAG, NONE, Rule, whole
+
+
+class COCOA(MultiLabelClassifier):
+    """Cross-coupling aggregation (Zhang, Li and Liu, 2015).
+
+    Parameters
+    ----------
+    learner : single-label classifier, optional
+        Such as `WekaClassifier()` for SMO, or one of scikit-learn's. The default is a linear SVM.
+    n_couplings : int, default=10
+        The partners of each label, or all other labels where there are fewer.
+    merge_positive : bool, default=True
+        Make one class of the two in which the label is on.
+    categorical_features, random_state
+        As in `LCOS`.
+
+    Attributes
+    ----------
+    thresholds_ : ndarray
+        For each label, the threshold with the best F1 on the training rows.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "learner": ESTIMATOR | NONE,
+        "n_couplings": whole(1),
+        "merge_positive": FLAG,
+    }
+
+    def __init__(
+        self,
+        learner: Any = None,
+        *,
+        n_couplings: int = 10,
+        merge_positive: bool = True,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.learner = learner
+        self.n_couplings = n_couplings
+        self.merge_positive = merge_positive
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _fit(self, data: Dataset) -> None:
+        rng, labels = np.random.default_rng(self.random_state), data.Y.T
+        self.models_ = []
+        for j, label in enumerate(labels):
+            others = rng.permutation(np.delete(np.arange(len(labels)), j))[: self.n_couplings]
+            partners = [np.zeros(len(data)), *labels[others]]  # The first makes the plain binary learner.
+            self.models_.append(
+                [train_coupled(self.learner, data, label, p, self.merge_positive, rng) for p in partners]
+            )
+        self.thresholds_ = best_thresholds(self._scores(data.X), data.Y, "macro_f1")
+
+    def _scores(self, X: Matrix) -> np.ndarray:
+        return summed_chances(self.models_, X) / len(self.models_[0])
+
+    def _predict(self, X: Matrix) -> Prediction:
+        return cut(self._scores(X), self.thresholds_)

@@ -1,0 +1,46 @@
+"""A label learned together with a partner on balanced classes, as in COCOA and LDAML-IMB."""
+
+from typing import Any
+
+import numpy as np
+
+from lcos_meka.classifiers.linear import MulticlassSVM, margins_to_probabilities
+from lcos_meka.classifiers.single_label import SingleLabelClassifier
+from lcos_meka.classifiers.wrapping import fresh
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.matrices import Matrix
+
+_ON = 2  # The classes are 2 x label + partner.
+
+
+def train_coupled(
+    learner: Any, data: Dataset, label: np.ndarray, partner: np.ndarray, merge: bool, rng: np.random.Generator
+) -> Any:
+    """A multi-class model, or the chance that the label is on where that is certain."""
+    classes = _ON * label + (np.where(label == 1, 0, partner) if merge else partner)
+    groups = [rows for value in range(4) if len(rows := np.flatnonzero(classes == value))]
+    on = [classes[rows[0]] >= _ON for rows in groups]
+    if all(on) or not any(on):
+        return float(any(on))
+    smallest = min(map(len, groups))
+    rows = np.sort(np.concatenate([rng.choice(group, smallest, replace=False) for group in groups]))
+    model = fresh(MulticlassSVM() if learner is None else learner, data, rng)
+    X = data.take(rows) if isinstance(model, SingleLabelClassifier) else data.X[rows]
+    return model.fit(X, classes[rows].astype(int))
+
+
+def chance_on(model: Any, X: Matrix) -> np.ndarray:
+    if isinstance(model, float):
+        return np.full(X.shape[0], model)
+    if isinstance(model, SingleLabelClassifier):
+        probabilities = model._probabilities(X)
+    elif hasattr(model, "predict_proba"):
+        probabilities = model.predict_proba(X)
+    else:
+        probabilities = margins_to_probabilities(model.decision_function(X))
+    return probabilities[:, model.classes_ >= _ON].sum(axis=1)
+
+
+def summed_chances(models: list[list[Any]], X: Matrix) -> np.ndarray:
+    """For each row and label, the sum over that label's models."""
+    return np.column_stack([sum(chance_on(model, X) for model in of_label) for of_label in models])

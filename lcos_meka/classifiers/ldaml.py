@@ -1,0 +1,154 @@
+"""LDAML and LDAML-IMB: the topics of the label sets as extra features and as partners."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.decomposition import LatentDirichletAllocation
+
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.classifiers.coupling import summed_chances, train_coupled
+from lcos_meka.classifiers.cutoffs import best_thresholds, cut
+from lcos_meka.classifiers.mlknn import MLkNN
+from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.matrices import Matrix, stack_columns
+from lcos_meka.core.parameters import FLAG, NONE, Rule, draw_seed, number, whole
+from lcos_meka.core.table import Column, unused_name
+
+
+def topic_bits(has: np.ndarray, n_topics: int, prior: float, seed: int) -> np.ndarray:
+    """A row's bit is 1 where the topic's share is within 1 / K of its largest."""
+    if not has.any():
+        return np.ones((len(has), n_topics))
+    lda = LatentDirichletAllocation(n_topics, doc_topic_prior=prior, random_state=seed)
+    shares = lda.fit_transform(has.astype(float))
+    return (shares.max(axis=1, keepdims=True) - shares < 1 / n_topics).astype(float)
+
+
+class LDAML(MultiLabelClassifier):
+    """Predicts the LDA topics of a row's label set, then its labels (Peng et al., 2018).
+
+    Parameters
+    ----------
+    estimator : multi-label classifier, optional
+        Any, Java or Python. The default is `MLkNN()`.
+    n_topics : int, default=2
+    topic_estimator : multi-label classifier, optional
+        The learner of the topic bits. The default is `estimator`, or BR in place of HOMER and RAkEL.
+    doc_topic_prior : float, default=0.1
+        LDA's document prior. With a large one every bit is 1.
+    categorical_features, random_state
+        As in `LCOS`.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "estimator": ESTIMATOR | NONE,
+        "topic_estimator": ESTIMATOR | NONE,
+        "learner": ESTIMATOR | NONE,
+        "n_topics": whole(2),
+        "doc_topic_prior": number(0, 1, strict=True),
+        "merge_positive": FLAG,
+    }
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_topics: int = 2,
+        *,
+        topic_estimator: Any = None,
+        doc_topic_prior: float = 0.1,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_topics = n_topics
+        self.topic_estimator = topic_estimator
+        self.doc_topic_prior = doc_topic_prior
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _fit(self, data: Dataset) -> None:
+        self._fit_topics(data, np.random.default_rng(self.random_state))
+
+    def _fit_topics(self, data: Dataset, rng: np.random.Generator) -> np.ndarray:
+        bits = topic_bits(data.Y == 1, self.n_topics, self.doc_topic_prior, draw_seed(rng))
+        taken = {column.name for column in data.columns}
+        names = [unused_name(f"topic{k + 1}", taken) for k in range(self.n_topics)]
+        estimator = MLkNN() if self.estimator is None else self.estimator
+        of_topics = self.topic_estimator
+        if of_topics is None:
+            of_topics = (
+                estimator.for_few_labels() if isinstance(estimator, MultiLabelClassifier) else estimator
+            )
+        features = (*data.features, *(Column(name, "nominal", ("0", "1")) for name in names))
+        to_topics = Dataset.from_columns(data.X, bits, data.features, names)
+        to_labels = Dataset.from_columns(stack_columns([data.X, bits]), data.Y, features, data.label_names)
+        self.topic_model_ = train(of_topics, replace(to_topics, weights=data.weights), rng)
+        self.label_model_ = train(estimator, replace(to_labels, weights=data.weights), rng)
+        return bits
+
+    def _predict(self, X: Matrix) -> Prediction:
+        return ask(self.label_model_, stack_columns([X, ask(self.topic_model_, X).labels.astype(float)]))
+
+
+class LDAMLIMB(LDAML):
+    """LDAML with, for each label and topic, a multi-class learner on balanced classes.
+
+    No formula of it could be found; this follows the paper's prose and COCOA.
+
+    Parameters
+    ----------
+    learner : single-label classifier, optional
+        Such as `WekaClassifier()` for the paper's SMO, or one of scikit-learn's. The default is a linear SVM.
+    merge_positive : bool, default=True
+        Make one class of the two in which the label is on.
+    estimator, n_topics, topic_estimator, doc_topic_prior, categorical_features, random_state
+        As in `LDAML`.
+
+    Attributes
+    ----------
+    thresholds_ : ndarray
+        For each label, the threshold with the best F1 on the training rows.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_topics: int = 2,
+        *,
+        learner: Any = None,
+        merge_positive: bool = True,
+        topic_estimator: Any = None,
+        doc_topic_prior: float = 0.1,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            estimator,
+            n_topics,
+            topic_estimator=topic_estimator,
+            doc_topic_prior=doc_topic_prior,
+            categorical_features=categorical_features,
+            random_state=random_state,
+        )
+        self.learner = learner
+        self.merge_positive = merge_positive
+
+    def _fit(self, data: Dataset) -> None:
+        rng = np.random.default_rng(self.random_state)
+        bits = self._fit_topics(data, rng)
+        self.models_ = [
+            [train_coupled(self.learner, data, label, bit, self.merge_positive, rng) for bit in bits.T]
+            for label in data.Y.T
+        ]
+        self.thresholds_ = best_thresholds(self._scores(data.X), data.Y, "macro_f1")
+
+    def _scores(self, X: Matrix) -> np.ndarray:
+        return (super()._predict(X).confidences + summed_chances(self.models_, X)) / (
+            1 + len(self.models_[0])
+        )
+
+    def _predict(self, X: Matrix) -> Prediction:
+        return cut(self._scores(X), self.thresholds_)

@@ -1,0 +1,82 @@
+"""MLkNN on the project's neighbour search."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.encoder import Encoder
+from lcos_meka.core.matrices import Matrix
+from lcos_meka.core.neighbors import nearest, nearest_others
+from lcos_meka.core.parameters import Rule, number
+from lcos_meka.core.space import Space
+
+
+class MLkNN(MultiLabelClassifier):
+    """Multi-label k nearest neighbours (Zhang and Zhou, 2007): the fast twin of Mulan's.
+
+    An unknown label is left out of that label's prior and likelihoods. As a neighbour it is not positive.
+
+    Parameters
+    ----------
+    k_neighbors : int, default=10
+    smoothing : float, default=1.0
+    categorical_features, device
+        As in `LCOS`.
+
+    Examples
+    --------
+    >>> from lcos_meka import MLkNN, make_imbalanced
+    >>> data = make_imbalanced(300, random_state=0)
+    >>> MLkNN().fit(data).predict(data).shape == data.Y.shape
+    True
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"smoothing": number(0, strict=True)}
+
+    def __init__(
+        self,
+        k_neighbors: int = 10,
+        smoothing: float = 1.0,
+        *,
+        categorical_features: Any = None,
+        device: str | None = None,
+    ) -> None:
+        self.k_neighbors = k_neighbors
+        self.smoothing = smoothing
+        self.categorical_features = categorical_features
+        self.device = device
+
+    def _fit(self, data: Dataset) -> None:
+        if self.device:
+            from lcos_meka.core.device import check_device
+
+            check_device(self.device)
+        self.encoder_ = Encoder(data.X, data.categorical_features)
+        self.points_, self.has_ = self.encoder_.encode(data.X), data.Y == 1
+        neighbors = nearest_others(Space(self.points_, self.device), self.k_neighbors)
+        votes, k, s = self._votes(neighbors), neighbors.shape[1], self.smoothing
+        cells = votes + (k + 1) * np.arange(votes.shape[1])
+        counts = np.array(
+            [np.bincount(cells[value == data.Y], minlength=cells.shape[1] * (k + 1)) for value in (0, 1)]
+        )
+        counts = counts.reshape(2, -1, k + 1)  # The label's value, the label, its positive neighbours.
+        totals = counts.sum(axis=2, keepdims=True)
+        prior = (s + totals) / (2 * s + totals.sum(axis=0))
+        joint = prior * ((s + counts) / (s * (k + 1) + totals))
+        self.posterior_ = joint[1] / joint.sum(axis=0)
+
+    def _votes(self, neighbors: np.ndarray) -> np.ndarray:
+        votes = np.zeros((len(neighbors), self.has_.shape[1]), dtype=np.int32)
+        for other in neighbors.T:
+            votes += self.has_[other]
+        return votes
+
+    def _predict(self, X: Matrix) -> Prediction:
+        space = Space(self.points_, self.device)
+        queries = Space(self.encoder_.encode(X), self.device, like=space)
+        votes = self._votes(nearest(space, self.posterior_.shape[1] - 1, queries).rows)
+        confidences = self.posterior_[np.arange(votes.shape[1]), votes]
+        return Prediction((confidences > 0.5).astype(int), confidences)

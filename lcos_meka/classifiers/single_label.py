@@ -1,0 +1,38 @@
+"""The base class of the single-label learners that COCOA and LDAML-IMB are made of."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+from lcos_meka.classifiers.base import Classifier
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.matrices import Matrix
+
+
+class SingleLabelClassifier(Classifier, ABC):
+    """A multi-class scikit-learn estimator that knows nominal and missing features."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_classification_targets(y := column_or_1d(y, warn=True))
+        data = self._training_data(X, None if isinstance(X, Dataset) else np.zeros((len(y), 1)))
+        self.classes_, classes = np.unique(y, return_inverse=True)
+        if len(self.classes_) > 1:
+            self._fit(data.X, classes)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        X = self._new_rows(X)
+        return self._probabilities(X) if len(self.classes_) > 1 else np.ones((X.shape[0], 1))
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    @abstractmethod
+    def _fit(self, X: Matrix, classes: np.ndarray) -> None: ...
+
+    @abstractmethod
+    def _probabilities(self, X: Matrix) -> np.ndarray: ...

@@ -1,0 +1,83 @@
+"""Thresholds for each label, set on rows that the classifier has not seen."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.classifiers.cutoffs import OBJECTIVE, best_thresholds, cut
+from lcos_meka.classifiers.mlknn import MLkNN
+from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.folds import stratified_folds
+from lcos_meka.core.matrices import Matrix
+from lcos_meka.core.parameters import NONE, Rule, draw_seed, whole
+from lcos_meka.core.progress import track
+
+
+def out_of_fold_scores(
+    score: Callable[[Dataset, Matrix], np.ndarray], data: Dataset, n_folds: int, seed: int
+) -> np.ndarray:
+    """Each row's scores from `score(training rows, features)`, trained without that row."""
+    scores = np.empty(data.Y.shape)
+    for training, held_out in track(stratified_folds(data.Y, n_folds, seed), "Setting thresholds"):
+        scores[held_out] = score(data.take(training), data.X[held_out])
+    return scores
+
+
+class TunedThresholds(MultiLabelClassifier):
+    """Any multi-label classifier, with each label's threshold set from out-of-fold scores.
+
+    It resamples nothing, which makes it the control for any claim about a sampler.
+
+    Parameters
+    ----------
+    estimator : multi-label classifier, optional
+        The default is `MLkNN()`.
+    objective : {"macro_f1", "micro_f1", "hamming_loss"}, default="macro_f1"
+    n_folds : int, default=3
+    categorical_features, random_state
+        As in `LCOS`.
+
+    Attributes
+    ----------
+    thresholds_ : ndarray
+        A label is predicted where its confidence is above this.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "estimator": ESTIMATOR | NONE,
+        "objective": OBJECTIVE,
+        "n_folds": whole(2),
+    }
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        objective: str = "macro_f1",
+        n_folds: int = 3,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.objective = objective
+        self.n_folds = n_folds
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+
+    def _fit(self, data: Dataset) -> None:
+        rng = np.random.default_rng(self.random_state)
+        estimator = MLkNN() if self.estimator is None else self.estimator
+        scores = out_of_fold_scores(
+            lambda rows, X: ask(train(estimator, rows, rng), X).confidences,
+            data,
+            self.n_folds,
+            draw_seed(rng),
+        )
+        self.thresholds_ = best_thresholds(scores, data.Y, self.objective)
+        self.model_ = train(estimator, data, rng)
+
+    def _predict(self, X: Matrix) -> Prediction:
+        return cut(ask(self.model_, X).confidences, self.thresholds_)
