@@ -1,6 +1,6 @@
 """Thresholds for each label, set on rows that the classifier has not seen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,16 +14,6 @@ from lcos_meka.core.folds import stratified_folds
 from lcos_meka.core.matrices import Matrix
 from lcos_meka.core.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka.core.progress import track
-
-
-def out_of_fold_scores(
-    score: Callable[[Dataset, Matrix], np.ndarray], data: Dataset, n_folds: int, seed: int
-) -> np.ndarray:
-    """Each row's scores from `score(training rows, features)`, trained without that row."""
-    scores = np.empty(data.Y.shape)
-    for training, held_out in track(stratified_folds(data.Y, n_folds, seed), "Setting thresholds"):
-        scores[held_out] = score(data.take(training), data.X[held_out])
-    return scores
 
 
 class TunedThresholds(MultiLabelClassifier):
@@ -70,12 +60,9 @@ class TunedThresholds(MultiLabelClassifier):
     def _fit(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         estimator = MLkNN() if self.estimator is None else self.estimator
-        scores = out_of_fold_scores(
-            lambda rows, X: ask(train(estimator, rows, rng), X).confidences,
-            data,
-            self.n_folds,
-            draw_seed(rng),
-        )
+        scores, splits = np.empty(data.Y.shape), stratified_folds(data.Y, self.n_folds, draw_seed(rng))
+        for training, held_out in track(splits, "Setting thresholds"):
+            scores[held_out] = ask(train(estimator, data.take(training), rng), data.X[held_out]).confidences
         self.thresholds_ = best_thresholds(scores, data.Y, self.objective)
         self.model_ = train(estimator, data, rng)
 

@@ -1,5 +1,6 @@
 """Bring new rows into the columns and nominal codes that a model was trained on."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lcos_meka.core.dataset import Dataset, check_finite
-from lcos_meka.core.errors import DataError, listing
+from lcos_meka.core.errors import DataError, LcosMekaWarning, listing
 from lcos_meka.core.inputs import as_matrix, frame_columns
 from lcos_meka.core.labels import find_columns
 from lcos_meka.core.matrices import Matrix, column, stored, take_columns, with_columns
@@ -69,6 +70,9 @@ def _translate(cells: np.ndarray, given: Column, wanted: Column) -> np.ndarray:
         loose = {_loosely(value): position for position, value in enumerate(wanted.values)}
         exact = {value: position for position, value in enumerate(wanted.values)}
         values = [exact.get(text, loose.get(_loosely(text), np.nan)) for text in texts]
+        if unseen := [text for text, value in zip(texts, values, strict=True) if np.isnan(value)]:
+            message = f"{wanted.name!r} has values that the model has not seen and takes as missing: {listing(unseen)}."
+            warnings.warn(message, LcosMekaWarning, stacklevel=2)
     else:
         try:
             values = [float(text) for text in texts]

@@ -186,6 +186,10 @@ class Dataset:
             sheet_rows=None,
         )
 
+    def without_carried(self) -> "Dataset":
+        columns = tuple(column for column in self.columns if column.role != "carried")
+        return replace(self, columns=columns, carried=self.carried[:, :0], sheet=None, sheet_rows=None)
+
     def followed_by(self, other: "Dataset") -> "Dataset":
         """The rows of both, which must have the same columns."""
         if other.columns != self.columns:

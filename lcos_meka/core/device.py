@@ -1,6 +1,5 @@
 """The neighbour search's first stage in torch, for `device=`."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -24,19 +23,17 @@ def check_device(name: str) -> None:
         ) from None
 
 
-def to_tensor(matrix: Matrix, dtype: Any, device: str | None) -> Any:
-    """A dense or CSR tensor of the matrix."""
+def multiplier(matrix: Matrix, dtype: Any, device: str | None) -> Callable[[Any], Any]:
+    """A function that multiplies a dense tensor by the matrix, from the left."""
     if not sparse.issparse(matrix):
-        return torch.tensor(matrix, dtype=dtype, device=device)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # CSR tensors announce that they are in beta.
-        return torch.sparse_csr_tensor(
-            *(torch.tensor(part) for part in (matrix.indptr, matrix.indices, matrix.data)),
-            size=matrix.shape,
-            dtype=dtype,
-            device=device,
-            check_invariants=False,
-        )
+        return torch.tensor(matrix, dtype=dtype, device=device).matmul
+    rows = matrix.tocsr().sorted_indices()
+    columns, starts = (torch.tensor(part, device=device) for part in (rows.indices, rows.indptr[:-1]))
+    values = torch.tensor(rows.data, dtype=dtype, device=device)
+    # A weighted sum of embeddings is this product, and is two to three times as fast as a CSR tensor's.
+    return lambda right: torch.nn.functional.embedding_bag(
+        columns, right, starts, mode="sum", per_sample_weights=values
+    )
 
 
 class DeviceScreen:
@@ -45,10 +42,12 @@ class DeviceScreen:
     def __init__(self, space: Space, candidates: np.ndarray, k: int) -> None:
         self._k, self._device = k, space.device
         self._panel = self._tensor(space.panel[candidates])
-        self._rare = None if space.rare is None else self._tensor(space.rare[candidates])
+        self._rare = (
+            None if space.rare is None else multiplier(space.rare[candidates], torch.float64, space.device)
+        )
 
     def _tensor(self, matrix: Matrix) -> Any:
-        return to_tensor(matrix, torch.float64, self._device)
+        return torch.tensor(matrix, dtype=torch.float64, device=self._device)
 
     def shortlist(
         self,
@@ -59,7 +58,7 @@ class DeviceScreen:
     ) -> Shortlist:
         scores = self._tensor(panel) @ self._panel.T
         if self._rare is not None:
-            scores += (self._rare @ self._tensor(rare).to_dense().T).T
+            scores += self._rare(self._tensor(rare.T.toarray(order="C"))).T
         scores[tuple(torch.tensor(part, device=self._device) for part in barred)] = BARRED
         kth = scores.topk(self._k, dim=1, largest=False).values[:, -1]
         limit = self._tensor(widen(kth.cpu().numpy()))

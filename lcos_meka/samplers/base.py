@@ -111,10 +111,16 @@ class Sampler(Configurable, ABC):
             skipped = listing(names[j] for j in np.flatnonzero(~usable))
             problem.notes.append(f"Skipped labels with fewer than {least} positive rows: {skipped}.")
         chosen = measures.minority(problem.counts, least)
-        if (named := getattr(self, "minority_labels", None)) is not None:
+        if self._takes_all_labels(problem):
+            chosen = usable & (problem.counts < np.count_nonzero(problem.data.Y == 0, axis=0))
+        elif (named := getattr(self, "minority_labels", None)) is not None:
             chosen = usable & np.isin(np.arange(len(names)), choose(named, names, "minority_labels"))
         self.minority_labels_ = np.flatnonzero(chosen)
         return chosen
+
+    def _takes_all_labels(self, problem: Problem) -> bool:
+        named = getattr(self, "minority_labels", None)
+        return isinstance(named, str) and named == "all" and named not in problem.data.label_names
 
     def _required_minority(self, problem: Problem) -> np.ndarray:
         """The numbers of the minority labels that have a usable row."""

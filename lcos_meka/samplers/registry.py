@@ -1,6 +1,6 @@
 """The one table from a name to a sampler, for the command line, the studies and the Java filters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from lcos_meka.core.errors import ParameterError, unknown
@@ -16,10 +16,11 @@ from lcos_meka.samplers.mlul import MLUL
 from lcos_meka.samplers.powerset import LPROS, LPRUS
 from lcos_meka.samplers.remedial import REMEDIAL
 
-SAMPLERS: dict[str, type[Sampler]] = {
+SAMPLERS: dict[str, Callable[[], Sampler]] = {
     sampler.__name__.lower(): sampler
     for sampler in (LCOS, MLSOL, MLSMOTE, MLROS, MLRUS, MLTL, MLeNN, MLUL, LPROS, LPRUS, REMEDIAL)
 }
+SAMPLERS["lcos-extended"] = LCOS.extended
 
 
 def make_sampler(name: str, settings: Mapping[str, Any] | None = None, seed: int | None = None) -> Sampler:

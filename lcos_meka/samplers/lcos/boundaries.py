@@ -10,7 +10,7 @@ from lcos_meka.core.space import Space
 
 
 def guided_labels(is_strong: np.ndarray, is_minority: np.ndarray, guidance: str) -> np.ndarray:
-    """The labels q whose boundary with p is oversampled, by a rule such as "strong-weak" (Table 7)."""
+    """In row p, the labels whose boundary with p is oversampled, by a rule such as "strong-weak"."""
     for_minority, for_majority = (word == "strong" for word in guidance.split("-"))
     return is_strong == np.where(is_minority, for_minority, for_majority)
 
@@ -20,6 +20,11 @@ def companions(has: np.ndarray, p: int) -> np.ndarray:
     together = has[has[:, p]].any(axis=0)
     together[p] = False
     return np.flatnonzero(together)
+
+
+def related_rows(has: np.ndarray, p: int) -> np.ndarray:
+    """The rows that have any of p's companions."""
+    return np.flatnonzero(has[:, companions(has, p)].any(axis=1))
 
 
 def outer_boundary(

@@ -1,7 +1,11 @@
 """The label correlations of the paper's Table 5 that need no network, and their common scale."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import rel_entr
+
+from lcos_meka.core.errors import ParameterError
 
 
 def _joint_counts(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -28,3 +32,14 @@ def scaled_off_diagonal(matrix: np.ndarray) -> np.ndarray:
     if not off.any() or np.ptp(matrix[off]) <= 1e-12 * np.abs(matrix[off]).max():
         return np.zeros_like(matrix)
     return np.where(off, (matrix - matrix[off].min()) / np.ptp(matrix[off]), 0.0)
+
+
+def as_given(given: Any, n_labels: int) -> np.ndarray:
+    expected = f"LCOS's correlation must be a {n_labels} x {n_labels} array of finite numbers"
+    try:
+        matrix = np.array(given, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ParameterError(f"{expected}: {error}.") from None
+    if matrix.shape != (n_labels, n_labels) or not np.isfinite(matrix).all():
+        raise ParameterError(f"{expected}, one row a label; got shape {matrix.shape}.")
+    return matrix

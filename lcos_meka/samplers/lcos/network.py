@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from lcos_meka.core.device import to_tensor
+from lcos_meka.core.device import multiplier
 from lcos_meka.core.encoder import Encoder
 from lcos_meka.core.matrices import Matrix
 from lcos_meka.core.progress import track
@@ -43,18 +43,15 @@ class _Network:
 
     def __init__(self, points: Matrix, encoder: Encoder, Y: np.ndarray, device: str | None) -> None:
         def tensor(matrix: Matrix) -> Any:
-            return to_tensor(matrix, torch.float32, device)
+            return torch.tensor(matrix, dtype=torch.float32, device=device)
 
-        if sparse.issparse(points):
-            x = (points @ sparse.diags(encoder.gain)).sorted_indices()
-            self._x, self._x_transposed = tensor(x), tensor(x.T.tocsr())
-        else:
-            self._x = tensor(points * encoder.gain)
-            self._x_transposed = self._x.T
+        x = points @ sparse.diags(encoder.gain) if sparse.issparse(points) else points * encoder.gain
+        self._times_x, self._times_x_transposed = (multiplier(m, torch.float32, device) for m in (x, x.T))
         self._offset = tensor(encoder.offset)  # Added inside the product, so that x can stay sparse.
+        Y = np.ascontiguousarray(Y)  # Mixed memory orders make each elementwise step five times slower.
         known, positives = ~np.isnan(Y), (Y == 1).sum(axis=0)
         self._y = tensor(Y == 1)
-        self._loss_weights = tensor(known / known.sum())
+        self._loss_weights = tensor(np.array(1 / known.size) if known.all() else known / known.sum())
         self._n_features, n_labels = points.shape[1], Y.shape[1]
         self.weights = tensor(np.zeros((self._n_features + n_labels + 1, n_labels)))
         self.weights[-1] = tensor(np.log((positives + 0.5) / (known.sum(axis=0) - positives + 0.5)))
@@ -66,7 +63,7 @@ class _Network:
     def gradient(self, n_steps: int) -> Any:
         """Of the last step's mean cross-entropy. By hand, this takes half of autograd's time."""
         u, v, b = self.parts(self.weights)
-        drive = (self._x @ u).add_(self._offset @ u + b)
+        drive = self._times_x(u).add_(self._offset @ u + b)
         outputs = [drive.sigmoid()]
         for _ in range(n_steps - 1):
             outputs.append(torch.addmm(drive, outputs[-1], v).sigmoid_())
@@ -81,5 +78,5 @@ class _Network:
             d_drive += dz
         dv.fill_diagonal_(0)
         db.copy_(d_drive.sum(dim=0))
-        du.copy_(self._x_transposed @ d_drive).addr_(self._offset, db)
+        du.copy_(self._times_x_transposed(d_drive)).addr_(self._offset, db)
         return gradient

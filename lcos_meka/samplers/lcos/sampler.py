@@ -5,20 +5,21 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lcos_meka.core.errors import ParameterError
-from lcos_meka.core.measures import label_set_ids
-from lcos_meka.core.neighbors import nearest
+from lcos_meka.core import measures
 from lcos_meka.core.parameters import FLAG, NONE, Rule, number, one_of, share_of, whole
 from lcos_meka.core.progress import track
 from lcos_meka.samplers.base import Sampler, check_room
-from lcos_meka.samplers.lcos import boundaries, correlation, generation, weights
+from lcos_meka.samplers.lcos import boundaries, correlation, generation, seeds, weights
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+_ALL_LONE = "no seed shares its label set with another row; try generation='neighborhood'"
 
 
 class LCOS(Sampler):
     """Label correlation guided borderline oversampling (Zhang et al., Knowledge-Based Systems, 2023).
 
     The defaults are the paper's. docs/lcos.md says how its unclear points are read.
+    `LCOS.extended()` turns on the options that go beyond it.
 
     Parameters
     ----------
@@ -38,12 +39,19 @@ class LCOS(Sampler):
         Follow the equation as printed, not the sentence that introduces it.
     lone_seeds : {"skip", "copy"}, default="skip"
         What a seed gives when no other row has its label set.
+    generation : {"label_set", "neighborhood"}, default="label_set"
+        "neighborhood" draws the reference from the seed's nearest rows with its minority label, so that
+        no seed is lone, and labels the new row from its parents, their neighbours and the correlation.
+    seed_weights : {"paper", "uniform"}, default="paper"
+        "uniform" gives every minority label as many seeds, and all its boundary rows the same chance.
+    unknown_labels : {"skip", "mask"}, default="skip"
+        "mask" uses partly labelled rows too, leaving each unknown label out of the loss and the boundaries.
     n_new_rows : int, optional
         Exactly this many new rows.
     min_positives : int, default=2
         A label with fewer rows takes no part. The paper's rule is 1.
-    minority_labels : list of names or column numbers, optional
-        Use these instead of the labels with IRLbl above MeanIR.
+    minority_labels : list of names or column numbers, or "all", optional
+        Use these instead of the labels with IRLbl above MeanIR; "all" is every label that most rows lack.
     n_steps, n_epochs, learning_rate, weight_decay : default=3, 100, 0.05, 1e-4
         The recurrent network's steps and training.
     categorical_features : list of column numbers, optional
@@ -80,6 +88,9 @@ class LCOS(Sampler):
         "printed_equation_3": FLAG,
         "printed_equation_5": FLAG,
         "lone_seeds": one_of("skip", "copy"),
+        "generation": one_of("label_set", "neighborhood"),
+        "seed_weights": one_of("paper", "uniform"),
+        "unknown_labels": one_of("skip", "mask"),
         "n_steps": whole(2),
         "n_epochs": whole(1),
         "learning_rate": number(0, strict=True),
@@ -99,6 +110,9 @@ class LCOS(Sampler):
         printed_equation_3: bool = False,
         printed_equation_5: bool = False,
         lone_seeds: str = "skip",
+        generation: str = "label_set",
+        seed_weights: str = "paper",
+        unknown_labels: str = "skip",
         n_new_rows: int | None = None,
         min_positives: int = 2,
         minority_labels: Any = None,
@@ -120,6 +134,9 @@ class LCOS(Sampler):
         self.printed_equation_3 = printed_equation_3
         self.printed_equation_5 = printed_equation_5
         self.lone_seeds = lone_seeds
+        self.generation = generation
+        self.seed_weights = seed_weights
+        self.unknown_labels = unknown_labels
         self.n_new_rows = n_new_rows
         self.min_positives = min_positives
         self.minority_labels = minority_labels
@@ -131,6 +148,24 @@ class LCOS(Sampler):
         self.device = device
         self.random_state = random_state
 
+    @classmethod
+    def extended(cls, **parameters: Any) -> "LCOS":
+        """LCOS with the options that raised macro-F1 in docs/beyond.md; "lcos-extended" by name."""
+        sampler = cls(
+            2,
+            generation="neighborhood",
+            seed_weights="uniform",
+            unknown_labels="mask",
+            minority_labels="all",
+            boundaries="outer",
+        )
+        return sampler.set_params(**parameters)
+
+    def _usable_rows(self, Y: np.ndarray) -> np.ndarray:
+        if self.unknown_labels == "mask":
+            return np.flatnonzero(~np.isnan(Y).all(axis=1))
+        return super()._usable_rows(Y)
+
     def _reset(self, problem: Problem) -> None:
         self.correlation_: np.ndarray | None = None
         self.minority_labels_ = self.outer_boundary_ = self.inner_boundary_ = np.empty(0, dtype=np.intp)
@@ -138,19 +173,25 @@ class LCOS(Sampler):
 
     def _plan(self, problem: Problem) -> Plan:
         minority = self._required_minority(problem)
-        possible_seeds = int(problem.has[:, minority].any(axis=1).sum())
-        most = share_of(self.sampling_ratio + 1, possible_seeds)
+        most = share_of(self.sampling_ratio + 1, int(problem.has[:, minority].any(axis=1).sum()))
         check_room(problem, most if self.n_new_rows is None else self.n_new_rows)
         usable = problem.counts >= self.min_positives
         self.correlation_ = self._correlate(problem, usable)
-        outer, inner = self._weigh_boundaries(problem, minority, usable)
-        return self._generate(problem, outer, inner)
+        outer, inner = self._seed_pools(problem, minority, usable)
+        if not len(outer.rows) and not len(inner.rows):
+            raise NothingToDo("no row lies on a boundary of a minority label")
+        self.outer_boundary_, self.outer_weights_ = outer.by_row(problem.rows)
+        self.inner_boundary_, self.inner_weights_ = inner.by_row(problem.rows)
+        if self.generation == "label_set":
+            return self._between_equal_label_sets(problem, outer, inner)
+        rows, labels = self._draw(problem, outer, inner, np.ones(len(problem), dtype=bool))
+        return generation.in_neighborhood(problem, rows, labels, self.k_neighbors, self._strong_pairs())
 
     def _correlate(self, problem: Problem, usable: np.ndarray) -> np.ndarray | None:
         if self.correlation is None:
             return None
         if not isinstance(self.correlation, str):
-            return _given_correlation(self.correlation, len(usable))
+            return correlation.as_given(self.correlation, len(usable))
         Y = problem.Y[:, usable]
         if self.correlation == "cooccurrence":
             among_usable = correlation.cooccurrence(Y)
@@ -167,88 +208,80 @@ class LCOS(Sampler):
         matrix[np.ix_(usable, usable)] = among_usable
         return matrix
 
-    def _chosen_labels(self, p: int, n_labels: int) -> np.ndarray:
-        if self.correlation_ is None:
-            return np.ones(n_labels, dtype=bool)
+    def _strong_pairs(self) -> np.ndarray | None:
+        return None if self.correlation_ is None else self.correlation_ > self.correlation_threshold
+
+    def _chosen_labels(self, problem: Problem) -> np.ndarray:
+        """In row p, the labels whose boundary with p is oversampled."""
+        n_labels, strong = len(problem.counts), self._strong_pairs()
+        if strong is None:
+            return np.ones((n_labels, n_labels), dtype=bool)
         is_minority = np.isin(np.arange(n_labels), self.minority_labels_)
-        return boundaries.guided_labels(
-            self.correlation_[p] > self.correlation_threshold, is_minority, self.guidance
-        )
+        if self._takes_all_labels(problem):  # The guidance still needs rarer and commoner labels.
+            is_minority = measures.minority(problem.counts, self.min_positives)
+        return boundaries.guided_labels(strong, is_minority, self.guidance)
 
-    def _weigh_boundaries(
+    def _seed_pools(
         self, problem: Problem, minority: np.ndarray, usable: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Set the boundaries and their weights, and return the boundaries in the problem's numbering."""
-        space, k = problem.space, self.k_neighbors
+    ) -> tuple[seeds.Pool, seeds.Pool]:
+        space, k, chosen = problem.space, self.k_neighbors, self._chosen_labels(problem)
         has, lacks = np.asfortranarray(problem.has & usable), np.asfortranarray(problem.Y == 0)
-        outer_weight, inner_weight, same = np.full((3, len(problem)), np.nan)
+        outer, inner = [], []
         for p in track(minority, "Finding boundaries"):
-            members = np.flatnonzero(has[:, p])
-            same[members] = nearest(space, k, members, members).mean_distances()
+            outer_rows = inner_rows = np.empty(0, dtype=np.intp)
             if self.boundaries != "inner":
-                rows = boundaries.outer_boundary(space, k, has, lacks, p, self._chosen_labels(p, len(usable)))
-                lacking = np.flatnonzero(lacks[:, p])
-                weight = weights.outer_weights(space, k, rows, same[rows], lacking, self.printed_equation_3)
-                outer_weight[rows] = np.fmax(outer_weight[rows], weight)
+                outer_rows = boundaries.outer_boundary(space, k, has, lacks, p, chosen[p])
             if self.boundaries != "outer":
-                rows = boundaries.inner_boundary(space, k, has, lacks, p)
-                related = np.flatnonzero(has[:, boundaries.companions(has, p)].any(axis=1))
-                weight = weights.inner_weights(space, k, rows, same[rows], related, self.printed_equation_5)
-                inner_weight[rows] = np.fmin(inner_weight[rows], weight)
-        outer, inner = np.flatnonzero(~np.isnan(outer_weight)), np.flatnonzero(~np.isnan(inner_weight))
-        self.outer_boundary_, self.inner_boundary_ = problem.rows[outer], problem.rows[inner]
-        self.outer_weights_ = weights.normalised(outer_weight[outer])
-        self.inner_weights_ = weights.normalised(
-            weights.above_threshold(inner_weight[inner], self.inner_threshold)
-        )
-        return outer, inner
-
-    def _generate(self, problem: Problem, outer: np.ndarray, inner: np.ndarray) -> Plan:
-        if not len(outer) and not len(inner):
-            raise NothingToDo("no row lies on a boundary of a minority label")
-        set_ids = label_set_ids(problem.has)
-        gives_row = (np.bincount(set_ids)[set_ids] > 1) | (self.lone_seeds != "skip")
-        seeds = self._draw_seeds(problem, outer, inner, gives_row)
-        if skipped := np.count_nonzero(~gives_row[seeds]):
-            if skipped == len(seeds):
-                raise NothingToDo("no seed shares its label set with another row; try lone_seeds='copy'")
-            problem.notes.append(
-                f"{skipped} of {len(seeds)} seeds gave no row: no other row has their label set."
+                inner_rows = boundaries.inner_boundary(space, k, has, lacks, p)
+            if self.seed_weights == "uniform":
+                outer.append((p, outer_rows, weights.normalised(np.ones(len(outer_rows)))))
+                inner.append((p, inner_rows, weights.normalised(np.ones(len(inner_rows)))))
+                continue
+            same = weights.distances_within(space, k, has[:, p])
+            lacking, related = np.flatnonzero(lacks[:, p]), boundaries.related_rows(has, p)
+            outer.append(
+                (
+                    p,
+                    outer_rows,
+                    weights.outer_weights(
+                        space, k, outer_rows, same[outer_rows], lacking, self.printed_equation_3
+                    ),
+                )
             )
-        seeds = seeds[gives_row[seeds]]
-        references = generation.draw_references(set_ids, seeds, problem.rng)
-        X = problem.between(seeds, references, problem.rng.random(len(seeds)))
-        return Plan(seeds=seeds, references=references, new_X=X, new_Y=problem.Y[seeds])
+            inner.append(
+                (
+                    p,
+                    inner_rows,
+                    weights.inner_weights(
+                        space, k, inner_rows, same[inner_rows], related, self.printed_equation_5
+                    ),
+                )
+            )
+        if self.seed_weights == "uniform":
+            return seeds.Pool.of(outer), seeds.Pool.of(inner)
+        return seeds.Pool.of(outer).heaviest(), seeds.Pool.of(inner).lightest().above(self.inner_threshold)
 
-    def _draw_seeds(
-        self, problem: Problem, outer: np.ndarray, inner: np.ndarray, gives_row: np.ndarray
+    def _between_equal_label_sets(self, problem: Problem, outer: seeds.Pool, inner: seeds.Pool) -> Plan:
+        set_ids = measures.label_set_ids(problem.has)
+        gives_row = (np.bincount(set_ids)[set_ids] > 1) | (self.lone_seeds != "skip")
+        rows, _ = self._draw(problem, outer, inner, gives_row)
+        if skipped := np.count_nonzero(~gives_row[rows]):
+            if skipped == len(rows):
+                raise NothingToDo(_ALL_LONE)
+            problem.notes.append(
+                f"{skipped} of {len(rows)} seeds gave no row: no other row has their label set."
+            )
+        return generation.in_label_set(problem, rows[gives_row[rows]], set_ids)
+
+    def _draw(
+        self, problem: Problem, outer: seeds.Pool, inner: seeds.Pool, gives_row: np.ndarray
     ) -> np.ndarray:
-        n_outer, n_inner = (
-            share_of(self.sampling_ratio, len(outer)),
-            int(np.count_nonzero(self.inner_weights_)),
-        )
+        """The seeds' rows, and the minority labels for which they were drawn."""
+        n_outer = share_of(self.sampling_ratio, len(self.outer_boundary_))
+        n_inner = int(np.count_nonzero(self.inner_weights_))
         if self.n_new_rows is None:
-            from_outer = generation.draw_seeds(outer, self.outer_weights_, n_outer, problem.rng)
-            from_inner = generation.draw_seeds(inner, self.inner_weights_, n_inner, problem.rng)
-            return np.concatenate([from_outer, from_inner])
-        # The same mix of outer and inner seeds, without those that would give no row.
-        rows = np.concatenate([outer, inner])
-        chances = (
-            np.concatenate([n_outer * self.outer_weights_, n_inner * self.inner_weights_]) * gives_row[rows]
-        )
-        if not chances.any():
-            raise NothingToDo("no seed shares its label set with another row; try lone_seeds='copy'")
-        return generation.draw_seeds(rows, chances, self.n_new_rows, problem.rng)
-
-
-def _given_correlation(given: Any, n_labels: int) -> np.ndarray:
-    expected = (
-        f"LCOS's correlation must be a {n_labels} x {n_labels} array of finite numbers, one row a label"
-    )
-    try:
-        matrix = np.array(given, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ParameterError(f"{expected}: {error}.") from None
-    if matrix.shape != (n_labels, n_labels) or not np.isfinite(matrix).all():
-        raise ParameterError(f"{expected}; got shape {matrix.shape}.")
-    return matrix
+            return np.hstack([outer.draw(n_outer, problem.rng), inner.draw(n_inner, problem.rng)])
+        mixed = seeds.mixed(outer, n_outer, inner, n_inner, gives_row)
+        if not mixed.weights.any():
+            raise NothingToDo(_ALL_LONE)
+        return mixed.draw(self.n_new_rows, problem.rng)

@@ -13,6 +13,13 @@ def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.minimum((above + _PADDING) / (below + _PADDING), _MOST)
 
 
+def distances_within(space: Space, k: int, has_label: np.ndarray) -> np.ndarray:
+    """For each row with the label, the mean distance to its k nearest other rows with it."""
+    members, distances = np.flatnonzero(has_label), np.full(len(has_label), np.nan)
+    distances[members] = nearest(space, k, members, members).mean_distances()
+    return distances
+
+
 def outer_weights(
     space: Space, k: int, rows: np.ndarray, same: np.ndarray, lacking: np.ndarray, as_printed: bool
 ) -> np.ndarray:

@@ -22,7 +22,7 @@ public class MultiLabelResample extends ResamplingFilter {
   @OptionMetadata(
       displayName = "sampler",
       description =
-          "lcos (default), mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul, lpros, lprus or remedial.",
+          "lcos (default), lcos-extended, mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul, lpros, lprus or remedial.",
       commandLineParamName = "sampler",
       commandLineParamSynopsis = "-sampler <name>",
       displayOrder = 1)
