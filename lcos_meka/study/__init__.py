@@ -1,0 +1,1 @@
+"""Cross-validated comparisons of samplers and learners, and their reports."""

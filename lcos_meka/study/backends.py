@@ -1,0 +1,90 @@
+"""Where jobs run: in local processes, or on a Dask cluster. Both yield outcomes as they come."""
+
+import logging
+import os
+import pickle
+import queue
+import threading
+import warnings
+from collections.abc import Generator, Mapping
+from typing import Any
+
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.errors import LcosMekaError, explain
+from lcos_meka.core.versions import versions
+from lcos_meka.study.evaluation import Job
+from lcos_meka.study.worker import Outcome, Worker
+
+Outcomes = Generator[tuple[str, Outcome], None, None]
+_on_this_thread = threading.local()
+
+
+def run_locally(jobs: list[Job], data: Mapping[str, Dataset], timeout: float | None, n_jobs: int) -> Outcomes:
+    """`data` is by fingerprint."""
+    waiting, lock = iter(jobs), threading.Lock()
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    workers = [Worker(max(1, (os.cpu_count() or 1) // n_jobs)) for _ in range(min(n_jobs, len(jobs)))]
+
+    def next_job() -> Job | None:
+        with lock:
+            return next(waiting, None)
+
+    def drive(worker: Worker) -> None:
+        try:
+            for job in iter(next_job, None):
+                for outcome in worker.run(data[job.fingerprint], job, timeout):
+                    finished.put(outcome)
+        except Exception as error:
+            finished.put(error)
+
+    for worker in workers:
+        threading.Thread(target=drive, args=(worker,), daemon=True).start()
+    try:
+        for _ in range(sum(len(job.learners) for job in jobs)):
+            if isinstance(outcome := finished.get(), Exception):
+                raise outcome
+            yield outcome
+    finally:
+        with lock:
+            waiting = iter(())
+        for worker in workers:
+            worker.close()
+
+
+def run_on_cluster(
+    jobs: list[Job], data: Mapping[str, Dataset], timeout: float | None, address: str
+) -> Outcomes:
+    """Data and results travel through the scheduler, so the workers need share no disk."""
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise LcosMekaError("--scheduler needs Dask. Install lcos-meka with its [cluster] extra.") from None
+    try:
+        client = Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LcosMekaError(f"No Dask scheduler answers at {address}: {error}. Check the address.") from None
+    logging.getLogger("distributed").setLevel(logging.ERROR)
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        # A task, unlike scattered data, is made again if the worker that held it dies.
+        needed = {job.fingerprint for job in jobs}
+        remote = {
+            key: client.submit(pickle.loads, pickle.dumps(data[key]), key=f"data-{key}") for key in needed
+        }
+        pending = {
+            client.submit(_run_remotely, remote[j.fingerprint], j, timeout, pure=False): j for j in jobs
+        }
+        for future in as_completed(pending, loop=client.loop):
+            job = pending.pop(future)
+            try:
+                outcomes = future.result()
+            except Exception as error:
+                outcomes = [(key, {"status": "failed", "error": explain(error)}) for key in job.learners]
+            yield from outcomes
+
+
+def _run_remotely(data: Dataset, job: Job, timeout: float | None) -> list[tuple[str, Outcome]]:
+    if not hasattr(_on_this_thread, "worker"):
+        _on_this_thread.worker = Worker(threads=1)
+    outcomes = _on_this_thread.worker.run(data, job, timeout)
+    return [(key, {**outcome, "versions": versions()}) for key, outcome in outcomes]

@@ -1,0 +1,36 @@
+"""The process in which cells run. It has its own JVM, and can be killed when a cell takes too long."""
+
+import pickle
+from typing import Any
+
+from lcos_meka.core.errors import explain
+from lcos_meka.core.pipes import serve
+
+GREETING = b"lcos-meka study worker\n"
+
+
+def main() -> None:
+    from lcos_meka.study.evaluation import Fold
+
+    held: dict[str, Any] = {}
+
+    def answer(request: bytes) -> bytes:
+        step, argument = pickle.loads(request)
+        result = {}
+        try:
+            if step == "data":
+                held["data"] = argument
+            elif step == "resample":
+                held["fold"] = None  # Frees the last fold's rows first.
+                held["fold"] = Fold(held["data"], argument)
+            else:
+                result = held["fold"].score(argument)
+        except Exception as error:  # The cell is recorded as failed, and the study goes on.
+            return pickle.dumps({"status": "failed", "error": explain(error)})
+        return pickle.dumps({"status": "done", **result})
+
+    serve(answer, GREETING)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""One fold: resample its training rows once, then train and score each learner."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lcos_meka.core.dataset import Dataset
+from lcos_meka.core.errors import LcosMekaWarning
+from lcos_meka.core.folds import stratified_folds
+from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.registry import SAMPLERS, make_sampler
+from lcos_meka.study import metrics
+from lcos_meka.study.expressions import Expression
+from lcos_meka.study.learners import make_learner
+from lcos_meka.study.methods import Treatment, combinations, with_sampler_inside
+from lcos_meka.study.specification import Tuning
+
+
+@dataclass(frozen=True)
+class Job:
+    """A fold and a treatment, with the learners that still need them, by cell key."""
+
+    fingerprint: str
+    test_rows: np.ndarray
+    seed: int
+    treatment: Treatment
+    tuning: Tuning
+    hide_labels: float
+    learners: dict[str, Expression]
+
+
+class Fold:
+    """The test rows are set aside here, before anything is fitted, and only `score` reads them."""
+
+    def __init__(self, data: Dataset, job: Job) -> None:
+        self._job, self._test = job, data.take(job.test_rows)
+        self._original = self._resampled = training = _training_rows(data, job)
+        self._sampler: Sampler | None = None
+        self._facts: dict[str, Any] = {"resample_seconds": 0.0, "tuned": {}, "notes": []}
+        if job.treatment.method in SAMPLERS:
+            if job.treatment.method.startswith("lcos"):
+                import lcos_meka.samplers.lcos.network  # noqa: F401 - torch's import is not LCOS's time.
+            start = time.perf_counter()
+            self._sampler, tuned = _sampler_for(job.treatment, training, job)
+            self._resampled, reason = self._sampler.resample_quietly(training)
+            seconds = time.perf_counter() - start
+            self._facts = {"resample_seconds": seconds, "tuned": tuned, "notes": [reason] * bool(reason)}
+
+    def score(self, learner: Expression) -> dict[str, Any]:
+        model, training = make_learner(self._job.treatment.wrap(learner), self._job.seed), self._resampled
+        if self._sampler is not None and with_sampler_inside(model, self._sampler):
+            training = self._original
+        with _collected_notes() as notes:
+            start = time.perf_counter()
+            model.fit(training)
+            fitted = time.perf_counter()
+            prediction = model.predict_with_confidences(self._test)
+        return {
+            **self._facts,
+            "fit_seconds": fitted - start,
+            "predict_seconds": time.perf_counter() - fitted,
+            "training_rows": len(self._original),
+            "rows_added": len(self._resampled) - len(self._original),
+            "notes": self._facts["notes"] + notes,
+            **metrics.score(self._test.Y, *prediction),
+        }
+
+
+def _training_rows(data: Dataset, job: Job) -> Dataset:
+    training = data.take(np.delete(np.arange(len(data)), job.test_rows))
+    hidden = np.random.default_rng([job.seed, 1]).random(training.Y.shape) < job.hide_labels
+    Y = np.where(hidden, np.nan, training.Y)
+    return replace(training, Y=np.nan_to_num(Y) if job.treatment.unknown_as_absent else Y)
+
+
+def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sampler, dict[str, Any]]:
+    tuned = _tune(treatment, training, job) if treatment.tune else {}
+    settings = {**treatment.settings, **tuned}
+    if treatment.rows_like:
+        other, _ = _sampler_for(treatment.rows_like, training, job)
+        settings["n_new_rows"] = max(0, len(other.resample_quietly(training)[0]) - len(training))
+    return make_sampler(treatment.method, settings, job.seed), tuned
+
+
+def _tune(treatment: Treatment, training: Dataset, job: Job) -> dict[str, Any]:
+    """The candidate that does best in a cross-validation of the training rows alone."""
+    tuning, candidates = job.tuning, combinations(treatment.tune)
+    tried = np.sort(np.random.default_rng(job.seed).permutation(len(candidates))[: tuning.max_candidates])
+    splits = [
+        s for r in range(tuning.repeats) for s in stratified_folds(training.Y, tuning.folds, job.seed + r)
+    ]
+
+    def merit(candidate: dict[str, Any]) -> float:
+        total, sampler = 0.0, make_sampler(treatment.method, {**treatment.settings, **candidate}, job.seed)
+        for inner, held_out in splits:
+            model = make_learner(tuning.learner, job.seed).fit(
+                sampler.resample_quietly(training.take(inner))[0]
+            )
+            scores = metrics.score(
+                training.Y[held_out], *model.predict_with_confidences(training.take(held_out))
+            )
+            total += scores[tuning.metric] or 0.0
+        return metrics.sign(tuning.metric) * total
+
+    return max((candidates[place] for place in tried), key=merit)
+
+
+@contextmanager
+def _collected_notes() -> Iterator[list[str]]:
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", LcosMekaWarning)
+        yield notes
+    notes += dict.fromkeys(str(w.message) for w in caught if w.category is LcosMekaWarning)
