@@ -26,6 +26,8 @@ _NAMES_BY_MODULE = {
     "formats.files": "load save",
     "formats.model": "load_model save_model",
     "study.catalogue": "load_dataset",
+    "study.report": "write_report",
+    "study.results": "StudyResults open_study",
     "study.runner": "compare run_study",
     "study.synthetic": "make_imbalanced",
 }

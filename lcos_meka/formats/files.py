@@ -10,7 +10,7 @@ import numpy as np
 from lcos_meka.core.atomic import check_output
 from lcos_meka.core.dataset import Dataset
 from lcos_meka.core.errors import DataError, ParameterError, listing
-from lcos_meka.core.labels import LabelChoice, LabelOption, find_labels
+from lcos_meka.core.labels import LabelChoice, LabelOption, find_labels, meka_count, relation_with_count
 from lcos_meka.core.table import Table
 from lcos_meka.formats import arff
 from lcos_meka.formats.compression import plain_name, read_bytes
@@ -41,7 +41,7 @@ def load(
     if labels is not None and tags is not None:
         raise ParameterError("--labels and --tags both say where the labels are. Give one of them.")
     table, sheet, notes = read_table(path, ignore, tags)
-    xml = _xml_beside(path)
+    xml = xml_beside(path)
     if tags is None:
         choice = find_labels(table, labels, xml)
     else:
@@ -81,6 +81,22 @@ def save(data: Dataset, path: str | Path) -> list[str]:
     return arff.write_arff(data, path) if _suffix(path) == ".arff" else write_csv(data, path)
 
 
+def file_for_meka(data: Dataset, folder: Path) -> Path:
+    """The file that `data` was read from, if MEKA would read the same from it; else a copy in `folder`."""
+    source, count = data.files[0], meka_count(data.positions("label").tolist(), len(data.columns))
+    declared_well = all(column.values == ("0", "1") for column in data.columns if column.role == "label")
+    if (
+        source.suffix == ".arff"
+        and declared_well
+        and count
+        and relation_with_count(data.relation, count) == data.relation
+    ):
+        return source
+    copy = folder / f"{plain_name(source).stem}.arff"
+    save(data.without_carried(), copy)
+    return copy
+
+
 def check_destination(path: Path, inputs: Sequence[Path]) -> None:
     _suffix(path)
     check_output(path, inputs)
@@ -95,7 +111,7 @@ def _suffix(path: Path) -> str:
     return suffix
 
 
-def _xml_beside(path: Path) -> Path | None:
+def xml_beside(path: Path) -> Path | None:
     stem = plain_name(path).stem
     stems = stem, re.sub(r"(-(train|test|sparse))+$", "", stem, flags=re.IGNORECASE)
     names = (path.with_name(name + suffix) for name in stems for suffix in (".xml", ".XML"))

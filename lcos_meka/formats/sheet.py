@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from lcos_meka.core.errors import DataError, listing
@@ -110,8 +110,6 @@ def _is_title(cells: list[str], filled_below: int) -> bool:
 
 def _check_header(header: list[str], where: str) -> None:
     numbers = [cell.strip() for cell in header if _NUMBER.fullmatch(cell.strip())]
-    counts_up = all(n.isdigit() for n in numbers) and all(
-        int(a) < int(b) for a, b in zip(numbers, numbers[1:], strict=False)
-    )
+    counts_up = all(n.isdigit() for n in numbers) and all(int(a) < int(b) for a, b in pairwise(numbers))
     if 2 * len(numbers) >= len(header) and not counts_up:  # pandas numbers its unnamed columns.
         raise DataError(f"{where} holds numbers where the header should be. Add a row of column names.")

@@ -1,0 +1,1 @@
+"""The lcos-meka command: one file a command. Commands import their work when they run."""

@@ -1,0 +1,81 @@
+"""The `lcos-meka` program. Commands import what they need as they run, so that --help is instant."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from lcos_meka import __version__
+from lcos_meka.cli import (
+    classpath,
+    compare,
+    demo,
+    describe,
+    doctor,
+    explorer,
+    predict,
+    report,
+    resample,
+    study,
+    train,
+    weka_package,
+)
+from lcos_meka.cli.output import note
+from lcos_meka.core.errors import LcosMekaError, LcosMekaWarning
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for module in (
+    demo,
+    describe,
+    resample,
+    compare,
+    study,
+    report,
+    train,
+    predict,
+    explorer,
+    classpath,
+    weka_package,
+    doctor,
+):
+    app.command(module.__name__.rpartition(".")[2].replace("_", "-"))(module.run)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Resampling for imbalanced multi-label data, with Weka, MEKA and Mulan."""
+
+
+def main() -> None:
+    warnings.simplefilter("once", LcosMekaWarning)
+    warnings.showwarning = lambda message, *_, **__: note(str(message))
+    try:
+        app(prog_name="lcos-meka")
+    except (LcosMekaError, OSError) as error:
+        cause = (
+            f"{error.strerror}: {error.filename}" if isinstance(error, OSError) and error.filename else error
+        )
+        raise SystemExit(f"Error: {cause}") from None
+    except MemoryError:
+        raise SystemExit(
+            "Error: The machine ran out of memory. Use fewer rows, or ask for fewer new ones."
+        ) from None
+    except SystemExit as leaving:
+        if leaving.code == 130:  # Ctrl-C. A Java call may still be running, so do not wait for it.
+            print("Interrupted.", file=sys.stderr, flush=True)
+            os._exit(130)
+        raise

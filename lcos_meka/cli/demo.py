@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import typer
+
+from lcos_meka.cli import options
+from lcos_meka.cli.output import print_results
+
+
+def run(
+    output: options.Folder = Path("lcos-meka-demo"), seed: options.Seed = 0, heap: options.Heap = None
+) -> None:
+    """Compare no resampling with LCOS under the six Java learners, on generated data."""
+    from lcos_meka import compare, make_imbalanced, show_progress
+
+    data = make_imbalanced(random_state=seed)
+    typer.echo(f"Generated {len(data)} rows with {data.Y.shape[1]} correlated labels, half of them rare.\n")
+    with show_progress():
+        results = compare(data, "none,lcos", "BR,CC,CLR,HOMER,ECC,MLkNN", output=output, repeats=1, seed=seed)
+    print_results(results)

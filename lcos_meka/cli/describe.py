@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lcos_meka.cli import options
+from lcos_meka.cli.output import note, plain, print_table, read
+
+_FIGURES = {
+    "rows": "Rows",
+    "features": "Features",
+    "cardinality": "Cardinality",
+    "density": "Density",
+    "label_sets": "Label sets",
+    "mean_ir": "MeanIR",
+    "max_ir": "MaxIR",
+    "cvir": "CVIR",
+    "scumble": "SCUMBLE",
+    "rows_with_unknown_labels": "Rows with unknown labels",
+}
+
+
+def run(
+    file: options.DataFile,
+    labels: options.Labels = None,
+    tags: options.Tags = None,
+    ignore: options.Ignore = "",
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Draw four pictures into this folder.")
+    ] = None,
+    plot_label: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whose boundaries to draw; by default a minority label's."),
+    ] = None,
+    seed: options.Seed = 0,
+    heap: options.Heap = None,
+) -> None:
+    """Say how imbalanced a file's labels are."""
+    from lcos_meka import describe, show_progress
+
+    data = read(file, labels, tags, ignore)
+    facts = describe(data)
+    if as_json:
+        typer.echo(json.dumps(facts, indent=2))
+    else:
+        figures = ((title, "n/a" if facts[key] is None else facts[key]) for key, title in _FIGURES.items())
+        print_table([plain(data.name), ""], figures)
+        typer.echo()
+        rows = (
+            (name, count, facts["irlbl"][name] or "n/a", "minority" * (name in facts["minority_labels"]))
+            for name, count in facts["labels"].items()
+        )
+        print_table(["Label", "Rows", "IRLbl", ""], rows)
+    if plot is not None:
+        from lcos_meka.study.pictures import write_pictures
+
+        with show_progress():
+            written = write_pictures(data, plot, plot_label, seed)
+        note(f"Drew {', '.join(map(str, written))}.")

@@ -1,0 +1,16 @@
+import typer
+
+from lcos_meka.cli import options
+
+
+def run(heap: options.Heap = None) -> None:
+    """Check that Python, Java, the learners and the filter all work."""
+    from lcos_meka.core.errors import explain
+    from lcos_meka.study.diagnosis import CHECKS
+
+    for name, check in CHECKS.items():
+        try:
+            typer.echo(f"ok      {name}: {check()}")
+        except Exception as error:  # Each check needs those before it.
+            typer.echo(f"FAILED  {name}: {explain(error)}")
+            raise typer.Exit(1) from None

@@ -1,0 +1,41 @@
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lcos_meka.cli import options
+from lcos_meka.cli.output import note, read
+
+
+def run(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A data file to open.")] = None,
+    weka: Annotated[bool, typer.Option("--weka", help="Open Weka's Explorer instead.")] = False,
+    experimenter: Annotated[
+        bool, typer.Option("--experimenter", help="Open MEKA's Experimenter instead.")
+    ] = False,
+    labels: options.Labels = None,
+    tags: options.Tags = None,
+    ignore: options.Ignore = "",
+    heap: options.Heap = None,
+) -> None:
+    """Open MEKA's Explorer with the plugin loaded."""
+    from lcos_meka import ParameterError
+    from lcos_meka.formats.files import file_for_meka
+    from lcos_meka.java import windows
+
+    if experimenter and (weka or file):
+        raise ParameterError("--experimenter takes no file and no --weka. Add data sets in its window.")
+    windows.check_display()
+    with tempfile.TemporaryDirectory() as scratch:
+        opened = None if file is None else file_for_meka(read(file, labels, tags, ignore), Path(scratch))
+        if opened != file:
+            note(f"Opening a copy of {file} with the header that MEKA needs.")
+        tool = (
+            windows.MEKA_EXPERIMENTER
+            if experimenter
+            else windows.WEKA_EXPLORER
+            if weka
+            else windows.MEKA_EXPLORER
+        )
+        raise typer.Exit(windows.open_window(tool, opened))

@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lcos_meka.cli import options
+from lcos_meka.cli.output import note, print_table, read
+
+
+def run(
+    file: options.DataFile,
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .arff, .csv or .tsv file to write.")],
+    sampler: Annotated[str, typer.Option(help="Such as lcos, mlsol, mlsmote, mlros or mlrus.")] = "lcos",
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    provenance: Annotated[
+        bool, typer.Option("--provenance", help="Add columns that mark new rows and name their parents.")
+    ] = False,
+    labels: options.Labels = None,
+    tags: options.Tags = None,
+    ignore: options.Ignore = "",
+    heap: options.Heap = None,
+) -> None:
+    """Resample a training file. Never cross-validate on the output; use compare."""
+    from lcos_meka import make_sampler, save, show_progress
+    from lcos_meka.core.measures import positives
+    from lcos_meka.core.parameters import parse_settings
+    from lcos_meka.formats.files import check_destination
+
+    method = make_sampler(sampler, parse_settings(settings or ()), seed)
+    check_destination(output, [file])
+    data = read(file, labels, tags, ignore)
+    with show_progress():
+        result, _ = method.resample_quietly(data)
+    if provenance:
+        result = result.with_provenance(method.is_synthetic_, method.parents_)
+    for text in (*method.notes_, *save(result, output)):
+        note(text)
+    print_table(
+        ["Label", "Before", "After"],
+        zip(data.label_names, positives(data.Y), positives(result.Y), strict=True),
+    )
+    added = int(method.is_synthetic_.sum())
+    typer.echo(
+        f"\nWrote {output}: {len(result)} rows ({added} added, {len(data) + added - len(result)} removed)."
+    )

@@ -1,0 +1,35 @@
+"""MEKA's and Weka's windows, in a JVM of their own with the plugin on its class path."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from lcos_meka.core.errors import JavaError
+from lcos_meka.java import installation
+
+MEKA_EXPLORER = "meka.gui.explorer.Explorer"
+MEKA_EXPERIMENTER = "meka.gui.experimenter.Experimenter"
+WEKA_EXPLORER = "weka.gui.explorer.Explorer"
+
+
+def check_display() -> None:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise JavaError("There is no display to open a window on. Run this on a desktop, or over ssh -X.")
+    if not any(installation.jvm_library().parents[1].glob("*jawt.*")):
+        raise JavaError("This Java is headless. Install a full one: sudo apt-get install default-jre.")
+
+
+def open_window(main_class: str, file: Path | None) -> int:
+    """Wait until the window is closed, and return Java's exit status."""
+    command = [
+        installation.java_program(),
+        *installation.jvm_flags(),
+        "-cp",
+        os.pathsep.join(installation.classpath()),
+    ]
+    environment = dict(os.environ)
+    if environment.get("LC_ALL") in ("C", "POSIX"):  # Java would lose every path that is not ASCII.
+        environment["LC_ALL"] = "C.UTF-8"
+    files = [] if file is None else [file.absolute()]
+    return subprocess.run([*map(str, command), main_class, *files], env=environment).returncode
