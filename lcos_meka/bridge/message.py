@@ -18,7 +18,7 @@ Message = Mapping[str, Any]
 
 _MAGIC = b"LCOS"
 _TEXT, _INTS, _DOUBLES = range(3)
-_DTYPES = {_INTS: np.dtype("<i4"), _DOUBLES: np.dtype("<f8")}
+_DTYPES = {_INTS: "<i4", _DOUBLES: "<f8"}
 _ONE, _TWO = struct.Struct("<i"), struct.Struct("<ii")
 _MOST_BYTES = 2**31 - 17
 

@@ -41,7 +41,7 @@ def _best_for_micro_f1(curves: list[np.ndarray]) -> list[np.intp]:
     positives, f1 = sum(hits[-1] for _, hits, _ in curves), 0.0
     while True:
         best = [np.argmax(2 * hits - f1 * chosen) for _, hits, chosen in curves]
-        _, hits, chosen = sum(curve[:, place] for curve, place in zip(curves, best, strict=True))
+        _, hits, chosen = np.sum([curve[:, place] for curve, place in zip(curves, best, strict=True)], axis=0)
         reached = 2 * hits / max(chosen + positives, 1)
         if reached <= f1:
             return best

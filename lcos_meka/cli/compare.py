@@ -18,8 +18,8 @@ def run(
     learners: Annotated[
         str,
         typer.Option(
-            help="With commas: Mulan's BR, CC, CLR, HOMER, ECC, MLkNN and RAkEL; FastMLkNN, LinearSVM, COCOA; "
-            "a MEKA class; or one inside LDAML(), LDAML-IMB(), Thresholds() or Ensemble()."
+            help="With commas: Mulan's BR, CC, CLR, HOMER, ECC, MLkNN and RAkEL; FastMLkNN, LinearSVM, "
+            "COCOA; a MEKA class; or one inside LDAML(), LDAML-IMB(), Thresholds() or Ensemble()."
         ),
     ] = "BR,MLkNN",
     folds: Annotated[int, typer.Option(help="Stratified folds.")] = 5,

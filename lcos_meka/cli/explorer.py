@@ -30,7 +30,7 @@ def run(
     with tempfile.TemporaryDirectory() as scratch:
         opened = None if file is None else file_for_meka(read(file, labels, tags, ignore), Path(scratch))
         if opened != file:
-            note(f"Opening a copy of {file} with the header that MEKA needs.")
+            note(f"Opening a copy of {file} that has the labels first and no unused columns.")
         tool = (
             windows.MEKA_EXPERIMENTER
             if experimenter

@@ -19,9 +19,7 @@ DataFile = Annotated[Path, Argument(metavar="FILE", help="An ARFF, CSV or TSV fi
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Labels = Annotated[
     str | None,
-    Option(
-        help="The label columns: a count (negative if they come last), names with commas, or a Mulan XML file."
-    ),
+    Option(help="A count of label columns (negative if they come last), their names, or a Mulan XML file."),
 ]
 Tags = Annotated[str | None, Option(metavar="COLUMN", help="A column of tags, each of which is a label.")]
 Ignore = Annotated[str, Option(metavar="COLUMNS", help="Columns to carry along unused, with commas between.")]

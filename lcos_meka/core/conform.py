@@ -71,7 +71,7 @@ def _translate(cells: np.ndarray, given: Column, wanted: Column) -> np.ndarray:
         exact = {value: position for position, value in enumerate(wanted.values)}
         values = [exact.get(text, loose.get(_loosely(text), np.nan)) for text in texts]
         if unseen := [text for text, value in zip(texts, values, strict=True) if np.isnan(value)]:
-            message = f"{wanted.name!r} has values that the model has not seen and takes as missing: {listing(unseen)}."
+            message = f"{wanted.name!r} has values new to the model, taken as missing: {listing(unseen)}."
             warnings.warn(message, LcosMekaWarning, stacklevel=2)
     else:
         try:

@@ -105,6 +105,9 @@ class Dataset:
         """Itself if the labels are all first or all last, as MEKA needs; otherwise with them first."""
         if label_rules.meka_count(self.positions("label").tolist(), len(self.columns)) is not None:
             return self
+        return self.with_labels_first()
+
+    def with_labels_first(self) -> "Dataset":
         return replace(self, columns=tuple(sorted(self.columns, key=lambda column: column.role != "label")))
 
     def to_instances(self) -> Any:
@@ -194,7 +197,7 @@ class Dataset:
         """The rows of both, which must have the same columns."""
         if other.columns != self.columns:
             raise DataError(f"{self.name!r} and {other.name!r} have different columns and cannot be joined.")
-        joined = {
+        joined: dict[str, Any] = {
             part: np.concatenate([getattr(self, part), getattr(other, part)])
             for part in ("Y", "carried", "weights", "sparse_rows")
         }

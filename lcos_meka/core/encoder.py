@@ -34,7 +34,7 @@ class Encoder:
         self._shift = np.where((low > 0) | (high < 0) | self._two_valued, low, 0.0)
         by_column = X.tocsc() if sparse.issparse(X) and many_valued.any() else X
         self._levels = {
-            int(j): np.unique(_missing_last(column(by_column, j))) for j in np.flatnonzero(many_valued)
+            j: np.unique(_missing_last(column(by_column, j))) for j in np.flatnonzero(many_valued).tolist()
         }
 
         firsts = [np.arange(len(levels)) == 0 for levels in self._levels.values()]

@@ -72,7 +72,7 @@ def as_labels(Y: Any, n_rows: int, n_labels: int | None = None) -> np.ndarray:
 
 def choose(wanted: Any, names: Sequence[str], parameter: str) -> list[int]:
     """Sorted column numbers, from numbers, names or a mask."""
-    items = [] if wanted is None else [wanted] if np.isscalar(wanted) else list(wanted)
+    items: list[Any] = [] if wanted is None else [wanted] if np.isscalar(wanted) else list(wanted)
     if len(items) == len(names) and all(isinstance(item, bool | np.bool_) for item in items):
         return np.flatnonzero(items).tolist()
     chosen = set()

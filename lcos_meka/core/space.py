@@ -22,7 +22,8 @@ class Space:
     def __init__(self, points: Matrix, device: str | None = None, like: "Space | None" = None) -> None:
         if like is not None:
             points = sparse.csr_matrix(points) if sparse.issparse(like.points) else dense(points)
-        self.points, self.device = points, device
+        self.points: Matrix = points
+        self.device = device
         doubled = 2 * stored(points)
         in_halves = bool(np.all(doubled == np.rint(doubled)) and np.all(np.abs(doubled) <= 2))
         self._common: np.ndarray = _common_columns(points) if like is None else like._common

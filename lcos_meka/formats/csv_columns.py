@@ -21,7 +21,7 @@ _MISSING_NUMBER = _MISSING_TEXT | {"na", "n/a", "nan", "null", "none", "#n/a", "
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _DATE = re.compile(r"(\d{4}-\d\d(-\d\d)?|\d{1,4}[-/.]\d\d?[-/.]\d{1,4})([ T]\d.*)?")
-_ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|index|key)|id[ _.-].*|unnamed: \d+)|.*[a-z](Id|ID)")
+_ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|index|unnamed: \d+)|.*[a-z](Id|ID)")
 
 
 def read_csv(
@@ -86,7 +86,7 @@ class _ColumnReader:
     def by_its_values(self) -> tuple[Column, np.ndarray]:
         n_rows, words = len(self._codes), self._known & ~self._is_number
         known = [text for text, is_known in zip(self._texts, self._known, strict=True) if is_known]
-        if _ID_NAME.fullmatch(self._name) and len(known) > max(2, n_rows / 2):
+        if _ID_NAME.fullmatch(self._name) and all(text.removesuffix(".0").isdigit() for text in known):
             return self.as_carried()
         if not words.any():
             numbers = self._numbers()

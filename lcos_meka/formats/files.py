@@ -10,7 +10,7 @@ import numpy as np
 from lcos_meka.core.atomic import check_output
 from lcos_meka.core.dataset import Dataset
 from lcos_meka.core.errors import DataError, ParameterError, listing
-from lcos_meka.core.labels import LabelChoice, LabelOption, find_labels, meka_count, relation_with_count
+from lcos_meka.core.labels import LabelChoice, LabelOption, find_labels, relation_with_count
 from lcos_meka.core.table import Table
 from lcos_meka.formats import arff
 from lcos_meka.formats.compression import plain_name, read_bytes
@@ -59,7 +59,7 @@ def load(
         notes=(*notes, *data.notes, *_how_columns_were_taken(data, sheet is not None)),
         files=tuple(file for file in (path, xml, given_xml) if file),
         sheet=sheet and replace(sheet, table=data.to_table()),
-        sheet_rows=sheet and np.arange(len(data)),
+        sheet_rows=np.arange(len(data)) if sheet else None,
     )
 
 
@@ -82,18 +82,20 @@ def save(data: Dataset, path: str | Path) -> list[str]:
 
 
 def file_for_meka(data: Dataset, folder: Path) -> Path:
-    """The file that `data` was read from, if MEKA would read the same from it; else a copy in `folder`."""
-    source, count = data.files[0], meka_count(data.positions("label").tolist(), len(data.columns))
-    declared_well = all(column.values == ("0", "1") for column in data.columns if column.role == "label")
+    """The file that `data` was read from, if it suits MEKA's Explorer; else a copy in `folder` that does.
+
+    Labels must come first: the Explorer moves others there, and then saves a header that says "last".
+    """
+    source, first = data.files[0], data.columns[: data.Y.shape[1]]
+    labels_suit = all(column.role == "label" and column.values == ("0", "1") for column in first)
     if (
         source.suffix == ".arff"
-        and declared_well
-        and count
-        and relation_with_count(data.relation, count) == data.relation
+        and labels_suit
+        and relation_with_count(data.relation, len(first)) == data.relation
     ):
         return source
     copy = folder / f"{plain_name(source).stem}.arff"
-    save(data.without_carried(), copy)
+    save(data.without_carried().with_labels_first(), copy)
     return copy
 
 

@@ -125,9 +125,9 @@ class _Reader:
     def __init__(self, archive: zipfile.ZipFile, columns: list[dict[str, Any]]) -> None:
         self._archive = archive
         self._arrays = np.load(io.BytesIO(archive.read(_ARRAYS)), allow_pickle=False)
-        self._columns = [
-            Column(**c | {"values": tuple(c["values"]), "codes": tuple(c["codes"])}) for c in columns
-        ]
+        for column in columns:
+            column.update(values=tuple(column["values"]), codes=tuple(column["codes"]))
+        self._columns = [Column(**column) for column in columns]
 
     def read(self, stored: Any) -> Any:
         if not isinstance(stored, dict):

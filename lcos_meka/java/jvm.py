@@ -25,7 +25,7 @@ def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
     Parameters
     ----------
     heap : str, optional
-        The most memory for Java, such as "4g". The default is LCOS_MEKA_HEAP, else a quarter of the machine's.
+        Java's memory, such as "4g". The default is LCOS_MEKA_HEAP, else a quarter of the machine's.
     packages : bool, default=False
         Also load the packages installed in WEKA_HOME.
     """
@@ -45,7 +45,8 @@ def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
 
 
 def _launch(heap: str | None, packages: bool) -> None:
-    flags = [*installation.jvm_flags(heap), "-Djava.awt.headless=true"]
+    # -Xrs leaves signals to Python: Java's shutdown on SIGTERM crashes a Python that is still running.
+    flags = [*installation.jvm_flags(heap), "-Xrs", "-Djava.awt.headless=true"]
     flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
     library, jars = str(installation.jvm_library()), installation.jars()
     jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.

@@ -57,7 +57,7 @@ class MulanClassifier(MultiLabelClassifier):
         "base_learner": TEXT,
         "base_options": OPTIONS,
         "smoothing": number(0, strict=True),
-        "n_clusters": whole(2),
+        "n_clusters": whole(1),
         "n_models": whole(1) | NONE,
         "subset_size": whole(2),
     }
@@ -134,6 +134,7 @@ class MulanClassifier(MultiLabelClassifier):
         if method == "ECC":
             return transformation("EnsembleOfClassifierChains", int(self.n_models or 10), True, True)
         if method == "HOMER":
+            whole(2).check("HOMER's n_clusters", self.n_clusters)
             homer = java_class("lcosmeka.mulan.RobustHomer")
             return homer(transformation("BinaryRelevance"), int(self.n_clusters))
         if method == "RAKEL":

@@ -1,6 +1,8 @@
 """MLSMOTE: new rows among the neighbours of every row with a minority label."""
 
 from collections.abc import Mapping
+from functools import reduce
+from operator import add
 from typing import Any, ClassVar
 
 import numpy as np
@@ -97,7 +99,7 @@ def _with_commonest_nominals(X: Matrix, problem: Problem, groups: np.ndarray) ->
     parts = []
     for part in chunks(len(groups), 2**21 / (values_per_row(values) * groups.shape[1] ** 2)):
         members = [values[member] for member in groups[part].T]
-        rows, columns = sum(member != 0 for member in members).nonzero()
+        rows, columns = reduce(add, (member != 0 for member in members)).nonzero()
         old = cells(X[part], rows, nominal[columns])
         rows, columns, old = (array[~np.isnan(old)] for array in (rows, columns, old))
         votes = np.sort(np.column_stack([cells(member, rows, columns) for member in members]), axis=1)

@@ -107,7 +107,7 @@ def read_learners(entries: list[Any]) -> dict[str, Expression]:
 def make_model(
     learner: str, sampler: str | None, settings: Mapping[str, Any], objective: str | None, seed: int
 ) -> Any:
-    """One learner under one treatment, for `train`. The default is the ensemble, unless the learner is one."""
+    """One learner under one treatment, for `train`. By default the ensemble, unless the learner is one."""
     inner = canonical(parse(learner))
     sampler = sampler or (BASELINE if inner.name in ("Ensemble", "Thresholds") else ENSEMBLE)
     treatment = next(iter(read_treatments([{"method": sampler, "settings": settings}]).values()))

@@ -123,6 +123,10 @@ def _boundaries(data: Dataset, resampled: Dataset, lcos: LCOS, label: int) -> by
             axes.scatter(
                 *plane[rows[:: 1 + len(rows) // _MOST_DRAWN]].T, label=f"{layer} ({len(rows)})", **style
             )
-        axes.set(title=f"LCOS on the label {name} alone", xlabel="First principal direction", ylabel="Second")
+        axes.set(
+            title=f"LCOS on the label {name} alone",
+            xlabel="First principal direction",
+            ylabel="Second principal direction",
+        )
         figure.legend(loc="outside right upper", frameon=False)
         return image(figure, "png")

@@ -29,7 +29,7 @@ def verdict(results: StudyResults, learner: str) -> str:
     if others and controls and (beyond := _gain(results, learner, controls[0], best, metric)):
         sentences.append(
             f"Thresholds alone, with no resampling, reached {abs(beyond.before):.3f}; "
-            f"against them it was {_evidence(beyond)}."
+            f"against them {best} was {_evidence(beyond)}."
         )
     return " ".join(filter(None, sentences))
 

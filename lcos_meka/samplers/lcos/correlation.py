@@ -19,7 +19,8 @@ def cooccurrence(Y: np.ndarray) -> np.ndarray:
 
 def mutual_information(Y: np.ndarray) -> np.ndarray:
     """Of each pair of labels, over the rows where both are known."""
-    joint = np.array([[_joint_counts(a == Y, b == Y) for b in (0, 1)] for a in (0, 1)])
+    values = Y == 0, Y == 1
+    joint = np.array([[_joint_counts(a, b) for b in values] for a in values])
     joint /= np.maximum(joint.sum(axis=(0, 1)), 1)
     return rel_entr(joint, joint.sum(axis=1, keepdims=True) * joint.sum(axis=0, keepdims=True)).sum(
         axis=(0, 1)

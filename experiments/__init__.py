@@ -1,0 +1,1 @@
+"""The papers' studies, the benchmark and their results."""

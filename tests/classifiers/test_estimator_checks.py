@@ -1,0 +1,54 @@
+"""scikit-learn's own checks, over every classifier."""
+
+import pytest
+from sklearn.utils.estimator_checks import check_estimator
+
+import lcos_meka as lm
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+CLASSIFIERS = [
+    lm.MLkNN(),
+    lm.LinearSVM(),
+    lm.COCOA(n_couplings=2),
+    lm.LDAML(),
+    lm.LDAMLIMB(),
+    lm.TunedThresholds(),
+    lm.ResamplingEnsemble(n_estimators=3),
+    lm.ResampledClassifier(sampler="mlsol"),
+    lm.MulanClassifier(),
+    lm.MekaClassifier(),
+]
+_OTHER_VALUES = "its classes are not 0 and 1, which labels must be"
+_ONE_COLUMN_A_CLASS = "it wants a probability for each class, and multi-label output has one for each label"
+_FLAT_TARGET = "its target has one dimension, which is refused with advice to reshape it"
+NOT_FOR_MULTI_LABEL = {
+    "check_classifier_data_not_an_array": _OTHER_VALUES,
+    "check_classifiers_classes": _OTHER_VALUES,
+    "check_estimators_dtypes": _OTHER_VALUES,
+    "check_fit2d_1feature": _OTHER_VALUES,
+    "check_classifiers_train": _ONE_COLUMN_A_CLASS,
+    "check_estimator_sparse_array": _ONE_COLUMN_A_CLASS,
+    "check_estimator_sparse_matrix": _ONE_COLUMN_A_CLASS,
+    "check_classifier_not_supporting_multiclass": _FLAT_TARGET,
+    "check_classifiers_one_label": _FLAT_TARGET,
+    "check_classifiers_regression_target": _FLAT_TARGET,
+    "check_supervised_y_no_nan": "NaN is how an unknown label is written",
+}
+_OWN_THRESHOLDS = {"check_classifier_multioutput": "it wants every threshold to be 0.5"}
+_CERTAINTY = {"check_classifiers_multilabel_output_format_predict_proba": "SMO and J48 give exactly 0 and 1"}
+
+
+def left_out(classifier):
+    if isinstance(classifier, lm.MulanClassifier | lm.MekaClassifier):
+        return NOT_FOR_MULTI_LABEL | _CERTAINTY
+    tuned = isinstance(classifier, lm.COCOA | lm.LDAMLIMB | lm.TunedThresholds | lm.ResamplingEnsemble)
+    return NOT_FOR_MULTI_LABEL | (_OWN_THRESHOLDS if tuned else {})
+
+
+@pytest.mark.parametrize("classifier", CLASSIFIERS, ids=lambda classifier: type(classifier).__name__)
+def test_the_checks_that_apply_to_multi_label_targets_pass(classifier):
+    outcomes = check_estimator(
+        classifier, expected_failed_checks=left_out(classifier), on_skip=None, on_fail=None
+    )
+    assert {o["check_name"]: str(o["exception"]) for o in outcomes if o["status"] == "failed"} == {}
+    assert sum(outcome["status"] == "passed" for outcome in outcomes) >= 40

@@ -1,0 +1,46 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import f1_score
+from sklearn.neighbors import KNeighborsClassifier
+
+from lcos_meka import LCOS, MLkNN, ResamplingEnsemble, TunedThresholds, make_imbalanced
+from lcos_meka.classifiers.cutoffs import best_thresholds
+from lcos_meka.study.metrics import score, sign
+
+
+@pytest.mark.parametrize("objective", ["macro_f1", "micro_f1", "hamming_loss"])
+@given(seed=st.integers(0, 1000))
+def test_no_thresholds_beat_the_chosen_ones(objective, seed):
+    rng = np.random.default_rng(seed)
+    scores, Y = rng.integers(4, size=(12, 2)) / 3, rng.choice([0, 0, 1, np.nan], size=(12, 2))
+
+    def merit(thresholds):
+        return sign(objective) * score(Y, scores > thresholds, scores)[objective]
+
+    best = max(map(merit, product([-1, 0.2, 0.5, 0.8, 2], repeat=2)))
+    assert merit(best_thresholds(scores, Y, objective)) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("wrapper", [TunedThresholds, ResamplingEnsemble])
+def test_thresholds_come_from_rows_that_the_learner_has_not_seen(wrapper):
+    # One neighbour is perfect on its own rows and useless on others, where the best is to say yes to all.
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(300, 3)), (rng.random((300, 2)) < 0.45).astype(int)
+    assert np.all(wrapper(KNeighborsClassifier(1), random_state=0).fit(X, Y).thresholds_ < 0)
+
+
+def test_the_ensemble_averages_its_members_and_beats_plain_mlknn():
+    data = make_imbalanced(1500, random_state=0)
+    training, test = data.take(slice(400)), data.take(slice(400, None))
+    ensemble = ResamplingEnsemble(MLkNN(), [LCOS(1, correlation=None), "mlsol"], random_state=0).fit(training)
+    members = [member.predict_proba(test) for member in ensemble.estimators_]
+    assert len({member.tobytes() for member in members}) == 15
+    np.testing.assert_allclose(ensemble.predict_proba(test), np.mean(members, axis=0))
+    ours, plain = (
+        f1_score(test.Y, m.predict(test), average="macro") for m in (ensemble, MLkNN().fit(training))
+    )
+    assert ours > plain + 0.03

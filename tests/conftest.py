@@ -1,0 +1,47 @@
+import os
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Tests run two at a time, so more threads would only fight each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    for name in ("WEKA_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        os.environ[name] = str(home / name)
+    for name in ("LCOS_MEKA_PYTHON", "LCOS_MEKA_HEAP", "LCOS_MEKA_MIRROR"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    if not os.environ.get("LCOS_MEKA_DATA"):
+        pytest.skip("needs the public data sets: set LCOS_MEKA_DATA to their folder")
+    return Path(os.environ["LCOS_MEKA_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def public(data_folder):
+    """Loads a public data set by name, once."""
+    from lcos_meka import load_dataset
+
+    return cache(lambda name, prepare=True: load_dataset(name, data_folder, prepare=prepare))
+
+
+@pytest.fixture
+def arff(tmp_path):
+    """A generated file in a folder whose name has a space and accents."""
+    from support import mixed
+
+    from lcos_meka import save
+
+    path = tmp_path / "données brutes" / "café.arff"
+    save(mixed(), path)
+    return path

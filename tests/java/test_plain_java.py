@@ -1,0 +1,152 @@
+"""The plugin under plain `java`, where the filter starts a Python worker."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import psutil
+import pytest
+from support import (
+    ANY_FILTER,
+    LCOS_FILTER,
+    META,
+    TESTS,
+    assert_same_rows,
+    cli,
+    has_ended,
+    java,
+    java_command,
+    mixed,
+    wait_for,
+)
+
+from lcos_meka import LCOS, load, save
+from lcos_meka.java.installation import jars
+
+PROGRAMS = TESTS / "java" / "programs"
+NO_PYTHON = {"LCOS_MEKA_PYTHON": "/no/such/python"}
+
+
+def script(folder, body, name="python"):
+    """A stand-in for the interpreter."""
+    (path := folder / name).write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+def accuracy(result):
+    """MEKA's status is 0 even after an error, so its output must be read."""
+    found = re.search(r"^Accuracy\s+([\d.]+)", result.stdout, re.MULTILINE)
+    assert found, result.stdout + result.stderr
+    return float(found[1])
+
+
+def test_one_seed_gives_the_same_rows_and_the_saved_file_loads_in_meka_and_mulan(arff):
+    output = arff.with_name("résultat.arff")
+    printed_path = cli("classpath").stdout.strip().split(os.pathsep)
+    result = java(
+        LCOS_FILTER,
+        "-S",
+        3,
+        "-labels",
+        arff.with_suffix(".xml"),
+        "-decimal",
+        340,
+        "-i",
+        arff,
+        "-o",
+        output,
+        path=printed_path,
+    )
+    assert output.exists(), result.stderr
+    assert_same_rows(load(output), LCOS(random_state=3).resample(mixed()))
+    loaded = java(PROGRAMS / "LoadBoth.java", output, arff.with_suffix(".xml"))
+    assert loaded.stdout.split() == ["common-", "6", "common", "6"], loaded.stderr
+
+
+def test_mekas_command_line_cross_validates_with_one_worker(arff):
+    counting = script(arff.parent, f'echo started >> "$0.log"; exec "{sys.executable}" "$@"', "mön python")
+    assert accuracy(java(META, "-t", arff, "-x", 4, env={"LCOS_MEKA_PYTHON": str(counting)})) > 0.3
+    assert counting.with_name("mön python.log").read_text() == "started\n"
+
+
+@pytest.mark.parametrize(
+    "classifier",
+    [[META], ["meka.classifiers.multilabel.meta.FilteredClassifier", "-doNotCheckForModifiedClassAttribute"]],
+)
+def test_a_saved_model_predicts_without_python(arff, classifier):
+    model, test = arff.with_suffix(".model"), ["-T", arff, "-threshold", 0.5]
+    trained = java(*classifier, "-F", f"{ANY_FILTER} -sampler mlsol", "-t", arff, *test, "-d", model)
+    assert accuracy(java(classifier[0], "-l", model, *test, env=NO_PYTHON)) == accuracy(trained)
+
+
+def test_a_meka_experiment_on_two_threads_equals_one(arff):
+    result = java(PROGRAMS / "TwoThreads.java", arff)
+    assert result.returncode == 0, result.stderr
+    one, two = (line for line in result.stdout.splitlines() if line.startswith("scores"))
+    assert one == two and len(set(re.findall(r"0\.\d+", one))) > 2, result.stderr
+
+
+def test_the_package_installs_into_an_empty_weka_home_and_filters_a_file(arff):
+    package, output = arff.with_name("plugin.zip"), arff.with_name("out.arff")
+    assert cli("weka-package", "-o", package).returncode == 0
+    assert sorted(zipfile.ZipFile(package).namelist()) == ["Description.props", "lcos-meka.jar"]
+    weka_alone = {
+        "path": [jar for jar in jars() if "lcos_meka" not in jar],
+        "env": {"WEKA_HOME": str(arff.parent / "home")},
+    }
+    java("weka.core.WekaPackageManager", "-offline", "-install-package", package, **weka_alone)
+    result = java("weka.Run", LCOS_FILTER, "-decimal", 340, "-i", arff, "-o", output, **weka_alone)
+    assert output.exists(), result.stderr
+    assert_same_rows(load(output), LCOS(random_state=1).resample(mixed()))
+
+
+def test_the_interpreter_is_the_option_then_the_variable_then_the_recorded_then_path(arff):
+    def complaint(*options, **settings):
+        return java(ANY_FILTER, "-sampler", "unheard-of", "-i", arff, *options, **settings).stderr
+
+    on_path = {"PATH": str(script(arff.parent, "exit 3", "python3").parent)}
+    assert "'/no/option'" in complaint("-python", "/no/option", env=NO_PYTHON)
+    assert "'/no/such/python'" in complaint(env=NO_PYTHON)
+    assert re.search(f"'{re.escape(sys.executable)}'.*no sampler 'unheard-of'", complaint(env=on_path))
+    assert f"'{arff.parent / 'python3'}'" in complaint(env=on_path, path=jars())
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (None, "could not be started"),
+        (f'exec "{sys.executable}" -S "$@"', "No module named 'lcos_meka'"),
+        (
+            'echo "lcos-meka worker, protocol 99"; exec sleep 100',
+            "protocol version 99, and this jar version 1",
+        ),
+        (
+            'echo "lcos-meka worker, protocol 1"; head -c 100 >/dev/null; kill -9 $$',
+            "middle of a call (exit status 137)",
+        ),
+    ],
+    ids=["missing", "without the package", "another protocol", "killed"],
+)
+def test_a_broken_interpreter_is_named_with_the_cause(arff, body, cause):
+    python = script(arff.parent, body) if body else arff.parent / "absent"
+    said = java(LCOS_FILTER, "-python", python, "-i", arff).stderr
+    assert f"'{python}'" in said and cause in said
+
+
+def test_a_busy_worker_ends_when_the_jvm_is_killed(tmp_path):
+    save(mixed(), path := tmp_path / "data.arff")
+    with subprocess.Popen(java_command(LCOS_FILTER, "-parameters", "n_epochs=1000000000", "-i", path)) as jvm:
+        try:
+            worker = wait_for(lambda: psutil.Process(jvm.pid).children())[0]
+            wait_for(lambda: any("torch" in part.path for part in worker.memory_maps()))
+        finally:
+            jvm.kill()
+    assert wait_for(lambda: has_ended(worker), 30)
+
+
+def test_an_interrupt_stops_the_worker_and_the_next_call_starts_another(arff):
+    result = java(PROGRAMS / "Interrupt.java", arff)
+    assert result.stdout.split() == ["InterruptedException", "155"], result.stderr

@@ -1,0 +1,99 @@
+"""What several test files need."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+from scipy import sparse
+
+from lcos_meka import Dataset, classpath, make_imbalanced
+from lcos_meka.core.matrices import dense
+from lcos_meka.core.table import Column
+from lcos_meka.java.installation import java_program, jvm_flags
+
+TESTS = Path(__file__).parent
+CASES = TESTS / "cases"
+LCOS_FILTER = "weka.filters.supervised.instance.LCOS"
+ANY_FILTER = "weka.filters.supervised.instance.MultiLabelResample"
+META = "meka.classifiers.multilabel.meta.ResampledClassifier"
+
+
+def mixed(n_rows=150, seed=0, as_sparse=False):
+    """Numeric, nominal and missing features with many zeros, and imbalanced labels at the end."""
+    base, rng = make_imbalanced(n_rows, random_state=seed), np.random.default_rng(seed)
+    X = np.column_stack([np.maximum(base.X[:, :5], 0), rng.integers(3, size=n_rows), base.X[:, 5] > 0])
+    X[rng.random(X.shape) < 0.03] = np.nan
+    nominal = [Column("soil", "nominal", ("clay", "loam", "sand")), Column("wet", "nominal", ("no", "yes"))]
+    X = sparse.csr_matrix(X) if as_sparse else X
+    return replace(
+        Dataset.from_columns(X, base.Y, [*base.features[:5], *nominal], base.label_names), relation="plots"
+    )
+
+
+def assert_same_rows(a, b):
+    np.testing.assert_array_equal(dense(a.X), dense(b.X))
+    np.testing.assert_array_equal(a.Y, b.Y)
+    np.testing.assert_array_equal(a.weights, b.weights)
+
+
+def literal_distances(X, nominal=(), new=None):
+    """Weka's distance from each row of `new` to each of X, one feature at a time."""
+    new = X if new is None else new
+    total = np.zeros((len(new), len(X)))
+    for j, (a, b) in enumerate(zip(new.T, X.T, strict=True)):
+        if j in nominal:
+            total += np.nan_to_num(a, nan=-1)[:, None] != np.nan_to_num(b, nan=-1)
+        elif not np.isnan(b).all() and (spread := np.nanmax(b) - np.nanmin(b)):
+            mean = np.nanmean(b)
+            total += ((np.nan_to_num(a, nan=mean)[:, None] - np.nan_to_num(b, nan=mean)) / spread) ** 2
+    return np.sqrt(total)
+
+
+def literal_nearest(distances, row, candidates, k):
+    others = [other for other in candidates if other != row]
+    return sorted(others, key=lambda other: (round(distances[row, other] ** 2, 10), other))[:k]
+
+
+def run(*command, env=None, cwd=None):
+    environment = {**os.environ, **(env or {})}
+    return subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", env=environment, cwd=cwd, timeout=300
+    )
+
+
+def cli_command(*arguments):
+    return [sys.executable, "-m", "lcos_meka", *map(str, arguments)]
+
+
+def cli(*arguments, **options):
+    return run(*cli_command(*arguments), **options)
+
+
+def java_command(*arguments, path=None):
+    home = f"-Duser.home={Path(os.environ['WEKA_HOME']).parent}"  # MEKA writes there.
+    paths = os.pathsep.join(map(str, path or classpath()))
+    return [str(java_program()), *jvm_flags(), home, "-cp", paths, *map(str, arguments)]
+
+
+def java(*arguments, path=None, env=None, cwd=None):
+    return run(*java_command(*arguments, path=path), env={"LC_ALL": "C.UTF-8", **(env or {})}, cwd=cwd)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
