@@ -10,10 +10,13 @@ def run(
     output: options.Folder = Path("lcos-meka-demo"), seed: options.Seed = 0, heap: options.Heap = None
 ) -> None:
     """Compare no resampling with LCOS under the six Java learners, on generated data."""
-    from lcos_meka import compare, make_imbalanced, show_progress
+    from lcos_meka import compare, make_imbalanced, save, show_progress
 
-    data = make_imbalanced(random_state=seed)
-    typer.echo(f"Generated {len(data)} rows with {data.Y.shape[1]} correlated labels, half of them rare.\n")
+    data, file = make_imbalanced(random_state=seed), output / "generated.arff"
+    save(data, file)
+    typer.echo(
+        f"Wrote {file}: {len(data)} rows with {data.Y.shape[1]} correlated labels, half of them rare.\n"
+    )
     with show_progress():
         results = compare(data, "none,lcos", "BR,CC,CLR,HOMER,ECC,MLkNN", output=output, repeats=1, seed=seed)
     print_results(results)

@@ -23,7 +23,7 @@ Labels = Annotated[
 ]
 Tags = Annotated[str | None, Option(metavar="COLUMN", help="A column of tags, each of which is a label.")]
 Ignore = Annotated[str, Option(metavar="COLUMNS", help="Columns to carry along unused, with commas between.")]
-Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler; repeat for more."),

@@ -12,7 +12,7 @@ import numpy as np
 from lcos_meka.core.matrices import chunks
 from lcos_meka.core.screen import BARRED, Screen, Shortlist
 from lcos_meka.core.space import Space
-from lcos_meka.core.threads import run_blocks
+from lcos_meka.core.threads import run_pieces
 
 _BLOCK_SCORES, _MOST_BLOCK_SCORES = 2**19, 2**23
 _FEWEST_BLOCK_ROWS, _MOST_BLOCK_ROWS = 192, 2048
@@ -52,7 +52,7 @@ def nearest(
         rows[block][query, rank] = search.candidates[place]
         distances[block][query, rank] = np.sqrt(squared)
 
-    run_blocks(work, search.blocks(), description)
+    run_pieces(work, search.blocks(), description)
     return Neighbors(rows, distances)
 
 
@@ -85,7 +85,7 @@ def marked(
         if in_doubt.any():
             found[search.decide(block, (query[in_doubt], place[in_doubt], score[in_doubt]))[2]] = True
 
-    run_blocks(work, search.blocks(), None)
+    run_pieces(work, search.blocks(), None)
     return search.candidates[found]
 
 

@@ -1,17 +1,20 @@
-"""Run blocks of array work on all cores."""
+"""Run independent pieces of array work on all cores."""
 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from lcos_meka.core.progress import track
 
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
 # BLAS's thread count belongs to the process, so two callers must not change it at once.
 _blas_lock = threading.Lock()
+_this_thread = threading.local()
 
 
 @cache
@@ -19,21 +22,31 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def run_blocks(work: Callable[[slice], None], blocks: Sequence[slice], description: str | None) -> None:
-    """Give each thread whole blocks, so that the passes after a product run in parallel too.
+def run_pieces(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], description: str | None
+) -> list[Result]:
+    """Give each thread whole pieces, so that the passes after a product run in parallel too.
 
-    There are as many threads as BLAS would use, which OMP_NUM_THREADS and threadpoolctl set.
+    There are as many threads as BLAS would use, which OMP_NUM_THREADS and threadpoolctl set. A call
+    from inside a piece stays on its thread.
     """
+    if getattr(_this_thread, "in_piece", False):
+        return list(map(work, pieces))
+
+    def run(piece: Piece) -> Result:
+        _this_thread.in_piece = True
+        try:
+            return work(piece)
+        finally:
+            _this_thread.in_piece = False
+
     with _blas_lock:
         threads = min((library.num_threads for library in _blas().lib_controllers), default=1)
         with _blas().limit(limits=1):
-            if min(threads, len(blocks)) < 2:
-                for block in track(blocks, description):
-                    work(block)
-                return
+            if min(threads, len(pieces)) < 2:
+                return [run(piece) for piece in track(pieces, description)]
             pool = ThreadPoolExecutor(threads)
             try:
-                for _ in track(pool.map(work, blocks), description, len(blocks)):
-                    pass
+                return list(track(pool.map(run, pieces), description, len(pieces)))
             finally:
                 pool.shutdown(cancel_futures=True)

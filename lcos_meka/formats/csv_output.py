@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -19,20 +18,23 @@ from lcos_meka.formats.csv_columns import WEIGHT_COLUMN
 from lcos_meka.formats.sheet import Sheet, guarded
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[Any]], separator: str = ",") -> None:
-    """Write cells that are ready. A .tsv file gets tabs, and only a .tsv or .txt file does."""
+def _write_rows(path: Path, rows: Iterable[Sequence[str]], like: Sheet | None = None) -> None:
+    """In the style of the sheet, except that a .tsv file always has tabs and a .csv file never."""
+    separator, line_end, encoding = (
+        (like.separator, like.line_end, like.encoding) if like else (",", "\r\n", "utf-8")
+    )
     suffix = plain_name(path).suffix.lower()
     separator = "\t" if suffix == ".tsv" else "," if (suffix, separator) == (".csv", "\t") else separator
-    with replacing(path) as temporary, opener(path)(temporary, "wt", encoding="utf-8", newline="") as stream:
-        csv.writer(stream, delimiter=separator).writerows(rows)
+    with replacing(path) as temporary, opener(path)(temporary, "wt", encoding=encoding, newline="") as stream:
+        csv.writer(stream, delimiter=separator, lineterminator=line_end).writerows(rows)
 
 
 def write_csv(data: Dataset, path: Path) -> list[str]:
     if data.sheet is not None and WEIGHT_COLUMN not in data.sheet.names:
-        write_rows(path, _as_typed(data, data.sheet), data.sheet.separator)
+        _write_rows(path, _as_typed(data, data.sheet), data.sheet)
         return []
     table, weighted = data.to_table(), bool(np.any(data.weights != 1))
-    write_rows(path, _as_values(table, weighted))
+    _write_rows(path, _as_values(table, weighted))
     return [f"CSV has no row weights, so they are in the column {WEIGHT_COLUMN!r}."] if weighted else []
 
 

@@ -1,5 +1,6 @@
 """A CSV file as a header and rows of text, however a spreadsheet saved it."""
 
+import codecs
 import csv
 import io
 import re
@@ -28,6 +29,8 @@ class Sheet:
     lines: list[int]
     separator: str
     title_lines: int
+    line_end: str
+    encoding: str
     decimal_comma: bool = False
     tags: TagStyle | None = None
     table: Table | None = None
@@ -73,7 +76,8 @@ def read_sheet(content: bytes, path: Path) -> Sheet:
         cells += [""] * (len(header) - len(cells))
     used = [j for j, name in enumerate(header) if name.strip() or any(cells[j] for _, cells in body)]
     rows = [cells if len(used) == len(cells) else [cells[j] for j in used] for _, cells in body]
-    sheet = Sheet([header[j] for j in used], rows, [line for line, _ in body], separator, titles)
+    style = "\r\n" if "\r" in text else "\n", "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
+    sheet = Sheet([header[j] for j in used], rows, [line for line, _ in body], separator, titles, *style)
     if repeated := [name for name, count in Counter(sheet.names).items() if count > 1]:
         raise DataError(
             f"The header in line {header_line} of {path} repeats {listing(repeated)}. Rename them."

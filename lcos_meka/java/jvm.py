@@ -98,7 +98,9 @@ def java_class(name: str) -> Any:
 
 
 def java_bytes(content: bytes) -> Any:
-    return jpype.JArray(jpype.JByte)(memoryview(content).cast("b"))
+    return jpype.JObject(
+        content, jpype.JArray(jpype.JByte)
+    )  # A cast copies in bulk; the constructor does not.
 
 
 def call(task: str, work: Callable[[], Result]) -> Result:

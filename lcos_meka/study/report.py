@@ -28,6 +28,7 @@ def write_report(results: StudyResults) -> None:
         tuned=results.table["tuned"].map(lambda t: json.dumps(t) if t else "", na_action="ignore"),
         notes=results.table["notes"].map(" ".join, na_action="ignore"),
     )
+    folds = folds.astype(dict.fromkeys(("labels_without_auc", "training_rows", "rows_added"), "Int64"))
     sections = [_section(results, group, ranks) for group in results.groups]
     datasets = tables.datasets_table(results)
     printed = [datasets, *(table for section in sections for table in section["scores"] + section["ranks"])]

@@ -46,9 +46,7 @@ def test_train_then_predict_on_rows_without_labels_in_another_order(arff):
     model, new, output = (arff.with_name(name) for name in ("plots.model", "new.csv", "predicted.csv"))
     assert cli("train", arff, "-o", model, "--objective", "micro_f1").returncode == 0
     save(mixed(20, seed=5), new)
-    rows = pd.read_csv(new, float_precision="round_trip")[mixed().feature_names[::-1]].assign(
-        plot_id=range(100, 120)
-    )
+    rows = pd.read_csv(new, dtype=str)[mixed().feature_names[::-1]].assign(plot_id=range(100, 120))
     rows.to_csv(new, index=False)
     assert cli("predict", model, new, "-o", output).returncode == 0
     expected = (

@@ -106,7 +106,7 @@ def test_original_cells_go_back_as_typed_and_new_ones_in_their_style(read, tmp_p
     text = CLEAN.replace(",", ";").replace(".", ",").replace(";0\n", ";no\n").replace(";1\n", ";YES\n")
     result = MLSOL(2, random_state=0).resample(read(text))
     save(result, output := tmp_path / "out.csv")
-    assert output.read_text().startswith(text) and "." not in output.read_text()
+    assert output.read_bytes().startswith(text.encode()) and "." not in output.read_text()
     assert {line.rpartition(";")[2] for line in output.read_text().splitlines()[1:]} == {"no", "YES"}
     assert_same_rows(load(output, labels=-2), result)
 

@@ -109,7 +109,7 @@ def test_bad_input_is_named(sampler):
         sampler.fit_resample(np.ones((2, 2)), [[0, 2], [1, 0]])
     with pytest.raises(DataError, match="infinity"):
         sampler.fit_resample([[np.inf], [0]], [[0, 1], [1, 0]])
-    with pytest.raises(ParameterError, match="no .* parameter 'neighbours'"):
+    with pytest.raises(ParameterError, match=r"no .* parameter 'neighbours'"):
         sampler.configured({"neighbours": 3})
 
 

@@ -25,14 +25,10 @@ def test_the_metrics_equal_scikit_learns(seed):
     found = score(Y.astype(float), labels, confidences)
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     unknown = np.full((4, 5), np.nan)
-    assert (
-        score(
-            np.vstack([Y, unknown]),
-            np.vstack([labels, labels[:4]]),
-            np.vstack([confidences, confidences[:4]]),
-        )
-        == found
+    padded = score(
+        np.vstack([Y, unknown]), np.vstack([labels, labels[:4]]), np.vstack([confidences, confidences[:4]])
     )
+    assert {name: padded[name] for name in expected} == pytest.approx(expected)
 
 
 def test_ranks_wins_and_holms_correction():

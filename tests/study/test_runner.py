@@ -83,7 +83,8 @@ def test_only_what_is_new_or_changed_runs_again(tmp_path):
 
 
 def test_failed_and_slow_cells_are_shown_and_the_rest_go_on(spec, tmp_path):
-    learners = "BR(base_learner=LinearRegression),BR(base_learner=MultilayerPerceptron, base_options=-N 100000000),LinearSVM"
+    endless = "BR(base_learner=MultilayerPerceptron, base_options=-N 100000000)"
+    learners = f"BR(base_learner=LinearRegression),{endless},LinearSVM"
     arguments = (
         "--samplers",
         "mlros",

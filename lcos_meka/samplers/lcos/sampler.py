@@ -8,10 +8,13 @@ import numpy as np
 from lcos_meka.core import measures
 from lcos_meka.core.parameters import FLAG, NONE, Rule, number, one_of, share_of, whole
 from lcos_meka.core.progress import track
+from lcos_meka.core.threads import run_pieces
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.lcos import boundaries, correlation, generation, seeds, weights
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
+# From here one search keeps every core busy, and searches side by side would only take more memory.
+_ROWS_THAT_FILL_THE_CORES = 30_000
 _ALL_LONE = "no seed shares its label set with another row; try generation='neighborhood'"
 
 
@@ -226,37 +229,34 @@ class LCOS(Sampler):
     ) -> tuple[seeds.Pool, seeds.Pool]:
         space, k, chosen = problem.space, self.k_neighbors, self._chosen_labels(problem)
         has, lacks = np.asfortranarray(problem.has & usable), np.asfortranarray(problem.Y == 0)
-        outer, inner = [], []
-        for p in track(minority, "Finding boundaries"):
-            outer_rows = inner_rows = np.empty(0, dtype=np.intp)
-            if self.boundaries != "inner":
-                outer_rows = boundaries.outer_boundary(space, k, has, lacks, p, chosen[p])
-            if self.boundaries != "outer":
-                inner_rows = boundaries.inner_boundary(space, k, has, lacks, p)
+
+        def weighed(piece: tuple[int, str]) -> tuple[int, np.ndarray, np.ndarray]:
+            p, side = piece
+            if self.boundaries not in (side, "both"):
+                return p, np.empty(0, dtype=np.intp), np.empty(0)
+            if side == "outer":
+                rows = boundaries.outer_boundary(space, k, has, lacks, p, chosen[p])
+            else:
+                rows = boundaries.inner_boundary(space, k, has, lacks, p)
             if self.seed_weights == "uniform":
-                outer.append((p, outer_rows, weights.normalised(np.ones(len(outer_rows)))))
-                inner.append((p, inner_rows, weights.normalised(np.ones(len(inner_rows)))))
-                continue
-            same = weights.distances_within(space, k, has[:, p])
-            lacking, related = np.flatnonzero(lacks[:, p]), boundaries.related_rows(has, p)
-            outer.append(
-                (
+                return p, rows, weights.normalised(np.ones(len(rows)))
+            members = np.flatnonzero(has[:, p])
+            if side == "outer":
+                lacking = np.flatnonzero(lacks[:, p])
+                return (
                     p,
-                    outer_rows,
-                    weights.outer_weights(
-                        space, k, outer_rows, same[outer_rows], lacking, self.printed_equation_3
-                    ),
+                    rows,
+                    weights.outer_weights(space, k, rows, members, lacking, self.printed_equation_3),
                 )
-            )
-            inner.append(
-                (
-                    p,
-                    inner_rows,
-                    weights.inner_weights(
-                        space, k, inner_rows, same[inner_rows], related, self.printed_equation_5
-                    ),
-                )
-            )
+            related = boundaries.related_rows(has, p)
+            return p, rows, weights.inner_weights(space, k, rows, members, related, self.printed_equation_5)
+
+        pieces = [(p, side) for p in minority.tolist() for side in ("outer", "inner")]
+        if len(problem) < _ROWS_THAT_FILL_THE_CORES:
+            found = run_pieces(weighed, pieces, "Finding boundaries")
+        else:
+            found = [weighed(piece) for piece in track(pieces, "Finding boundaries")]
+        outer, inner = found[::2], found[1::2]
         if self.seed_weights == "uniform":
             return seeds.Pool.of(outer), seeds.Pool.of(inner)
         return seeds.Pool.of(outer).heaviest(), seeds.Pool.of(inner).lightest().above(self.inner_threshold)

@@ -13,32 +13,27 @@ def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.minimum((above + _PADDING) / (below + _PADDING), _MOST)
 
 
-def distances_within(space: Space, k: int, has_label: np.ndarray) -> np.ndarray:
-    """For each row with the label, the mean distance to its k nearest other rows with it."""
-    members, distances = np.flatnonzero(has_label), np.full(len(has_label), np.nan)
-    distances[members] = nearest(space, k, members, members).mean_distances()
-    return distances
-
-
 def outer_weights(
-    space: Space, k: int, rows: np.ndarray, same: np.ndarray, lacking: np.ndarray, as_printed: bool
+    space: Space, k: int, rows: np.ndarray, members: np.ndarray, lacking: np.ndarray, as_printed: bool
 ) -> np.ndarray:
-    """Far from its own label (`same` is that mean distance) and near the rows `lacking` it weighs most."""
-    other = nearest(space, k, rows, lacking).mean_distances()
+    """A row far from its label's `members` and near the rows `lacking` it weighs most."""
+    same, other = (nearest(space, k, rows, among).mean_distances() for among in (members, lacking))
     return _ratio(other, same) if as_printed else _ratio(same, other)
 
 
 def inner_weights(
-    space: Space, k: int, rows: np.ndarray, same: np.ndarray, related: np.ndarray, as_printed: bool
+    space: Space, k: int, rows: np.ndarray, members: np.ndarray, related: np.ndarray, as_printed: bool
 ) -> np.ndarray:
-    """Far from its own label, with an opposite in a dense part of the `related` rows, weighs most."""
+    """A row far from its label's `members`, with its opposite where `related` rows are dense, weighs most."""
     if not len(rows):
         return np.empty(0)
     opposites, of_row = np.unique(nearest(space, 1, rows, related).rows[:, 0], return_inverse=True)
     around = nearest(space, k, opposites, related)
     if as_printed:
-        same = _mean_distances_to(space, rows, around.rows[of_row])
-    return _ratio(same, around.mean_distances()[of_row])
+        own = _mean_distances_to(space, rows, around.rows[of_row])
+    else:
+        own = nearest(space, k, rows, members).mean_distances()
+    return _ratio(own, around.mean_distances()[of_row])
 
 
 def _mean_distances_to(space: Space, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
