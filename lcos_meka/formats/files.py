@@ -51,6 +51,10 @@ def load(
         )
         sheet = sheet and replace(sheet, tags=style)
     data = Dataset.from_table(table, choice, ignore or ())
+    if sheet and tags is None and np.isnan(data.Y).any() and not np.any(data.Y == 0):
+        raise DataError(
+            f"The labels in {path} are all 1 or empty, and empty means unknown. Write 0 for absent."
+        )
     given_xml = (
         Path(labels) if isinstance(labels, str | Path) and str(labels).lower().endswith(".xml") else None
     )

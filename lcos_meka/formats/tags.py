@@ -68,12 +68,11 @@ def expand_tags(table: Table, name: str) -> tuple[Table, list[int], TagStyle]:
 
 def _split(texts: list[str], name: str) -> tuple[list[list[str]], str | None]:
     texts = ["" if text.strip().lower() in _NO_TAG else text for text in texts]
-    if all(_LIST.fullmatch(text) for text in texts if text):
+    no_lists = [text for text in texts if text and not _LIST.fullmatch(text)]
+    if not no_lists:
         return [_list_items(text) for text in texts], None
-    if listed := next((text for text in texts if text.lstrip().startswith(("['", '["'))), None):
-        raise DataError(
-            f"{name!r} mixes lists, such as {listed!r}, with other cells. Write them all one way."
-        )
+    if any(text.lstrip().startswith(("['", '["')) for text in texts):
+        raise DataError(f"{name!r} holds lists, but the cell {no_lists[0]!r} is none. Write it as one.")
     delimiter = next((mark for mark in _DELIMITERS if any(mark in text for text in texts)), None)
     tag_lists = [_clean(text.split(delimiter) if delimiter else [text]) for text in texts]
     for mark in _DELIMITERS + "/ ":

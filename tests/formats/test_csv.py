@@ -63,8 +63,9 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(read, text):
         (CLEAN.partition("\n")[2], "numbers where the header should be"),
         (CLEAN.replace("argile,1,0", "argile,2,0"), "'moss' has '2'"),
         ("\n", "needs a header"),
+        (re.sub(r",0(?=[,\n])", ",", CLEAN), "empty means unknown"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_is_ambiguous_or_wrong_is_refused_with_its_place(read, text, cause):
     with pytest.raises(DataError, match=cause):
