@@ -51,6 +51,8 @@ class ResamplingEnsemble(MultiLabelClassifier):
     estimators_ : list
     thresholds_ : ndarray
         A label is predicted where its confidence is above this.
+    predicted_shares_ : ndarray
+        The share of the held-out rows for which each label was predicted.
 
     Examples
     --------
@@ -100,7 +102,9 @@ class ResamplingEnsemble(MultiLabelClassifier):
             total[held_out] += ask(self.estimators_[-1], data.X[held_out]).confidences
             times[held_out] += 1
         scored = times[:, 0] > 0
-        self.thresholds_ = best_thresholds(total[scored] / times[scored], data.Y[scored], self.objective)
+        scores = total[scored] / times[scored]
+        self.thresholds_ = best_thresholds(scores, data.Y[scored], self.objective)
+        self.predicted_shares_ = cut(scores, self.thresholds_).labels.mean(axis=0)
 
     def _samplers(self) -> Sequence[Sampler | str]:
         if self.samplers is None:

@@ -34,6 +34,8 @@ class TunedThresholds(MultiLabelClassifier):
     ----------
     thresholds_ : ndarray
         A label is predicted where its confidence is above this.
+    predicted_shares_ : ndarray
+        The share of the held-out rows for which each label was predicted.
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -64,6 +66,7 @@ class TunedThresholds(MultiLabelClassifier):
         for training, held_out in track(splits, "Setting thresholds"):
             scores[held_out] = ask(train(estimator, data.take(training), rng), data.X[held_out]).confidences
         self.thresholds_ = best_thresholds(scores, data.Y, self.objective)
+        self.predicted_shares_ = cut(scores, self.thresholds_).labels.mean(axis=0)
         self.model_ = train(estimator, data, rng)
 
     def _predict(self, X: Matrix) -> Prediction:

@@ -4,7 +4,7 @@ import typer
 
 
 def run() -> None:
-    """Print the class path for plain java: Weka, MEKA, Mulan and the plugin."""
+    """Print the class path for plain java. It has Weka, MEKA, Mulan and the plugin."""
     from lcos_meka.java.installation import classpath
 
     typer.echo(os.pathsep.join(classpath()))

@@ -35,7 +35,7 @@ def run(
     ignore: options.Ignore = "",
     heap: options.Heap = None,
 ) -> None:
-    """Cross-validate samplers and learners on a file, resampling only the training folds."""
+    """Cross-validate samplers and learners on a file. Only the training folds are resampled."""
     from lcos_meka import compare, show_progress
 
     data = read(file, labels, tags, ignore)

@@ -9,7 +9,7 @@ from lcos_meka.cli.output import print_results
 def run(
     output: options.Folder = Path("lcos-meka-demo"), seed: options.Seed = 0, heap: options.Heap = None
 ) -> None:
-    """Compare no resampling with LCOS under the six Java learners, on generated data."""
+    """Try LCOS under the six Java learners, on generated data."""
     from lcos_meka import compare, make_imbalanced, save, show_progress
 
     data, file = make_imbalanced(random_state=seed), output / "generated.arff"

@@ -4,7 +4,7 @@ from lcos_meka.cli import options
 
 
 def run(heap: options.Heap = None) -> None:
-    """Check that Python, Java, the learners and the filter all work."""
+    """Check that Java, the learners and the filter work."""
     from lcos_meka.core.errors import explain
     from lcos_meka.study.diagnosis import CHECKS
 

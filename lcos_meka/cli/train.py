@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from lcos_meka.cli import options
-from lcos_meka.cli.output import read
+from lcos_meka.cli.output import note, print_table, read
 
 
 def run(
@@ -37,4 +37,13 @@ def run(
     with show_progress():
         model.fit(data)
     save_model(model, output)
+    if hasattr(model, "predicted_shares_"):
+        shares = (data.Y == 1).mean(axis=0), model.predicted_shares_
+        rows = zip(data.label_names, *shares, model.thresholds_, strict=True)
+        print_table(["Label", "Share of rows", "Share predicted", "Threshold"], rows)
+        if any(shares[1] > 3 * shares[0]):
+            note(
+                "Some labels are predicted far more often than they occur, which is best for their F1 when "
+                "they are hard to learn. --objective micro_f1 gives fewer false alarms."
+            )
     typer.echo(f"Wrote {output}: {type(model).__name__} on {len(data)} rows and {data.Y.shape[1]} labels.")

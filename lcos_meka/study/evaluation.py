@@ -12,11 +12,12 @@ import numpy as np
 from lcos_meka.core.dataset import Dataset
 from lcos_meka.core.errors import LcosMekaWarning
 from lcos_meka.core.folds import stratified_folds
+from lcos_meka.java.jvm import start_jvm
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.registry import SAMPLERS, make_sampler
 from lcos_meka.study import metrics
 from lcos_meka.study.expressions import Expression
-from lcos_meka.study.learners import make_learner
+from lcos_meka.study.learners import make_learner, needs_java
 from lcos_meka.study.methods import Treatment, combinations, with_sampler_inside
 from lcos_meka.study.specification import Tuning
 
@@ -55,6 +56,8 @@ class Fold:
         model, training = make_learner(self._job.treatment.wrap(learner), self._job.seed), self._resampled
         if self._sampler is not None and with_sampler_inside(model, self._sampler):
             training = self._original
+        if needs_java(model):
+            start_jvm()  # Its start is not the first learner's time.
         with _collected_notes() as notes:
             start = time.perf_counter()
             model.fit(training)

@@ -19,10 +19,10 @@ def verdict(results: StudyResults, learner: str) -> str:
     if not gains:
         return "There is no complete result to set against no resampling."
     best = max(gains, key=lambda name: gains[name].after - gains[name].before)
-    which = f"The best of {len(gains)}, {best}," if len(gains) > 1 else f"The use of {best}"
+    which = f"{best}, the best of {len(gains)}" if len(gains) > 1 else best
     headline = _headline(gains[best]) if others else "Nothing was resampled."
     sentences = [
-        f"{headline} {which} took {_change(metric, gains[best])} ({_evidence(gains[best])}).",
+        f"{headline} With {which}, {_change(metric, gains[best])} ({_evidence(gains[best])}).",
         _side_effects(results, learner, baseline, best),
         _work(results, learner, baseline, best),
     ]
@@ -57,7 +57,7 @@ def _headline(gain: Gain) -> str:
 
 def _change(metric: str, gain: Gain) -> str:
     name = METRICS[metric] if metric == "hamming_loss" else METRICS[metric][0].lower() + METRICS[metric][1:]
-    return f"{name} from {abs(gain.before):.3f} to {abs(gain.after):.3f}"
+    return f"{name} went from {abs(gain.before):.3f} to {abs(gain.after):.3f}"
 
 
 def _evidence(gain: Gain) -> str:
@@ -70,7 +70,7 @@ def _side_effects(results: StudyResults, learner: str, baseline: str, best: str)
         m: g for m in results.manifest["metrics"][1:] if (g := _gain(results, learner, baseline, best, m))
     }
     worse = [_change(metric, g) for metric, g in gains.items() if g.after < g.before - 0.0005]
-    return f"Worse: {', '.join(worse)}." if worse else "No other metric got worse." * bool(gains)
+    return f"At a cost: {' and '.join(worse)}." if worse else "No other metric got worse." * bool(gains)
 
 
 def _work(results: StudyResults, learner: str, baseline: str, best: str) -> str:

@@ -44,7 +44,7 @@ def test_resample_prints_the_counts_before_and_after(arff):
 
 def test_train_then_predict_on_rows_without_labels_in_another_order(arff):
     model, new, output = (arff.with_name(name) for name in ("plots.model", "new.csv", "predicted.csv"))
-    assert cli("train", arff, "-o", model, "--objective", "micro_f1").returncode == 0
+    assert "Share predicted" in cli("train", arff, "-o", model, "--objective", "micro_f1").stdout
     save(mixed(20, seed=5), new)
     rows = pd.read_csv(new, dtype=str)[mixed().feature_names[::-1]].assign(plot_id=range(100, 120))
     rows.to_csv(new, index=False)
