@@ -1,5 +1,6 @@
 """Starting the JVM once and quietly, and calling into it so that Ctrl-C works."""
 
+import atexit
 import logging
 import os
 import sys
@@ -17,6 +18,8 @@ from lcos_meka.java import installation
 Result = TypeVar("Result")
 _start_lock = threading.Lock()
 _kept: dict[str, Any] = {}
+_interrupted: set[Future[Any]] = set()
+_SECONDS_TO_STOP = 2
 
 
 def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
@@ -54,10 +57,18 @@ def _launch(heap: str | None, packages: bool) -> None:
         jpype.startJVM(*flags, jvmpath=library, classpath=jars, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The Java at {library} did not start ({error}). Use Java 11 or newer.") from None
+    atexit.register(_leave_python, os.getpid())
     # Weka's linear algebra warns that it is not native. Java forgets a logger that nobody holds.
     _kept["logger"] = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
     _kept["logger"].setLevel(jpype.JClass("java.util.logging.Level").OFF)
     jpype.JClass("weka.core.WekaPackageManager").loadPackages(False)
+
+
+def _leave_python(process: int) -> None:
+    """A thread that comes back from Java while Python shuts down aborts the process."""
+    if process == os.getpid() and jpype.isJVMStarted():
+        wait(_interrupted, timeout=_SECONDS_TO_STOP)
+        jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()
 
 
 def _check_class_path() -> None:
@@ -128,6 +139,8 @@ def call(task: str, work: Callable[[], Result]) -> Result:
     except KeyboardInterrupt:
         for thread in running:
             thread.interrupt()
+        _interrupted.add(outcome)
+        outcome.add_done_callback(_interrupted.discard)
         raise
     return outcome.result()
 
