@@ -1,8 +1,9 @@
 """Run independent pieces of array work on all cores."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,6 +21,12 @@ _this_thread = threading.local()
 @cache
 def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, because each new thread gets a heap that holds on to its memory. A fork needs its own."""
+    return ThreadPoolExecutor(threads)
 
 
 def run_pieces(
@@ -45,8 +52,8 @@ def run_pieces(
         with _blas().limit(limits=1):
             if min(threads, len(pieces)) < 2:
                 return [run(piece) for piece in track(pieces, description)]
-            pool = ThreadPoolExecutor(threads)
+            futures = [_pool(threads, os.getpid()).submit(run, piece) for piece in pieces]
             try:
-                return list(track(pool.map(run, pieces), description, len(pieces)))
+                return [future.result() for future in track(futures, description)]
             finally:
-                pool.shutdown(cancel_futures=True)
+                wait([future for future in futures if not future.cancel()])

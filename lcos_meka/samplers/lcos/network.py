@@ -1,5 +1,6 @@
 """The simple recurrent network whose weights V are the learned label correlation (section 4.1)."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,11 +27,11 @@ def recurrent_weights(
     device: str | None,
 ) -> np.ndarray:
     """Train z(t) = Ux + b + V sigmoid(z(t-1)) by full-batch Adam and return V. Unknown labels add no loss."""
-    network = _Network(points, encoder, Y, device)
+    network = _Network(points, encoder, Y, n_steps, device)
     first, second = torch.zeros_like(network.weights), torch.zeros_like(network.weights)
     # Adam is written out because torch.optim imports the compiler, which takes longer than training.
     for epoch in track(range(1, n_epochs + 1), "Learning label correlation"):
-        gradient = network.gradient(n_steps).add_(network.weights, alpha=weight_decay)
+        gradient = network.gradient().add_(network.weights, alpha=weight_decay)
         first.lerp_(gradient, 1 - _FIRST_DECAY)
         second.mul_(_SECOND_DECAY).addcmul_(gradient, gradient, value=1 - _SECOND_DECAY)
         spread = (second / (1 - _SECOND_DECAY**epoch)).sqrt_().add_(_EPSILON)
@@ -41,7 +42,9 @@ def recurrent_weights(
 class _Network:
     """Weights and their gradient. Nothing here draws a random number, and nothing is global."""
 
-    def __init__(self, points: Matrix, encoder: Encoder, Y: np.ndarray, device: str | None) -> None:
+    def __init__(
+        self, points: Matrix, encoder: Encoder, Y: np.ndarray, n_steps: int, device: str | None
+    ) -> None:
         def tensor(matrix: Matrix) -> Any:
             return torch.tensor(matrix, dtype=torch.float32, device=device)
 
@@ -55,26 +58,27 @@ class _Network:
         self._n_features, n_labels = points.shape[1], Y.shape[1]
         self.weights = tensor(np.zeros((self._n_features + n_labels + 1, n_labels)))
         self.weights[-1] = tensor(np.log((positives + 0.5) / (known.sum(axis=0) - positives + 0.5)))
+        # Arrays of rows x labels are reused: new ones in every epoch fragment the heap.
+        *self._outputs, self._spare = (torch.empty_like(self._y) for _ in range(n_steps + 1))
 
     def parts(self, stacked: Any) -> tuple[Any, Any, Any]:
         """Views of U and V, both transposed, and b."""
         return stacked[: self._n_features], stacked[self._n_features : -1], stacked[-1]
 
-    def gradient(self, n_steps: int) -> Any:
+    def gradient(self) -> Any:
         """Of the last step's mean cross-entropy. By hand, this takes half of autograd's time."""
         u, v, b = self.parts(self.weights)
         drive = self._times_x(u).add_(self._offset @ u + b)
-        outputs = [drive.sigmoid()]
-        for _ in range(n_steps - 1):
-            outputs.append(torch.addmm(drive, outputs[-1], v).sigmoid_())
+        torch.sigmoid(drive, out=self._outputs[0])
+        for earlier, later in pairwise(self._outputs):
+            torch.addmm(drive, earlier, v, out=later).sigmoid_()
 
         gradient = torch.zeros_like(self.weights)
         du, dv, db = self.parts(gradient)
-        dz = outputs.pop().sub_(self._y).mul_(self._loss_weights)
-        d_drive = dz
-        for output in reversed(outputs):
+        d_drive = dz = self._outputs[-1].sub_(self._y).mul_(self._loss_weights)
+        for output in reversed(self._outputs[:-1]):
             dv.addmm_(output.T, dz)
-            dz = (dz @ v.T).mul_(output.addcmul_(output, output, value=-1))
+            dz = output.addcmul_(output, output, value=-1).mul_(torch.mm(dz, v.T, out=self._spare))
             d_drive += dz
         dv.fill_diagonal_(0)
         db.copy_(d_drive.sum(dim=0))

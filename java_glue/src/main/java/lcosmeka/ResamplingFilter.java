@@ -227,7 +227,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
     int[] rows = reply.ints("changed_rows");
     for (int i = 0; i < rows.length; i++) {
       int column = reply.ints("changed_columns")[i];
-      result.instance(rows[i]).setValue(column, reply.doubles("changed_cells")[i]);
+      result.instance(rows[i]).setValue(column, reply.doubles("changed_cells").get(i));
     }
     Rows.addTo(result, reply);
     return result;

@@ -2,9 +2,11 @@ package lcosmeka.bridge;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Named arrays of text, ints and doubles, in the format that lcos_meka/bridge/message.py states.
@@ -29,7 +31,12 @@ public final class Message {
   }
 
   public Message put(String name, double[] values) {
-    fields.put(name, values);
+    return put(name, values.length, target -> target.put(values));
+  }
+
+  /** Doubles that go straight into the bytes, which saves a copy of a whole data set. */
+  public Message put(String name, int count, Consumer<DoubleBuffer> writer) {
+    fields.put(name, new PendingDoubles(count, writer));
     return this;
   }
 
@@ -45,8 +52,9 @@ public final class Message {
     return (int[]) fields.get(name);
   }
 
-  public double[] doubles(String name) {
-    return (double[]) fields.get(name);
+  /** A view of the bytes that this message was read from. */
+  public DoubleBuffer doubles(String name) {
+    return ((DoubleBuffer) fields.get(name)).duplicate();
   }
 
   public byte[] toBytes() {
@@ -88,8 +96,8 @@ public final class Message {
     if (values instanceof int[]) {
       return 4L * ((int[]) values).length;
     }
-    if (values instanceof double[]) {
-      return 8L * ((double[]) values).length;
+    if (values instanceof PendingDoubles) {
+      return 8L * ((PendingDoubles) values).count;
     }
     long size = 0;
     for (String text : (String[]) values) {
@@ -104,10 +112,10 @@ public final class Message {
       int[] ints = (int[]) values;
       buffer.putInt(INTS).putInt(ints.length).asIntBuffer().put(ints);
       buffer.position(buffer.position() + 4 * ints.length);
-    } else if (values instanceof double[]) {
-      double[] doubles = (double[]) values;
-      buffer.putInt(DOUBLES).putInt(doubles.length).asDoubleBuffer().put(doubles);
-      buffer.position(buffer.position() + 8 * doubles.length);
+    } else if (values instanceof PendingDoubles) {
+      PendingDoubles doubles = (PendingDoubles) values;
+      doubles.writer.accept(buffer.putInt(DOUBLES).putInt(doubles.count).asDoubleBuffer());
+      buffer.position(buffer.position() + 8 * doubles.count);
     } else {
       String[] texts = (String[]) values;
       buffer.putInt(TEXT).putInt(texts.length);
@@ -127,8 +135,7 @@ public final class Message {
       return ints;
     }
     if (type == DOUBLES) {
-      double[] doubles = new double[count];
-      buffer.asDoubleBuffer().get(doubles);
+      DoubleBuffer doubles = buffer.asDoubleBuffer().limit(count);
       buffer.position(buffer.position() + 8 * count);
       return doubles;
     }
@@ -152,5 +159,15 @@ public final class Message {
 
   private static byte[] utf8(String text) {
     return text.getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static final class PendingDoubles {
+    final int count;
+    final Consumer<DoubleBuffer> writer;
+
+    PendingDoubles(int count, Consumer<DoubleBuffer> writer) {
+      this.count = count;
+      this.writer = writer;
+    }
   }
 }

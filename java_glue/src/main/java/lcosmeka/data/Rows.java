@@ -1,5 +1,6 @@
 package lcosmeka.data;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import lcosmeka.bridge.Message;
 import weka.core.DenseInstance;
@@ -24,38 +25,42 @@ public final class Rows {
       anySparse |= row instanceof SparseInstance;
       starts[i + 1] = Message.checkedSize(8L * starts[i] + 8L * row.numValues()) / 8;
     }
-    double[] cells = new double[starts[count]];
-    int[] indices = new int[anySparse ? cells.length : 0];
-    for (int i = 0; i < count; i++) {
-      Instance row = data.instance(i);
-      for (int at = starts[i], place = 0; at < starts[i + 1]; at++, place++) {
-        cells[at] = row.valueSparse(place);
-        if (anySparse) {
-          indices[at] = row.index(place);
+    message.put("row_weights", weights).put("sparse_rows", sparse);
+    message.put("cells", starts[count], cells -> data.forEach(row -> writeCells(row, cells)));
+    if (anySparse) {
+      int[] columns = new int[starts[count]];
+      for (int i = 0; i < count; i++) {
+        Instance row = data.instance(i);
+        for (int place = 0; place < row.numValues(); place++) {
+          columns[starts[i] + place] = row.index(place);
         }
       }
+      message.put("row_starts", starts).put("cell_columns", columns);
     }
-    message.put("row_weights", weights).put("sparse_rows", sparse).put("cells", cells);
-    if (anySparse) {
-      message.put("row_starts", starts).put("cell_columns", indices);
+  }
+
+  private static void writeCells(Instance row, DoubleBuffer cells) {
+    for (int place = 0; place < row.numValues(); place++) {
+      cells.put(row.valueSparse(place));
     }
   }
 
   public static void addTo(Instances data, Message message) {
-    double[] weights = message.doubles("row_weights");
-    double[] cells = message.doubles("cells");
+    DoubleBuffer weights = message.doubles("row_weights");
+    DoubleBuffer cells = message.doubles("cells");
     int[] sparse = message.ints("sparse_rows");
     int[] starts = message.ints("row_starts");
     int[] columns = message.ints("cell_columns");
     int width = data.numAttributes();
-    for (int i = 0; i < weights.length; i++) {
+    for (int i = 0; i < sparse.length; i++) {
+      double[] values = new double[starts == null ? width : starts[i + 1] - starts[i]];
+      cells.get(values);
       Instance row;
       if (starts == null) {
-        row = new DenseInstance(weights[i], Arrays.copyOfRange(cells, i * width, (i + 1) * width));
+        row = new DenseInstance(weights.get(i), values);
       } else {
-        double[] values = Arrays.copyOfRange(cells, starts[i], starts[i + 1]);
         int[] indices = Arrays.copyOfRange(columns, starts[i], starts[i + 1]);
-        row = new SparseInstance(weights[i], values, indices, width);
+        row = new SparseInstance(weights.get(i), values, indices, width);
       }
       if (row instanceof SparseInstance != (sparse[i] == 1)) {
         row = sparse[i] == 1 ? new SparseInstance(row) : new DenseInstance(row);

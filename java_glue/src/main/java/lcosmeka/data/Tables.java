@@ -2,6 +2,7 @@ package lcosmeka.data;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -66,15 +67,15 @@ public final class Tables {
     String[] patterns = message.texts("patterns");
     int[] types = message.ints("types");
     int[] valueCounts = message.ints("value_counts");
-    double[] weights = message.doubles("column_weights");
+    DoubleBuffer weights = message.doubles("column_weights");
     List<String> values = Arrays.asList(message.texts("values"));
     ArrayList<Attribute> columns = new ArrayList<>(names.length);
     for (int j = 0, first = 0; j < names.length; first += valueCounts[j++]) {
       List<String> own = values.subList(first, first + valueCounts[j]);
       columns.add(attribute(names[j], types[j], patterns[j], own));
-      columns.get(j).setWeight(weights[j]);
+      columns.get(j).setWeight(weights.get(j));
     }
-    int rows = message.doubles("row_weights").length;
+    int rows = message.doubles("row_weights").limit();
     Instances header = new Instances(message.texts("relation")[0], columns, rows);
     header.setClassIndex(message.ints("class_index")[0]);
     return header;
