@@ -22,7 +22,8 @@ _SAMPLERS = ("lcos", "mlsol")
 
 def commands(folder: Path) -> Iterator[dict[str, Any]]:
     """The memory is the whole process's peak, with Java and torch in it."""
-    yield {"command": "--help", **_measured("--help")}
+    # Its peak would be this process's, from which it is forked.
+    yield {"command": "--help", "seconds": _measured("--help")["seconds"]}
     with tempfile.TemporaryDirectory() as scratch:
         for file in _FILES:
             for sampler in _SAMPLERS:
