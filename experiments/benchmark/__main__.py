@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,8 @@ def main() -> None:
     parser.add_argument("--datasets", nargs="+", default=DATASETS)
     parser.add_argument("-o", "--output", type=Path, help="a folder for the tables as CSV")
     options = parser.parse_args()
+    if "mlsmote" in options.only and not find_spec("multismote"):
+        parser.error("multismote is missing. Run: uv pip install --editable '.[benchmark]'")
     # Commands come first: a child's peak memory counts that of the parent it was forked from.
     tables = {
         "commands": scale.commands(options.data) if "commands" in options.only else (),

@@ -3,6 +3,7 @@
 import atexit
 import logging
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -47,9 +48,15 @@ def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
         _kept.update(process=os.getpid(), settings=(heap, packages))
 
 
+def _collector_flags() -> list[str]:
+    """Java's default collector spreads over memory that Python needs. Java refuses to be given two."""
+    users_flags = " ".join(os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"))
+    return [] if re.search(r"-XX:\+Use\w+GC\b", users_flags) else ["-XX:+UseSerialGC"]
+
+
 def _launch(heap: str | None, packages: bool) -> None:
     # -Xrs leaves signals to Python: Java's shutdown on SIGTERM crashes a Python that is still running.
-    flags = [*installation.jvm_flags(heap), "-Xrs", "-Djava.awt.headless=true"]
+    flags = [*installation.jvm_flags(heap), "-Xrs", "-Djava.awt.headless=true", *_collector_flags()]
     flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
     library, jars = str(installation.jvm_library()), installation.jars()
     jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.

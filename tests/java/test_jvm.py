@@ -33,6 +33,17 @@ assert "torch" not in sys.modules and not logging.root.handlers
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
+@pytest.mark.parametrize(("flags", "collector"), [("", "MarkSweepCompact"), ("-XX:+UseG1GC", "G1")])
+def test_the_serial_collector_is_used_unless_the_user_chose_one(flags, collector, monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", flags)
+    code = """
+from lcos_meka.java.jvm import java_class
+beans = java_class("java.lang.management.ManagementFactory").getGarbageCollectorMXBeans()
+print(*(bean.getName() for bean in beans))
+"""
+    assert collector in python(code).stdout
+
+
 def test_a_jvm_that_the_user_started_is_used_if_it_has_the_jars():
     code = "from weka.core import jvm; jvm.start({}); lm.MulanClassifier().fit(data)"
     assert python(TRAIN + code.format("class_path=lm.classpath()")).returncode == 0
