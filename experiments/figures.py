@@ -11,8 +11,8 @@ from lcos_meka.report.canvas import BLUE, GREY, ORANGE, drawing, image
 from lcos_meka.report.frames import datasets_frame
 from lcos_meka.report.statistics import average_ranks
 from lcos_meka.samplers.lcos.boundaries import outer_boundary
+from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.problem import Problem
-from lcos_meka.samplers.registry import LCOS
 from lcos_meka.study.results import StudyResults
 
 Figure = tuple[pd.DataFrame, bytes]

@@ -12,7 +12,8 @@ from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.parameters import whole
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.java.installation import jvm_flags, jvm_library
+from lcos_meka.java.installation import jvm_flags
+from lcos_meka.java.runtime import jvm_library
 from lcos_meka.methods.registry import needs_java
 from lcos_meka.report.page import OUTPUTS, csv_text, write_report
 from lcos_meka.study.planning import folds_table

@@ -10,6 +10,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 NO_DATA = "needs the public data sets: set LCOS_MEKA_DATA to their folder"
+PUBLIC_DATA = os.environ.get("LCOS_MEKA_DATA")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,8 +18,16 @@ def _private_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     for name in ("WEKA_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
         os.environ[name] = str(home / name)
-    for name in ("LCOS_MEKA_PYTHON", "LCOS_MEKA_HEAP", "LCOS_MEKA_MIRROR"):
+    # Only `data_folder` leads to the public data, so every other test runs as it does for a newcomer.
+    for name in ("LCOS_MEKA_PYTHON", "LCOS_MEKA_HEAP", "LCOS_MEKA_MIRROR", "LCOS_MEKA_DATA"):
         os.environ.pop(name, None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data_folder" in item.fixturenames:
+            item.add_marker("public_data")
 
 
 def pytest_unconfigure(config):
@@ -41,9 +50,14 @@ def pytest_unconfigure(config):
 
 @pytest.fixture(scope="session")
 def data_folder():
-    if not os.environ.get("LCOS_MEKA_DATA"):
+    if not PUBLIC_DATA:
         pytest.skip(NO_DATA)
-    return Path(os.environ["LCOS_MEKA_DATA"]).resolve()
+    return Path(PUBLIC_DATA).resolve()
+
+
+@pytest.fixture
+def named_data_folder(data_folder, monkeypatch):
+    monkeypatch.setenv("LCOS_MEKA_DATA", str(data_folder))
 
 
 @pytest.fixture(scope="session")

@@ -49,8 +49,7 @@ def test_the_readme(after_the_demo):
     assert follow(README, {"sh", "python"}) >= 7
 
 
-def test_the_tutorial_and_what_it_says_will_be_seen(data_folder, tmp_path, monkeypatch):
-    monkeypatch.setenv("LCOS_MEKA_DATA", str(data_folder))
+def test_the_tutorial_and_what_it_says_will_be_seen(named_data_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert follow(TUTORIAL, {"sh", "python"}) >= 9
     f1 = open_study("comparison").summary().set_index(["learner", "sampler"])["macro_f1"]
@@ -66,9 +65,7 @@ def test_the_tutorial_and_what_it_says_will_be_seen(data_folder, tmp_path, monke
 )
 def test_the_python_examples(page, request):
     if any("load_dataset(" in block for block in blocks(page, "python")):
-        request.getfixturevalue("monkeypatch").setenv(
-            "LCOS_MEKA_DATA", str(request.getfixturevalue("data_folder"))
-        )
+        request.getfixturevalue("named_data_folder")
     request.getfixturevalue("after_the_demo")
     assert follow(page, {"python"})
 
@@ -94,7 +91,7 @@ def test_a_public_name_has_a_docstring_that_stands_alone_and_whose_example_runs(
         ]
         assert unexplained == []
     if "load_dataset(" in text:
-        request.getfixturevalue("data_folder")
+        request.getfixturevalue("named_data_folder")
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
     for examples in doctest.DocTestFinder().find(thing, name, globs={}):

@@ -1,6 +1,7 @@
 """What users stored with a release opens in every later one. Never make these samples again."""
 
 import json
+import pickle
 import shutil
 import zipfile
 
@@ -9,9 +10,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from support import META, TESTS, java
+from support import META, TESTS, cli, java
 
-from lcos_meka import load, load_model, make_sampler, open_study, run_study, save_model, write_report
+from lcos_meka import (
+    load,
+    load_model,
+    make_sampler,
+    open_study,
+    run_study,
+    save_model,
+    score_predictions,
+    write_report,
+)
 from lcos_meka.bridge import service
 from lcos_meka.java.jvm import java_class
 from lcos_meka.messages.message import unpack
@@ -24,6 +34,8 @@ V1 = TESTS / "stored" / "v1"
 ANSWERS = dict(np.load(V1 / "answers.npz"))
 CLASSIFIERS = [name.removesuffix(".labels") for name in ANSWERS if name.endswith(".labels")]
 SAMPLERS = [name.removesuffix(".parents") for name in ANSWERS if name.endswith(".parents")]
+V2 = TESTS / "stored" / "v2"
+V2_ANSWERS = dict(np.load(V2 / "answers.npz"))
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
@@ -32,10 +44,10 @@ def plots():
     return load(V1 / "plots.arff")
 
 
-def assert_predicts_as_it_did(model, name, data):
+def assert_predicts_as_it_did(model, name, data, answers=ANSWERS):
     labels, confidences = model.predict_with_confidences(data)
-    np.testing.assert_array_equal(labels, ANSWERS[f"{name}.labels"])
-    np.testing.assert_allclose(confidences, ANSWERS[f"{name}.confidences"], atol=1e-12)
+    np.testing.assert_array_equal(labels, answers[f"{name}.labels"])
+    np.testing.assert_allclose(confidences, answers[f"{name}.confidences"], atol=1e-12)
 
 
 @pytest.mark.parametrize("name", ["ensemble", "thresholds"])
@@ -122,7 +134,7 @@ def cells_to_run(folder):
 def test_a_study_with_every_kind_of_key_opens_whole_and_runs_only_what_was_mended(every_key):
     recorded, summary = pd.read_csv(every_key / "summary.csv"), open_study(every_key).summary()
     pd.testing.assert_frame_equal(summary[recorded.columns], recorded, check_dtype=False)
-    assert {sampler for sampler, _ in cells_to_run(every_key)} <= {"ensemble(n_estimators=2, samplers=mlros)"}
+    assert {sampler for sampler, _ in cells_to_run(every_key)} == {"ensemble(n_estimators=2, samplers=mlros)"}
 
 
 def test_a_default_that_has_changed_since_serves_no_cell_of_version_1(every_key, monkeypatch):
@@ -143,3 +155,52 @@ def test_a_saved_weka_model_keeps_its_options_and_predictions(name, accuracy, op
     assert option in options and "-S 7" in options
     printed = java(META, "-l", model, "-T", V1 / "plots.arff", "-threshold", 0.5).stdout
     assert ["Accuracy", accuracy] in map(str.split, printed.splitlines())
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(V2.glob("pickles/*.joblib"))])
+def test_a_model_of_version_2_predicts_as_it_did_pickled_saved_and_saved_again(name, plots, tmp_path):
+    rows = load(V2 / "tickets.csv", tags="tags") if name.startswith("tickets") else plots
+    pickled = joblib.load(V2 / "pickles" / f"{name}.joblib")
+    assert_predicts_as_it_did(pickled, name, rows, V2_ANSWERS)
+    assert_predicts_as_it_did(pickle.loads(pickle.dumps(pickled)), name, rows, V2_ANSWERS)
+    if not name.endswith("sklearn"):
+        saved = load_model(V2 / "models" / f"{name}.model")
+        assert_predicts_as_it_did(saved, name, rows, V2_ANSWERS)
+        save_model(saved, tmp_path / "again")
+        assert_predicts_as_it_did(load_model(tmp_path / "again"), name, rows, V2_ANSWERS)
+
+
+def test_a_text_model_of_version_2_scores_a_file_as_it_did_and_still_gives_its_summary():
+    model = V2 / "models" / "tickets-auto.model"
+    found = json.loads(cli("evaluate", model, V2 / "tickets.csv", "--tags", "tags", "--json").stdout)
+    expected = score_predictions(load(V2 / "tickets.csv", tags="tags"), V2_ANSWERS["tickets-auto.labels"])
+    assert found["macro_f1"] == pytest.approx(expected["macro_f1"])
+    assert "logistic: weight" in load_model(model).summary()
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(V2.glob("weka/*.model"))])
+def test_a_saved_meka_class_predicts_as_it_did(name):
+    model = java_class("weka.core.SerializationHelper").read(str(V2 / "weka" / f"{name}.model"))
+    rows = load(V2 / ("tickets.arff" if name.endswith("text") else "plots.arff")).to_instances().jobject
+    confidences = [model.distributionForInstance(row) for row in rows]
+    np.testing.assert_allclose(confidences, V2_ANSWERS[f"weka.{name}"], atol=1e-12)
+
+
+def test_the_requests_of_the_released_meka_classes_get_the_fields_that_they_did():
+    with np.load(V2 / "bridge.npz") as transcript:
+        for number in range(len(transcript) // 2):
+            request, recorded = (transcript[f"{side}{number}"].tobytes() for side in ("request", "reply"))
+            reply = unpack(service.answer(request))
+            sizes = {field: len(values) for field, values in unpack(recorded).items()}
+            assert {field: len(reply.get(field, ())) for field in sizes} == sizes, reply.get("error")
+
+
+def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(tmp_path):
+    shutil.unpack_archive(V2 / "study.zip", tmp_path)
+    recorded, results = pd.read_csv(tmp_path / "summary.csv"), open_study(tmp_path)
+    pd.testing.assert_frame_equal(results.summary()[recorded.columns], recorded, check_dtype=False)
+    assert results.predictions("tickets", "mlsol", "Logistic", fold=2).labels.shape[1] == 4
+    spec, store = read_specification(V2 / "study.toml"), Store(tmp_path)
+    planned = planning.plan(spec, spec.load_datasets(None), stored_names(store))
+    kept = {cell.place[:3] for _, cells in planned for cell in cells if store.cell(cell.key)}
+    assert kept == set(recorded[["dataset", "sampler", "learner"]].itertuples(index=False, name=None))

@@ -18,8 +18,10 @@ from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.lcos import boundaries
+from lcos_meka.samplers.lcos.sampler import LCOS
+from lcos_meka.samplers.mlsmote import MLSMOTE
+from lcos_meka.samplers.mlsol import MLSOL
 from lcos_meka.samplers.problem import Problem
-from lcos_meka.samplers.registry import LCOS, MLSMOTE, MLSOL
 
 _SAMPLED_PAIRS, _CONVERTED_ROWS = 750_000, 200
 

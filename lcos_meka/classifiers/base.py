@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError
+from lcos_meka._utils.errors import DataError, LcosMekaWarning
 from lcos_meka._utils.parameters import Configurable
 from lcos_meka._utils.state import named_alike
 from lcos_meka.data.conform import conform
@@ -119,14 +119,14 @@ class MultiLabelClassifier(Classifier):
     def classes_(self) -> np.ndarray:
         return np.tile([0, 1], (len(self.label_names_), 1))
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, Y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train the classifier.
 
         Parameters
         ----------
         X : Dataset, array, sparse matrix or frame
-        y, Y : array or frame of shape (rows, labels), optional
-            Either name for the labels: 0, 1, or NaN where unknown. A `Dataset` brings its own.
+        y : array or frame of shape (rows, labels), optional
+            0, 1, or NaN where unknown. A `Dataset` brings its own.
         sample_weight : array of shape (rows,), optional
             Multiplies a `Dataset`'s own weights. A row of weight 0 is left out.
 
@@ -134,7 +134,7 @@ class MultiLabelClassifier(Classifier):
         -------
         self
         """
-        data = self._training_data(X, either(y, Y), sample_weight)
+        data = self._training_data(X, y, sample_weight)
         self.label_names_ = data.label_names
         self._fit(data if data.weights.all() else data.take(data.weights > 0))
         return self
@@ -151,12 +151,12 @@ class MultiLabelClassifier(Classifier):
         """The labels and the confidences, at the cost of one."""
         return self._predict(self._new_rows(X))
 
-    def score(self, X: Any, y: Any = None, sample_weight: Any = None, *, Y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of rows whose known labels are all right. A `Dataset` brings its own labels.
 
         This is scikit-learn's default. For rare labels give a search `scoring="f1_macro"` instead.
         """
-        predicted, given = self.predict(X), either(y, Y)
+        predicted, given = self.predict(X), y
         if given is None and isinstance(X, Dataset):
             given = X.Y[:, find_columns(X.label_names, self.label_names_)] if self.matches_by_name_ else X.Y
         truth = as_labels(given, *predicted.shape)
@@ -197,12 +197,6 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
     message = f"{learner} cannot use unknown labels, so the rows that have one were left out."
     warnings.warn(message, LcosMekaWarning, stacklevel=4)
     return data.take(complete)
-
-
-def either(y: Any, Y: Any) -> Any:
-    if y is not None and Y is not None:
-        raise ParameterError("y and Y are two names for the labels. Give one of them.")
-    return Y if y is None else y
 
 
 def _checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:

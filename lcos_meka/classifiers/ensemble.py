@@ -19,7 +19,9 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import Split, stratified_folds
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.samplers.base import Sampler
-from lcos_meka.samplers.registry import LCOS, MLSOL, make_sampler
+from lcos_meka.samplers.lcos.sampler import LCOS
+from lcos_meka.samplers.mlsol import MLSOL
+from lcos_meka.samplers.registry import make_sampler
 
 _SAMPLERS = Rule(
     lambda v: isinstance(v, list | tuple) and bool(v) and all(map(SAMPLER.accepts, v)), "a list of them"

@@ -13,7 +13,7 @@ from lcos_meka.java.instances import from_instances, to_instances
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.meka import MekaClassifier
 from lcos_meka.java.mulan import MulanClassifier
-from lcos_meka.samplers.registry import LCOS
+from lcos_meka.samplers.lcos.sampler import LCOS
 
 
 def _python() -> str:

@@ -20,7 +20,6 @@ _FORMAT_OF = {
     **dict.fromkeys((".svm", ".libsvm", ".svmlight"), "libsvm"),
 }
 _OTHER_SPELLINGS = {
-    "format": {"xlsx": "excel", "svm": "libsvm", "svmlight": "libsvm"},
     "decimal": {"point": ".", "comma": ","},
     "separator": {"tab": "\t", "\\t": "\t", "space": " "},
     "tag_separator": {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n", "\\n": "\n"},

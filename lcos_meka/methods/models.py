@@ -11,7 +11,7 @@ from lcos_meka.classifiers.ensemble import ResamplingEnsemble
 from lcos_meka.classifiers.foreign import as_classifier
 from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.thresholds import TunedThresholds
-from lcos_meka.methods.registry import learner_object, own_spelling, wrapper_object
+from lcos_meka.methods.registry import learner_object, wrapper_object
 from lcos_meka.samplers.registry import SAMPLERS, sampler_object
 
 BASELINE, CONTROL, ENSEMBLE = "none", "thresholds", "ensemble"
@@ -26,7 +26,7 @@ def treatment_object(
     if not isinstance(method, str):
         return None, sampler_object(method, settings)
     expression = parse(method)
-    name, settings = own_spelling(expression.name).lower(), {**expression.settings, **settings}
+    name, settings = expression.name.lower(), {**expression.settings, **settings}
     if name not in (BASELINE, CONTROL, ENSEMBLE):
         if ":" not in name and name not in map(str.lower, SAMPLERS):
             raise ParameterError(

@@ -53,13 +53,6 @@ WRAPPERS: dict[str, Callable[[Any], Any]] = {
 }
 MULTI_CLASS_LEARNERS: dict[str, Callable[[], Any]] = {"LinearSVM": MulticlassSVM, "Weka": WekaClassifier}
 """For the `learner` of COCOA and LDAML-IMB, where any other name is a Weka class's."""
-_OTHER_SPELLINGS = {
-    "rarelabelclassifier": "auto",
-    "ldamlimb": "LDAML-IMB",
-    "tunedthresholds": "Thresholds",
-    "resamplingensemble": "Ensemble",
-    "resampledclassifier": "Resampled",
-}
 
 
 def make_learner(
@@ -119,9 +112,7 @@ def wrapper_object(name: str, settings: Mapping[str, Any], base_learner: str | N
 
 def own_spelling(name: str) -> str:
     """A learner's name as the registry has it, or the text itself if it has none such."""
-    return ({known.lower(): known for known in (*LEARNERS, *WRAPPERS)} | _OTHER_SPELLINGS).get(
-        name.lower(), name
-    )
+    return {known.lower(): known for known in (*LEARNERS, *WRAPPERS)}.get(name.lower(), name)
 
 
 def needs_java(estimator: Any) -> bool:

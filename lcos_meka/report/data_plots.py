@@ -15,7 +15,7 @@ from lcos_meka.data.matrices import dense
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.report.canvas import BLUE, GREEN, GREY, ORANGE, drawing, image, shortened
 from lcos_meka.samplers.lcos.correlation import cooccurrence
-from lcos_meka.samplers.registry import LCOS
+from lcos_meka.samplers.lcos.sampler import LCOS
 
 _MOST_NAMED, _MOST_DRAWN = 60, 4000
 

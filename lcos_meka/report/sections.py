@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from lcos_meka.methods.models import BASELINE, CONTROL
 from lcos_meka.report import tables
 from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines, slug
 from lcos_meka.report.statistics import LEVEL, friedman, p_text
 from lcos_meka.report.tables import TextTable
 from lcos_meka.report.verdict import verdict, winner
 from lcos_meka.study.results import StudyResults
-from lcos_meka.study.treatments import BASELINE, CONTROL
 
 _MOST_IN_OVERVIEW = 12
 

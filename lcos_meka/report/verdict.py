@@ -3,10 +3,10 @@
 from math import comb
 
 from lcos_meka._utils.errors import listing
+from lcos_meka.methods.models import BASELINE, CONTROL, ENSEMBLE
 from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines
 from lcos_meka.report.statistics import DIGITS, Gain, Sample, fewest_datasets, p_text
 from lcos_meka.study.results import StudyResults
-from lcos_meka.study.treatments import BASELINE, CONTROL, ENSEMBLE
 
 
 def winner(results: StudyResults) -> str:

@@ -91,17 +91,15 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             warnings.warn(reason, LcosMekaWarning, stacklevel=2)
         return result
 
-    def fit_resample(self, X: Any, Y: Any = None, *, y: Any = None) -> Any:
+    def fit_resample(self, X: Any, y: Any = None) -> Any:
         """Resample arrays, sparse matrices or frames.
 
         Parameters
         ----------
         X : array, sparse matrix, DataFrame or Dataset of shape (rows, features)
             Text is carried along: a new row has its seed's. A list or series of texts is one column.
-        Y : array, sparse matrix or DataFrame of shape (rows, labels)
+        y : array, sparse matrix or DataFrame of shape (rows, labels)
             0 and 1, with NaN for an unknown label. A `Dataset` brings its own.
-        y : array, sparse matrix or DataFrame
-            Another spelling of `Y`.
 
         Returns
         -------
@@ -109,24 +107,23 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             Of the kinds that were given, or only the `Dataset` if that came alone. A frame's rows are
             numbered from 0; ``X.index[sampler.sample_indices_]`` is the index that they had.
         """
-        Y = _either(Y, y)
         if isinstance(X, Dataset):
-            result = self.resample(as_dataset(X, Y, getattr(self, "categorical_features", None)))
-            return result if Y is None else (result, labels_like(Y, result.Y))
+            result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
+            return result if y is None else (result, labels_like(y, result.Y))
         if hasattr(X, "to_frame"):
-            frame, labels = self.fit_resample(X.to_frame(), Y)
+            frame, labels = self.fit_resample(X.to_frame(), y)
             return frame.iloc[:, 0].rename(X.name), labels
-        data = as_dataset(X, Y, getattr(self, "categorical_features", None))
+        data = as_dataset(X, y, getattr(self, "categorical_features", None))
         result = self.resample(data)
         self._describe_input(getattr(X, "columns", None), len(data.columns) - data.Y.shape[1])
         self.notes_[:0] = data.notes
         if data.notes and self._measured_distance:  # Otherwise it matters to nobody how X was read.
             warnings.warn(" ".join(data.notes), LcosMekaWarning, stacklevel=2)
-        return features_like(X, result, self.sample_indices_), labels_like(Y, result.Y)
+        return features_like(X, result, self.sample_indices_), labels_like(y, result.Y)
 
-    def fit(self, X: Any, Y: Any = None, *, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """Resample for the sake of the fitted attributes alone. It takes what `fit_resample` takes."""
-        self.fit_resample(X, _either(Y, y))
+        self.fit_resample(X, y)
         return self
 
     def resample_quietly(self, data: Dataset) -> tuple[Dataset, str | None]:
@@ -145,7 +142,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         try:
             if not len(problem):
                 raise NothingToDo("no row has all its labels known")
-            plan = self._plan(problem)
+            plan = self.plan(problem)
         except NothingToDo as cause:
             plan, reason = Plan(), f"{type(self).__name__} left the data unchanged: {cause}."
         self.notes_: list[str] = problem.notes + ([reason] if reason else [])
@@ -159,10 +156,6 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             from lcos_meka.neighbors.device import check_device
 
             check_device(device)
-
-    def _plan(self, problem: Problem) -> Plan:
-        """The hook's first name, which subclasses may still override."""
-        return self.plan(problem)
 
     def _checked(self, plan: object, problem: Problem) -> Plan:
         if not isinstance(plan, Plan):
@@ -228,12 +221,6 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         """How many rows to add: `n_new_rows`, or else a share of the input."""
         exact = getattr(self, "n_new_rows", None)
         return share_of(ratio, len(problem.data)) if exact is None else exact
-
-
-def _either(Y: Any, y: Any) -> Any:
-    if Y is not None and y is not None:
-        raise DataError("Y and y are two names for the labels. Pass only one of them.")
-    return y if Y is None else Y
 
 
 def check_room(problem: Problem, new_rows: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lcos_meka._utils.errors import ParameterError, unknown
-from lcos_meka.study.treatments import BASELINE
+from lcos_meka.methods.models import BASELINE
 
 
 def pipeline_names(manifest: Mapping[str, Any]) -> dict[tuple[str, str], str]:

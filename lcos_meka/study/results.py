@@ -12,10 +12,10 @@ import pandas as pd
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka.classifiers import metrics
 from lcos_meka.classifiers.metrics import LABEL_METRICS, METRICS
+from lcos_meka.methods.models import BASELINE
 from lcos_meka.study.planning import PLACE
 from lcos_meka.study.predictions import FoldPredictions
 from lcos_meka.study.store import MANIFEST, Store
-from lcos_meka.study.treatments import BASELINE
 
 COSTS = ("rows_added", "resample_seconds", "fit_seconds", "predict_seconds")
 NUMBERS = (*METRICS, "labels_without_auc", "training_rows", *COSTS)

@@ -12,6 +12,7 @@ from lcos_meka._utils.importing import importing_from
 from lcos_meka._utils.parameters import FLAG, NONE, TEXT, Rule, number, one_of, whole
 from lcos_meka.classifiers.metrics import METRICS
 from lcos_meka.methods.registry import learner_object
+from lcos_meka.study.old_spellings import respelled
 from lcos_meka.study.pipelines import check_reference
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.sources import checked_entry, load_entry
@@ -88,7 +89,7 @@ def read_specification(source: str | Path | Mapping[str, Any]) -> Specification:
             f"{path} is not a readable TOML file: {error}. docs/studies.md has an example."
         ) from None
     with importing_from(path.parent):
-        return replace(_from_table({"title": path.stem, **table}), file=path)
+        return replace(_from_table({"title": path.stem, **respelled(table)}), file=path)
 
 
 def _from_table(table: Mapping[str, Any]) -> Specification:

@@ -12,9 +12,9 @@ from lcos_meka._utils.expressions import Expression, parse
 from lcos_meka.methods.identity import own_identity
 from lcos_meka.study.keys import cell_key, method_inputs
 from lcos_meka.study.recipes import Recipe
-from lcos_meka.study.specification import Tuning
 from lcos_meka.study.store import Store
 from lcos_meka.study.treatments import Treatment
+from lcos_meka.study.tuning import Tuning
 
 # Each kind's defaults, then its parameters that were None. All had categorical_features=None too.
 _DEFAULTS: dict[str, tuple[dict[str, Any], str]] = {

@@ -42,18 +42,16 @@ def test_score_counts_only_known_labels():
     model = lm.LinearSVM().fit(DATA)
     Y = model.predict(DATA).astype(float)
     Y[:60, 0], Y[60:, 1] = 1 - Y[:60, 0], np.nan
-    assert model.score(replace(DATA, Y=Y)) == model.score(DATA.X, Y=Y) == 0.75
+    assert model.score(replace(DATA, Y=Y)) == model.score(DATA.X, y=Y) == 0.75
 
 
-def test_names_classes_and_both_spellings_of_the_labels():
+def test_names_and_classes():
     frame = pd.DataFrame(DATA.X, columns=DATA.feature_names)
-    model = lm.LinearSVM().fit(frame, Y=DATA.Y)
+    model = lm.LinearSVM().fit(frame, y=DATA.Y)
     assert model.feature_names_in_.tolist() == DATA.feature_names and model.classes_[3].tolist() == [0, 1]
     on_array = lm.LinearSVM().fit(DATA.X, y=DATA.Y)
     assert not hasattr(on_array, "feature_names_in_") and not hasattr(lm.LinearSVM(), "classes_")
     np.testing.assert_allclose(on_array.coef_, model.coef_)
-    with pytest.raises(lm.ParameterError, match="two names"):
-        model.fit(frame, DATA.Y, Y=DATA.Y)
 
 
 @pytest.mark.parametrize(

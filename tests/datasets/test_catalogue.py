@@ -73,7 +73,6 @@ def mirror(tmp_path, monkeypatch, public, data_folder):
         monkeypatch.setenv("LCOS_MEKA_MIRROR", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("LCOS_MEKA_DATA")
         yield tmp_path / "site" / "flags"
         server.shutdown()
 

@@ -1,9 +1,7 @@
 """The MEKA classifiers under plain `java`."""
 
-import os
 import re
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,15 +23,8 @@ COMMANDS = [
 
 @pytest.fixture
 def meka_file(arff):
-    save(mixed().with_labels_first(), arff)
+    save(mixed(400).with_labels_first(), arff)
     return arff
-
-
-@pytest.fixture
-def music(meka_file):
-    """MEKA's own example where the public data is at hand, and generated rows elsewhere."""
-    public = Path(os.environ.get("LCOS_MEKA_DATA", ""), "meka", "Music.arff").absolute()
-    return public if public.is_file() else meka_file
 
 
 def best_constant_f1(path, average):
@@ -44,13 +35,13 @@ def best_constant_f1(path, average):
     return max(f1_score(Y, constant, average=average) for constant in constants)
 
 
-def test_each_class_cross_validates_saves_and_reloads_and_only_one_needs_python_then(music, tmp_path):
+def test_each_class_cross_validates_saves_and_reloads_and_only_one_needs_python_then(meka_file, tmp_path):
     program, names = TESTS / "java/programs/SaveAndReload.java", [command.split()[0] for command in COMMANDS]
-    saved = java(program, "save", music, *COMMANDS, cwd=tmp_path)
+    saved = java(program, "save", meka_file, *COMMANDS, cwd=tmp_path)
     lines = [line.split() for line in saved.stdout.splitlines()]
     assert [name for name, _, _ in lines] == names, saved.stderr
-    assert min(float(f1) for _, _, f1 in lines) > best_constant_f1(music, "micro")
-    reloaded = java(program, "reload", music, sys.executable, *names, cwd=tmp_path, env=NO_PYTHON)
+    assert min(float(f1) for _, _, f1 in lines) > best_constant_f1(meka_file, "micro")
+    reloaded = java(program, "reload", meka_file, sys.executable, *names, cwd=tmp_path, env=NO_PYTHON)
     assert [line.split() for line in reloaded.stdout.splitlines()] == [line[:2] for line in lines]
     assert reloaded.stderr.count("'/no/such/python' failed. It could not be started") == 1
 

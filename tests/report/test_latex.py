@@ -79,7 +79,7 @@ def test_the_results_section_compiles_with_any_names(invented):
     assert compiled(results.folder, "report") == []
 
 
-def test_the_example_takes_a_users_sampler_to_a_compiled_section(tmp_path, data_folder, monkeypatch):
+def test_the_example_takes_a_users_sampler_to_a_compiled_section(tmp_path, named_data_folder, monkeypatch):
     examples = shutil.copytree(TESTS.parent / "examples", tmp_path / "examples")
     study = (examples / "paper.toml").read_text()
     smaller = {

@@ -32,7 +32,7 @@ def test_scikit_learns_conventions(sampler):
     data = mixed()
     frame = pd.DataFrame(data.X, columns=data.feature_names, index=np.arange(150)[::-1]).assign(note="text")
     X, Y = sampler.fit_resample(X=frame, y=data.Y)
-    np.testing.assert_array_equal(clone(sampler).fit_resample(X=frame, Y=data.Y)[1], Y)
+    np.testing.assert_array_equal(clone(sampler).fit_resample(X=frame, y=data.Y)[1], Y)
     assert list(sampler.feature_names_in_) == list(sampler.get_feature_names_out()) == list(frame)
     assert sampler.n_features_in_ == 8 and X.index.equals(pd.RangeIndex(len(X)))
     kept = ~sampler.is_synthetic_

@@ -58,18 +58,13 @@ def test_a_plan_becomes_rows_and_passes_the_checks():
     assert "treats sparse and dense alike" in check_sampler(sampler)
 
 
-def test_subclasses_of_the_first_hook_keep_working():
-    class Old(Sampler):
-        def _plan(self, problem):
-            return problem.copies(np.array([3]))
-
+def test_a_subclass_can_add_to_a_built_in_samplers_plan():
     class AlsoDeletes(MLROS):
-        def _plan(self, problem):
-            plan = super()._plan(problem)
+        def plan(self, problem):
+            plan = super().plan(problem)
             plan.removed = np.array([0])
             return plan
 
-    assert Old().fit(mixed()).sample_indices_.tolist() == [*range(150), 3]
     assert AlsoDeletes(n_new_rows=5).fit(mixed()).is_synthetic_.tolist() == [False] * 149 + [True] * 5
 
 

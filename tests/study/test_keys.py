@@ -21,7 +21,7 @@ def keys(sampler, learner, **settings):
     "spellings",
     [
         [("mlsol", "BR"), ("MLSOL(k_neighbors=5)", "br(smoothing=1)"), (lm.MLSOL(), lm.MulanClassifier())],
-        [("thresholds", "BR"), ("none", "TunedThresholds(BR)"), ("Thresholds(n_folds=3)", "BR")],
+        [("thresholds", "BR"), ("none", "thresholds(br)"), ("Thresholds(n_folds=3)", "BR")],
         [("ensemble(samplers=mlros)", "BR"), ("none", lm.ResamplingEnsemble(lm.MulanClassifier(), "mlros"))],
     ],
 )

@@ -13,7 +13,7 @@ from lcos_meka.classifiers.auto.kernel import MOST_ROWS, Kernel
 from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.auto.trials import Trials, resampled
-from lcos_meka.samplers.registry import LCOS
+from lcos_meka.samplers.lcos.sampler import LCOS
 
 PARTS: dict[str, type[Part]] = {
     "logistic": Logistic,

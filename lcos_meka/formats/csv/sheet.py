@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -67,18 +67,6 @@ class Sheet:
 
     def rows_holding(self, name: str, text: str) -> np.ndarray:
         return _rows_where([self.cells[self.names.index(name)]], [text])
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "rows" in state:  # Pickled by version 0.1, which kept rows of text and a table of their values.
-            import pyarrow as pa
-
-            from lcos_meka.data.matrices import take_columns
-
-            table = state.pop("table")
-            Y = take_columns(table.matrix, np.flatnonzero([c.role == "label" for c in table.columns]))
-            cells = [pa.chunked_array([cells]) for cells in zip(*state.pop("rows"), strict=True)]
-            state |= {"cells": cells, "labels": compact_labels(Y), "declared": ()}
-        vars(self).update(state)
 
 
 def compact_labels(Y: np.ndarray) -> np.ndarray:

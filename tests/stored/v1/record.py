@@ -1,26 +1,20 @@
 """How commit d6fe5a7 wrote the samples beside this file. They are never made again."""
 
-import importlib
-import inspect
-import json
-import pkgutil
 import sys
 from pathlib import Path
 
 import joblib
 import numpy as np
-import typer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 import lcos_meka as lm
 from lcos_meka.bridge import service
-from lcos_meka.cli.app import app
 from lcos_meka.java.jvm import java_class
 from lcos_meka.samplers.registry import SAMPLERS
 
 HERE = Path(__file__).parent
-assert not (HERE / "interface.json").exists()
+assert not (HERE / "answers.npz").exists()
 data = lm.load(HERE / "plots.arff")
 whole = lm.load(HERE / "whole.arff")
 tree = {"base_learner": "DecisionStump"}
@@ -100,49 +94,4 @@ java_class("weka.filters.supervised.instance.LCOS")().resample(rows, parents)
 np.savez_compressed(HERE / "bridge.npz", **transcript)
 
 
-def parameters(function):
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
-        for p in inspect.signature(function).parameters.values()
-    ]
-
-
-def offered(thing):
-    if not inspect.isclass(thing):
-        return {"": parameters(thing)}
-    ours = [name for c in thing.__mro__ if c.__module__.startswith("lcos_meka") for name in vars(c)]
-    members = {name: getattr(thing, name) for name in ours if not name.startswith("_")}
-    made = {} if issubclass(thing, Exception) else {"": parameters(thing)}
-    return made | {name: parameters(m) if callable(m) else None for name, m in members.items()}
-
-
-def option_names(name):
-    return sorted(str(option.name()) for option in java_class(name)().listOptions())
-
-
-modules = [m.name for m in pkgutil.walk_packages(lm.__path__, "lcos_meka.") if "__main__" not in m.name]
-interface = {
-    "names": {name: offered(getattr(lm, name)) for name in lm.__all__},
-    "flags": {
-        name: [flag for parameter in command.params for flag in parameter.opts]
-        for name, command in typer.main.get_command(app).commands.items()
-    },
-    "modules": {
-        module: [
-            name
-            for name, value in vars(importlib.import_module(module)).items()
-            if inspect.isclass(value) and value.__module__ == module and not name.startswith("_")
-        ]
-        for module in modules
-    },
-    "java": {
-        name: option_names(name)
-        for name in (
-            "weka.filters.supervised.instance.LCOS",
-            "weka.filters.supervised.instance.MultiLabelResample",
-            "meka.classifiers.multilabel.meta.ResampledClassifier",
-        )
-    },
-}
-(HERE / "interface.json").write_text(json.dumps(interface) + "\n")
 lm.run_study(HERE / "every-key.toml", HERE / "every-key")

@@ -1,7 +1,5 @@
 """How commit ca1ed1c wrote the samples beside this file. They are never made again."""
 
-import inspect
-import json
 import shutil
 import subprocess
 import sys
@@ -10,12 +8,10 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pandas as pd
-import typer
 from sklearn.linear_model import LogisticRegression
 
 import lcos_meka as lm
 from lcos_meka.bridge import service
-from lcos_meka.cli.app import app
 from lcos_meka.java.jvm import java_class
 
 HERE = Path(__file__).parent
@@ -101,10 +97,8 @@ meka = {
     "PythonClassifier": ("PythonClassifier", "-learner Thresholds(LinearSVM)", "plots"),
     "PythonClassifier-text": ("PythonClassifier", "-learner Logistic -ignore id", "tickets"),
 }
-java_options = {}
 for name, (classname, options, file) in meka.items():
     classifier = java_class(f"meka.classifiers.multilabel.{classname}")()
-    java_options[classifier.getClass().getName()] = sorted(str(o.name()) for o in classifier.listOptions())
     classifier.setOptions(java_class("weka.core.Utils").splitOptions(options))
     rows = lm.load(HERE / f"{file}.arff").to_instances().jobject
     classifier.buildClassifier(rows)
@@ -115,27 +109,6 @@ for name, (classname, options, file) in meka.items():
 np.savez_compressed(HERE / "bridge.npz", **transcript)
 np.savez_compressed(HERE / "answers.npz", **answers)
 
-
-def parameters(function):
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
-        for p in inspect.signature(function).parameters.values()
-    ]
-
-
-functions = {name: getattr(lm, name) for name in lm.__all__}
-interface = {
-    "names": {
-        name: {} if isinstance(thing, type) and issubclass(thing, Exception) else {"": parameters(thing)}
-        for name, thing in functions.items()
-    },
-    "flags": {
-        name: [flag for parameter in command.params for flag in parameter.opts]
-        for name, command in typer.main.get_command(app).commands.items()
-    },
-    "java": java_options,
-}
-(HERE / "interface.json").write_text(json.dumps(interface) + "\n")
 
 subprocess.run(
     [sys.executable, "-m", "lcos_meka", "study", "study.toml", "-o", "study"], cwd=HERE, check=True

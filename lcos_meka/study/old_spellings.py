@@ -1,0 +1,31 @@
+"""Specification files of release 0.1, which could name a learner by its class and a format by its ending."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_METHODS = {
+    "rarelabelclassifier": "auto",
+    "ldamlimb": "LDAML-IMB",
+    "tunedthresholds": "Thresholds",
+    "resamplingensemble": "Ensemble",
+    "resampledclassifier": "Resampled",
+}
+_METHOD = re.compile(rf"(^\s*|\(\s*|estimator\s*=\s*)({'|'.join(_METHODS)})\b", re.IGNORECASE)
+_FORMATS = {"xlsx": "excel", "svm": "libsvm", "svmlight": "libsvm"}
+
+
+def respelled(value: Any, key: str = "") -> Any:
+    """A specification's table, or its `value` under `key`, in today's spellings."""
+    if isinstance(value, Mapping):
+        return {name: respelled(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [respelled(item, key) for item in value]
+    if not isinstance(value, str):
+        return value
+    if key == "format":
+        return _FORMATS.get(value.lower(), value)
+    method = _METHOD.sub(lambda found: found[1] + _METHODS[found[2].lower()], value)
+    if key in ("samplers", "learners") and method != value:
+        return {"name": value.strip(), "method": method}  # Reports keep the name as it was typed.
+    return method if key in ("method", "learner", "estimator", "topic_estimator") else value
