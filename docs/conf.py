@@ -20,7 +20,7 @@ FROM_THE_ROOT = {"index": "README.md", "contributing": "CONTRIBUTING.md", "third
 SECTIONS = {
     "Data": ("data", "formats.files", "datasets"),
     "Samplers": ("samplers",),
-    "Classifiers": ("classifiers", "formats.model", "methods"),
+    "Classifiers": ("classifiers", "models", "methods"),
     "Java": ("java",),
     "Studies": ("runs", "study", "report"),
     "Errors and progress": ("_utils",),

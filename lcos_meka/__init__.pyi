@@ -33,8 +33,6 @@ from .datasets.catalogue import load_dataset as load_dataset
 from .datasets.synthetic import make_imbalanced as make_imbalanced
 from .formats.files import load as load
 from .formats.files import save as save
-from .formats.model import load_model as load_model
-from .formats.model import save_model as save_model
 from .java.installation import classpath as classpath
 from .java.instances import from_instances as from_instances
 from .java.instances import to_instances as to_instances
@@ -45,6 +43,8 @@ from .java.mulan import MulanClassifier as MulanClassifier
 from .java.weka import WekaClassifier as WekaClassifier
 from .methods.registry import make_learner as make_learner
 from .methods.spelling import method_text as method_text
+from .models.saved import load_model as load_model
+from .models.saved import save_model as save_model
 from .report.page import write_report as write_report
 from .runs import compare as compare
 from .runs import run_study as run_study

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from lcos_meka._utils.errors import TooLargeError
+
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By a control group's controller (none in version 2): its limit, its use, and the file cache in that use.
 _MEMORY_FILES = {
@@ -27,6 +29,14 @@ def usable_cores() -> int:
 def free_memory() -> int:
     """The bytes that the process can still take, within a container's limit and `ulimit -v`."""
     return max(0, min(psutil.virtual_memory().available, *_room_in_groups(), _room_in_address_space()))
+
+
+def check_fits(what: object, needed: float) -> None:
+    if needed > (free := free_memory()):
+        raise TooLargeError(
+            f"{what} needs about {needed / 1e9:,.2f} GB of memory, and {free / 1e9:,.2f} GB is free. "
+            "Use fewer rows or columns."
+        )
 
 
 def _room_in_groups() -> Iterator[int]:

@@ -15,10 +15,10 @@ import numpy as np
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.importing import importing_from
 from lcos_meka.bridge.meka_data import meka_data
-from lcos_meka.formats.model import check_savable, load_model, save_model
 from lcos_meka.messages.message import Message
-from lcos_meka.methods.registry import make_learner
+from lcos_meka.methods.models import build_model
 from lcos_meka.methods.spelling import method_text
+from lcos_meka.models.saved import check_savable, load_model, save_model
 
 _MOST_BYTES_KEPT = 64 * 2**20
 _kept: dict[str, tuple[Any, int]] = {}
@@ -28,7 +28,7 @@ _lock = threading.Lock()
 
 def train(request: Message) -> Message:
     data = meka_data(request)
-    model = make_learner(request["learner"][0], seed=request["seed"].item())
+    model = build_model(request["learner"][0], seed=request["seed"].item())
     name = method_text(model)
     form = "model" if _is_savable(model) else "pickle"
     model.fit(data)

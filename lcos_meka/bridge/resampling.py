@@ -31,7 +31,9 @@ def resample(request: Message) -> Message:
         "changed_rows": rows,
         "changed_columns": np.array(labels.positions)[changed],
         "changed_cells": Y[rows, changed],
-        **row_fields(replace(result, Y=Y).take(slice(len(kept), None)).to_table()),
+        **row_fields(
+            replace(result, Y=Y).take(slice(len(kept), None)).to_table().select(range(len(table.columns)))
+        ),
         "notes": [*labels.notes, *sampler.notes_],
         "warnings": [*labels.notes, *([reason] if reason else [])],
     }

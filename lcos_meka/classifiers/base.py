@@ -1,4 +1,4 @@
-"""The base class of the multi-label classifiers: the public methods validate, two private ones compute."""
+"""The base class of the multi-label classifiers: the public methods validate, two hooks compute."""
 
 import warnings
 from collections.abc import Mapping
@@ -10,14 +10,17 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from lcos_meka._utils.errors import DataError, LcosMekaWarning
+from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka._utils.parameters import Configurable
 from lcos_meka._utils.state import named_alike
+from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.inputs import as_dataset, as_labels
-from lcos_meka.data.labels import find_columns
-from lcos_meka.data.matrices import Matrix, column_ranges
+from lcos_meka.data.folds import group_numbers
+from lcos_meka.data.inputs import as_dataset, as_rows, true_labels
+from lcos_meka.data.matrices import Matrix, beside, column_ranges
+from lcos_meka.data.table import Column
+from lcos_meka.features.step import COMPACT, FeatureStep, Vocabulary
 
 
 class Prediction(NamedTuple):
@@ -42,39 +45,58 @@ class Prediction(NamedTuple):
 
 
 class Classifier(ClassifierMixin, Configurable):
-    """Remembers the training columns, and brings new rows into them."""
+    """Makes features of the training columns, and brings new rows into the same."""
 
-    _state = named_alike("features_", "n_features_in_", "matches_by_name_", "feature_ranges_")
-    _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None}
-    _reads_text: ClassVar[bool] = False
-    """Whether it learns from a `Dataset`'s text columns."""
+    _state = named_alike(
+        "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_"
+    )
+    _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None}
+    _vocabulary: ClassVar[Vocabulary] = COMPACT
+    """How many terms of a text it can use. A wrapper takes as many as what it wraps."""
 
     @property
     def feature_names_in_(self) -> np.ndarray:
-        """The names of the features, if it was fitted on a `Dataset` or a frame."""
+        """The names of the columns that it uses, if it was fitted on a `Dataset` or a frame."""
         if not self.matches_by_name_:
             raise AttributeError("A model that was fitted on an array has no feature names.")
-        return np.array([feature.name for feature in self.features_], dtype=object)
+        return np.array([column.name for column in self._inputs], dtype=object)
 
-    def _training_data(self, X: Any, Y: Any, sample_weight: Any = None) -> Dataset:
+    @property
+    def _inputs(self) -> tuple[Column, ...]:
+        return self.features_ if self.feature_step_ is None else self.feature_step_.inputs
+
+    @property
+    def _learned_columns(self) -> tuple[Column, ...]:
+        """Those of the X that the hooks are given."""
+        return self.features_ + (() if self.feature_step_ is None else self.feature_step_.columns)
+
+    def _training_data(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Dataset:
         self.check_parameters()
-        data = as_dataset(X, Y, _nominal_columns(self))
+        data = as_dataset(X, y, _nominal_columns(self))
         for note in () if isinstance(X, Dataset) else data.notes:
             warnings.warn(note, LcosMekaWarning, stacklevel=3)
         if sample_weight is not None:
             data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))
-        if not data.features and not (self._reads_text and data.text_columns):
-            raise DataError(
-                "There is no numeric or nominal feature to learn from. Check --labels and --ignore."
-            )
-        self.features_, self.n_features_in_ = data.features, len(data.features)
-        self.matches_by_name_ = isinstance(X, Dataset | pd.DataFrame)
-        self.feature_ranges_ = column_ranges(data.X)
+        if groups is not None:
+            data = replace(data, groups=group_numbers(groups, len(data)))
+        self.matches_by_name_ = isinstance(X, Dataset | pd.DataFrame | pd.Series) or holds_texts(X)
         return data
+
+    def _encoded(self, data: Dataset) -> Dataset:
+        """Fit the feature step, and give the rows as the hooks take them."""
+        self.features_, self.feature_ranges_ = data.features, column_ranges(data.X)
+        self.feature_step_ = FeatureStep.fitted_to(data, _vocabulary_of(self)) if data.sources else None
+        self.n_features_in_ = len(self._inputs)
+        encoded = data if self.feature_step_ is None else self.feature_step_.encoded(data)
+        if not encoded.features:
+            raise DataError(_nothing_to_learn_from(data))
+        return encoded
 
     def _new_rows(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return conform(X, self.features_, by_name=self.matches_by_name_, owner=type(self).__name__)
+        rows = as_rows(X, [column.name for column in self._inputs])
+        own = conform(rows, self.features_, by_name=self.matches_by_name_, owner=type(self).__name__)
+        return own if self.feature_step_ is None else beside(own, self.feature_step_.made(rows))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -85,8 +107,9 @@ class Classifier(ClassifierMixin, Configurable):
 class MultiLabelClassifier(Classifier):
     """The base class of the multi-label classifiers: a scikit-learn estimator for a `Dataset` or arrays.
 
-    It checks the input, and finds the columns of new rows by name. To write a classifier, derive from
-    it and give it `learn` and `answer`.
+    It checks the input, makes features of text, dates, lists and large categories, and finds the columns
+    of new rows by name. To write a classifier, derive from it and give it `learn` and `answer`, as the
+    built-in ones do.
 
     Attributes
     ----------
@@ -119,28 +142,30 @@ class MultiLabelClassifier(Classifier):
     def classes_(self) -> np.ndarray:
         return np.tile([0, 1], (len(self.label_names_), 1))
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Train the classifier.
 
         Parameters
         ----------
-        X : Dataset, array, sparse matrix or frame
-        y : array or frame of shape (rows, labels), optional
-            0, 1, or NaN where unknown. A `Dataset` brings its own.
+        X : Dataset, array, sparse matrix, frame, or series or list of texts
+        y : array or frame of shape (rows, labels), or series or list of tags, optional
+            0, 1, or NaN where unknown; or tags, as "a|b" or ["a", "b"]. A `Dataset` brings its own.
         sample_weight : array of shape (rows,), optional
             Multiplies a `Dataset`'s own weights. A row of weight 0 is left out.
+        groups : array of shape (rows,), optional
+            Rows with the same value, such as one patient's, stay together in every inner fold.
 
         Returns
         -------
         self
         """
-        data = self._training_data(X, y, sample_weight)
+        data = self._training_data(X, y, sample_weight, groups)
         self.label_names_ = data.label_names
-        self._fit(data if data.weights.all() else data.take(data.weights > 0))
+        self.learn(self._encoded(data if data.weights.all() else data.take(data.weights > 0)))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """0 or 1 for each row and label."""
+        """0 or 1 for each row and label. X is as in `fit`, or one record as a dict, or a list of them."""
         return self.predict_with_confidences(X).labels
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -149,21 +174,19 @@ class MultiLabelClassifier(Classifier):
 
     def predict_with_confidences(self, X: Any) -> Prediction:
         """The labels and the confidences, at the cost of one."""
-        return self._predict(self._new_rows(X))
+        return Prediction(*self.answer(self._new_rows(X)))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of rows whose known labels are all right. A `Dataset` brings its own labels.
 
         This is scikit-learn's default. For rare labels give a search `scoring="f1_macro"` instead.
         """
-        predicted, given = self.predict(X), y
-        if given is None and isinstance(X, Dataset):
-            given = X.Y[:, find_columns(X.label_names, self.label_names_)] if self.matches_by_name_ else X.Y
-        truth = as_labels(given, *predicted.shape)
+        predicted = self.predict(X)
+        truth = true_labels(X, y, self.label_names_, len(predicted))
         return float(np.average(((truth == predicted) | np.isnan(truth)).all(axis=1), weights=sample_weight))
 
     def learn(self, data: Dataset) -> None:
-        """The hook that trains, on checked rows. Keep what is learned in attributes that end in `_`."""
+        """The hook that trains, on numbers and nominals. Keep what it learns in attributes ending in `_`."""
         raise NotImplementedError(f"{type(self).__name__} needs a method learn(data).")
 
     def answer(self, X: Matrix) -> Prediction:
@@ -173,12 +196,6 @@ class MultiLabelClassifier(Classifier):
     def for_few_labels(self) -> "MultiLabelClassifier":
         """What learns in this one's place where there are as few as two labels."""
         return self
-
-    def _fit(self, data: Dataset) -> None:
-        self.learn(data)
-
-    def _predict(self, X: Matrix) -> Prediction:
-        return Prediction(*self.answer(X))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -197,6 +214,27 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
     message = f"{learner} cannot use unknown labels, so the rows that have one were left out."
     warnings.warn(message, LcosMekaWarning, stacklevel=4)
     return data.take(complete)
+
+
+def _vocabulary_of(classifier: Classifier) -> Vocabulary:
+    """That of the learner that takes the fewest terms, among those that wrap no other."""
+    parameters = {name: classifier._setting(name) for name in classifier.get_params(deep=False)}
+    wrapped = [value for value in parameters.values() if hasattr(value, "predict")]
+    sizes = [_vocabulary_of(part) if isinstance(part, Classifier) else COMPACT for part in wrapped]
+    return min(sizes, default=classifier._vocabulary)
+
+
+def _nothing_to_learn_from(data: Dataset) -> str:
+    if data.sources:
+        names = listing(column.name for column in data.sources)
+        return f"No word or value of {names} stands in two rows, so there is nothing to learn from. Add rows."
+    unused = [column.name for column in data.columns if column.content == "id"]
+    advice = (
+        f"If one of {listing(unused)} is text, give it to --text."
+        if unused
+        else "Check --labels and --ignore."
+    )
+    return f"There is no column to learn from. {advice}"
 
 
 def _checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:

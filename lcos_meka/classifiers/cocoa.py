@@ -73,7 +73,7 @@ class COCOA(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         rng, labels = np.random.default_rng(self.random_state), data.Y.T
         learner = self._setting("learner")
         self.models_ = []
@@ -88,5 +88,5 @@ class COCOA(MultiLabelClassifier):
     def _scores(self, X: Matrix) -> np.ndarray:
         return summed_chances(self.models_, X) / len(self.models_[0])
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         return cut(self._scores(X), self.thresholds_)

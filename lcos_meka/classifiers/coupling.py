@@ -34,7 +34,7 @@ def train_coupled(
     if isinstance(balanced := balanced_rows(label, partner, merge, rng), float):
         return balanced
     rows, classes = balanced
-    model = fresh(learner, data, rng)
+    model = fresh(learner, rng)
     model = model if isinstance(model, SingleLabelClassifier) else ForeignSingleLabel(model)
     return model.fit(data.take(rows), classes)
 

@@ -128,11 +128,11 @@ class ResamplingEnsemble(MultiLabelClassifier):
         while len(splits) < self.n_estimators:
             splits += stratified_folds(data.Y, self.n_folds, draw_seed(rng), data.groups)
         return [
-            Member(*split, fresh(sampler, data, rng))
+            Member(*split, fresh(sampler, rng))
             for split, sampler in zip(splits[: self.n_estimators], cycle(self._samplers()))
         ]
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         estimator, members = self._setting("estimator"), self.plan(data, rng)
         self.estimators_, scores = [], []
@@ -147,7 +147,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
         given = self._setting("samplers")
         return list(map(make_sampler, [given] if SAMPLER.accepts(given) else given))
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         confidences = np.mean([ask(member, X).confidences for member in self.estimators_], axis=0)
         return cut(confidences, self.thresholds_)
 

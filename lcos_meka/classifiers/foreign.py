@@ -42,7 +42,7 @@ class ForeignClassifier(MultiLabelClassifier):
         self.estimator = estimator
         self.random_state = random_state
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         estimator = set_up(self.estimator, seed=draw_seed(np.random.default_rng(self.random_state)))
         self.plain_ = PlainFeatures(data.X, data.features, estimator)
         self.constants_ = (data.Y == 1).any(axis=0).astype(int)
@@ -79,7 +79,7 @@ class ForeignClassifier(MultiLabelClassifier):
             except Exception:
                 raise error from None
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         plain, labels = self.plain_.encode(X), np.tile(self.constants_, (X.shape[0], 1))
         confidences = labels.astype(float)
         for columns, model in self.models_:
@@ -97,7 +97,10 @@ class ForeignSingleLabel(SingleLabelClassifier):
         self.estimator = estimator
 
     def _fit(self, X: Matrix, classes: np.ndarray, weights: np.ndarray) -> None:
-        self.plain_, self.model_ = PlainFeatures(X, self.features_, self.estimator), set_up(self.estimator)
+        self.plain_, self.model_ = (
+            PlainFeatures(X, self._learned_columns, self.estimator),
+            set_up(self.estimator),
+        )
         options = {} if usable_weights(self.model_, weights) is None else {"sample_weight": weights}
         self.model_.fit(self.plain_.encode(X), classes, **options)
 

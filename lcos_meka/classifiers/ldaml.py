@@ -1,7 +1,6 @@
 """LDAML and LDAML-IMB: the topics of the label sets as extra features and as partners."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -88,7 +87,7 @@ class LDAML(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         self._fit_topics(data, np.random.default_rng(self.random_state))
 
     def _fit_topics(self, data: Dataset, rng: np.random.Generator) -> np.ndarray:
@@ -101,14 +100,12 @@ class LDAML(MultiLabelClassifier):
             of_topics = (
                 estimator.for_few_labels() if isinstance(estimator, MultiLabelClassifier) else estimator
             )
-        features = (*data.features, *(Column(name, "nominal", ("0", "1")) for name in names))
-        to_topics = Dataset.from_columns(data.X, bits, data.features, names)
-        to_labels = Dataset.from_columns(stack_columns([data.X, bits]), data.Y, features, data.label_names)
-        self.topic_model_ = train(of_topics, replace(to_topics, weights=data.weights), rng)
-        self.label_model_ = train(estimator, replace(to_labels, weights=data.weights), rng)
+        topics = [Column(name, "nominal", ("0", "1")) for name in names]
+        self.topic_model_ = train(of_topics, data.with_labels(bits, names), rng)
+        self.label_model_ = train(estimator, data.with_features(bits, topics), rng)
         return bits
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         return ask(self.label_model_, stack_columns([X, ask(self.topic_model_, X).labels.astype(float)]))
 
 
@@ -178,7 +175,7 @@ class LDAMLIMB(LDAML):
         self.learner = learner
         self.merge_positive = merge_positive
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         bits = self._fit_topics(data, rng)
         learner = self._setting("learner")
@@ -189,9 +186,7 @@ class LDAMLIMB(LDAML):
         self.thresholds_ = best_thresholds(self._scores(data.X), data.Y, "macro_f1")
 
     def _scores(self, X: Matrix) -> np.ndarray:
-        return (super()._predict(X).confidences + summed_chances(self.models_, X)) / (
-            1 + len(self.models_[0])
-        )
+        return (super().answer(X).confidences + summed_chances(self.models_, X)) / (1 + len(self.models_[0]))
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         return cut(self._scores(X), self.thresholds_)

@@ -55,7 +55,7 @@ class LinearSVM(MultiLabelClassifier):
         self.C = C
         self.categorical_features = categorical_features
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         self.encoder_ = Encoder(data.X, data.categorical_features)
         points = self.encoder_.encode(data.X)
         self.coef_ = np.zeros((data.Y.shape[1], points.shape[1]))
@@ -68,7 +68,7 @@ class LinearSVM(MultiLabelClassifier):
                 )
                 self.coef_[j], self.intercept_[j] = svm.coef_[0], svm.intercept_[0]
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         margins = self.encoder_.encode(X) @ self.coef_.T + self.intercept_
         return Prediction((margins > 0).astype(int), expit(margins))
 
@@ -86,7 +86,7 @@ class MulticlassSVM(SingleLabelClassifier):
 
     def _fit(self, X: Matrix, classes: np.ndarray, weights: np.ndarray) -> None:
         self.encoder_ = Encoder(
-            X, [j for j, feature in enumerate(self.features_) if feature.kind == "nominal"]
+            X, [j for j, feature in enumerate(self._learned_columns) if feature.kind == "nominal"]
         )
         svm = _trained_svm(self.encoder_.encode(X), classes, weights, self.C)
         self.coef_, self.intercept_ = svm.coef_, svm.intercept_

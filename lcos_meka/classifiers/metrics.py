@@ -8,7 +8,10 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import one_of
+from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.inputs import true_labels
+from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.matrices import dense
 
 if TYPE_CHECKING:
@@ -116,7 +119,7 @@ def score_labels(
 
     Y, labels, confidences = _checked(truth, labels, confidences)
     if names is None:
-        names = truth.label_names if isinstance(truth, Dataset) else getattr(truth, "columns", None)
+        names = _label_names(truth)
     if names is not None and len(names) != Y.shape[1]:
         raise DataError(f"There are {len(names)} names for {Y.shape[1]} labels. Give one for each label.")
     return pd.DataFrame(_by_label(Y == 1, Y == 0, labels == 1, confidences), names).rename_axis("label")
@@ -125,7 +128,8 @@ def score_labels(
 def make_scorer(metric: str = "macro_f1") -> Callable[..., float]:
     """A metric as the `scoring` of scikit-learn's `cross_validate` and `GridSearchCV`.
 
-    Unlike scikit-learn's own scorers, it leaves out unknown labels and takes a Dataset.
+    Unlike scikit-learn's own scorers, it leaves out unknown labels, takes a Dataset, and matches labels
+    by name.
 
     Parameters
     ----------
@@ -178,7 +182,10 @@ def _score_estimator(metric: str, estimator: Any, X: Any, y: Any = None) -> floa
         labels, confidences = estimator.predict_with_confidences(X)
     else:
         labels, confidences = estimator.predict(X), _confidences_of(estimator, X)
-    value = score_predictions(X if y is None else y, labels, confidences)[metric]
+    truth = X if y is None else y
+    if hasattr(estimator, "label_names_"):
+        truth = true_labels(X, y, estimator.label_names_, len(labels))
+    value = score_predictions(truth, labels, confidences)[metric]
     return np.nan if value is None else sign(metric) * value
 
 
@@ -195,8 +202,10 @@ def _confidences_of(estimator: Any, X: Any) -> Any:
 
 def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     Y = _as_matrix("truth", truth.Y if isinstance(truth, Dataset) else truth)
-    labels = _as_matrix("labels", labels)
-    confidences = labels if confidences is None else _as_matrix("confidences", confidences)
+    labels = _as_matrix("labels", _in_the_order_of(truth, labels))
+    confidences = (
+        labels if confidences is None else _as_matrix("confidences", _in_the_order_of(truth, confidences))
+    )
     if not Y.shape == labels.shape == confidences.shape:
         raise DataError(
             f"The truth has shape {Y.shape}, the labels {labels.shape} and the confidences "
@@ -211,6 +220,19 @@ def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.
     if np.isnan(Y).all():
         raise DataError("No true label is known, so there is nothing to score. Give labelled rows.")
     return Y, labels, confidences
+
+
+def _label_names(truth: Any) -> list[str] | None:
+    if isinstance(truth, Dataset):
+        return truth.label_names
+    return list(map(str, truth.columns)) if is_frame(truth) else None
+
+
+def _in_the_order_of(truth: Any, answers: Any) -> Any:
+    """A frame of answers is matched by name, where the truth has names."""
+    if not is_frame(answers) or (names := _label_names(truth)) is None:
+        return answers
+    return matched_labels(_as_matrix("answers", answers), list(map(str, answers.columns)), names)[0]
 
 
 def _as_matrix(name: str, given: Any) -> np.ndarray:

@@ -61,7 +61,7 @@ class MLkNN(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.device = device
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         if self.device:
             from lcos_meka.neighbors.device import check_device
 
@@ -90,7 +90,7 @@ class MLkNN(MultiLabelClassifier):
             votes += self.has_[other]
         return votes
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         space = Space(self.points_, self.device)
         queries = Space(self.encoder_.encode(X), self.device, like=space)
         votes = self._votes(nearest(space, self.posterior_.shape[1] - 1, queries).rows)

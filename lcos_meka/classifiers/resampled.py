@@ -21,7 +21,7 @@ SAMPLER = Rule(
 
 
 def resample(sampler: Any, data: Dataset, rng: np.random.Generator) -> Dataset:
-    return fresh(make_sampler(sampler), data, rng).resample_quietly(data)[0]
+    return fresh(make_sampler(sampler), rng).resample_quietly(data)[0]
 
 
 @documented
@@ -62,9 +62,9 @@ class ResampledClassifier(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         self.model_ = train(self._setting("estimator"), resample(self.sampler, data, rng), rng)
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         return ask(self.model_, X)

@@ -23,6 +23,7 @@ class SingleLabelClassifier(Classifier, ABC):
         data = self._training_data(
             X, None if isinstance(X, Dataset) else np.zeros((len(y), 1)), sample_weight
         )
+        data = self._encoded(data)
         self.classes_, classes = np.unique(y, return_inverse=True)
         if len(self.classes_) > 1:
             self._fit(data.X, classes, data.weights)

@@ -87,7 +87,7 @@ class TunedThresholds(MultiLabelClassifier):
         """The folds. They do not depend on the learner."""
         return stratified_folds(data.Y, self.n_folds, draw_seed(rng), data.groups)
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         estimator = self._setting("estimator")
         scores, splits = np.empty(data.Y.shape), self.plan(data, rng)
@@ -97,5 +97,5 @@ class TunedThresholds(MultiLabelClassifier):
         self.predicted_shares_ = cut(scores, self.thresholds_).labels.mean(axis=0)
         self.model_ = train(estimator, data, rng)
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         return cut(ask(self.model_, X).confidences, self.thresholds_)

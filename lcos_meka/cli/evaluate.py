@@ -29,8 +29,8 @@ def run(
     from lcos_meka import load_model
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.metrics import METRICS
-    from lcos_meka.formats.new_rows import read_for_model
-    from lcos_meka.formats.predictions import doubtful_features
+    from lcos_meka.models.new_rows import read_for_model
+    from lcos_meka.models.predictions import doubtful_features
     from lcos_meka.report.evaluation import OUTPUTS, absent_labels, evaluation
 
     for path in [output / name for name in OUTPUTS] if output else ():

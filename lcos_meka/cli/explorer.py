@@ -20,18 +20,19 @@ def run(
     reading: options.Reading,
 ) -> None:
     """Open MEKA's Explorer with the plugin loaded."""
-    from lcos_meka import ParameterError
-    from lcos_meka.formats.files import file_for_meka
+    from lcos_meka import ParameterError, show_progress
     from lcos_meka.java import windows
+    from lcos_meka.models.for_java import file_for_meka
 
     if experimenter and (weka or file):
         raise ParameterError("--experimenter takes no file and no --weka. Add data sets in its window.")
     windows.check_display()
     with tempfile.TemporaryDirectory() as scratch:
         as_it_stands = reading == options.Reading(reading.labels)
-        opened = None if file is None else file_for_meka(read(file, reading), Path(scratch), as_it_stands)
+        with show_progress():
+            opened = None if file is None else file_for_meka(read(file, reading), Path(scratch), as_it_stands)
         if opened != file:
-            note(f"Opening a copy of {file} that has the labels first and no unused columns.")
+            note(f"Opening a copy of {file}, with the labels first, text as numbers, and no unused columns.")
         tool = (
             windows.MEKA_EXPERIMENTER
             if experimenter

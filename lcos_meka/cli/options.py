@@ -46,6 +46,10 @@ _READING_FLAGS = {
     "nominal": ("COLUMNS", "Columns of categories, even if they look like numbers."),
     "numeric": ("COLUMNS", "Columns of numbers, even if they look like IDs."),
     "text": ("COLUMNS", "Columns of free text to learn from."),
+    "encoder": (
+        "NAME_OR_FOLDER",
+        "A pretrained sentence encoder for the free text, such as all-MiniLM-L6-v2. A name is downloaded.",
+    ),
     "empty_label": ("absent|unknown", "What an empty label means."),
     "minus_one_label": ("absent|unknown|present", "What a label of -1 means."),
     "no_header": (None, "The first line is a row; the columns are column1, column2 and so on."),

@@ -30,7 +30,7 @@ def run(
     start_java_for(reading, file, output)
     from lcos_meka import load_model, save
     from lcos_meka.formats.files import check_destination
-    from lcos_meka.formats.predictions import predict_file
+    from lcos_meka.models.predictions import predict_file
 
     check_destination(output, [model, file])
     predictions = predict_file(load_model(model), file, reading, keep_labels, at_least_one)

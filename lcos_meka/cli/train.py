@@ -21,12 +21,7 @@ _DEMAND = "The least {} for every label, such as 0.8, or for one, such as Horror
 def run(
     file: options.DataFile,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    learner: Annotated[
-        str | None,
-        typer.Option(
-            help="Any learner that compare takes. By default auto; with --sampler or --set, FastMLkNN."
-        ),
-    ] = None,
+    learner: Annotated[str, typer.Option(help="Any learner that compare takes.")] = "auto",
     sampler: Annotated[
         str | None,
         typer.Option(help="ensemble (the default but for auto), thresholds, none, or a sampler to use once."),
@@ -47,7 +42,10 @@ def run(
     base_learner: Annotated[
         str | None, typer.Option(metavar="CLASS", help="The Weka classifier to use for SMO, such as FastSMO.")
     ] = None,
-    settings: options.Settings = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler, or else of auto."),
+    ] = None,
     seed: options.Seed = 0,
     heap: options.Heap = None,
     *,
@@ -58,6 +56,7 @@ def run(
     from lcos_meka import save_model, show_progress
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
+    from lcos_meka.features.pretrained import SUGGESTED
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
     from lcos_meka.study.splits import taken_out
 
@@ -73,6 +72,10 @@ def run(
         data, cells = taken_out(data, "groups", groups)
         data = replace(data, groups=cells)
     model.set_params(**{name: _by_label(given, data) for name, given in demands.items() if given})
+    if data.text_columns and data.embeddings is None:
+        note(
+            f"A pretrained encoder often learns more from text than its words do: try --encoder {SUGGESTED}."
+        )
     if hint := slow_smo_hint([smo_seconds(model, *data.Y.shape)]):
         note(hint)
     with show_progress():
@@ -90,7 +93,7 @@ def run(
 
 
 def _checked_model(
-    learner: str | None,
+    learner: str,
     sampler: str | None,
     assignments: Sequence[str],
     objective: str | None,
@@ -98,19 +101,14 @@ def _checked_model(
     base_learner: str | None,
 ) -> Any:
     from lcos_meka._utils.expressions import parse_settings
-    from lcos_meka.formats import model as saved
     from lcos_meka.java import meka
-    from lcos_meka.methods.models import make_model
+    from lcos_meka.methods.models import named_model
+    from lcos_meka.methods.registry import needs_java
+    from lcos_meka.models import saved
 
-    settings = parse_settings(assignments)
-    if learner is None and base_learner is not None:
+    model = named_model(learner, sampler, parse_settings(assignments), objective, seed, base_learner)
+    if base_learner is not None and not needs_java(model):
         raise ParameterError("--base-learner is for a Java learner. Name one too, as in --learner BR.")
-    learner = learner or ("FastMLkNN" if sampler or settings else "auto")
-    if (
-        learner.strip().lower() == "auto" and sampler is None
-    ):  # There is no sampler for the settings to go to.
-        return make_model(learner, None, {}, objective, seed).configured(settings)
-    model = make_model(learner, sampler, settings, objective, seed, base_learner)
     saved.check_savable(model)
     meka.check_savable(model)
     return model
@@ -136,7 +134,6 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
 
 
 def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
-    from lcos_meka.classifiers.auto import summary
     from lcos_meka.classifiers.cutoffs import cut
     from lcos_meka.report.evaluation import evaluation
 
@@ -149,10 +146,8 @@ def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
     if rows := [(label, ", ".join(names)) for label, names in model.top_features_.items() if names]:
         print_table(["Label", "Features and words that matter most"], rows, names=2)
         typer.echo()
-    for line in summary.choices(model):
+    for line in model.summary().splitlines():
         typer.echo(plain(line))
-    for text in filter(None, [summary.text_use(model), summary.unpredictable(model)]):
-        note(text)
 
 
 def _note_false_alarms(model: Any, data: "Dataset") -> None:

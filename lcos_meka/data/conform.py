@@ -10,8 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
-from lcos_meka.data.dataset import Dataset, check_finite
-from lcos_meka.data.inputs import array_as_frame, as_matrix, holds_texts, is_frame
+from lcos_meka.data.arrays import as_matrix, check_finite, is_frame
+from lcos_meka.data.cells.vectors import read_vectors, vector_places
+from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.labels import find_columns, fold, truth_of
 from lcos_meka.data.matrices import Matrix, column, stack_columns, stored, take_columns, with_columns
 from lcos_meka.data.table import MISSING_WORDS, Column, Table, number_text
@@ -19,11 +20,7 @@ from lcos_meka.data.table import MISSING_WORDS, Column, Table, number_text
 
 def conform(X: Any, features: Sequence[Column], *, by_name: bool, owner: str) -> Matrix:
     """The matrix of `features` in X. A nominal value that they do not declare becomes missing."""
-    if holds_texts(X):
-        X = array_as_frame(X)
-        X = X.set_axis([f.name for f in features], axis=1) if X.shape[1] == len(features) else X
-        by_name = True
-    if by_name and (isinstance(X, Table | Dataset) or is_frame(X)):
+    if by_name and has_names(X):
         matrix = _by_name(X, features)
     else:
         matrix = _all_columns(X)
@@ -37,19 +34,27 @@ def conform(X: Any, features: Sequence[Column], *, by_name: bool, owner: str) ->
     return matrix
 
 
+def has_names(X: Any) -> bool:
+    return isinstance(X, Table | Dataset) or is_frame(X)
+
+
 def texts(X: Any, columns: Sequence[Column]) -> list[np.ndarray]:
-    """Each of a model's text columns in a Dataset, Table, frame or array, with "" for a missing cell."""
+    """Each of a model's carried columns in a Dataset, Table or frame, with "" for a missing cell."""
     if not columns:
         return []
-    X = X if isinstance(X, Table | Dataset) or is_frame(X) else array_as_frame(X)
-    given, matrix = _named(X, columns)
-    return [_texts_of(one, column(matrix, j)) for j, one in enumerate(given)]
+    if not has_names(X):
+        raise DataError(
+            f"The model needs {listing(c.name for c in columns)}, which an array of numbers lacks. "
+            "Give it a Dataset, a frame or the texts."
+        )
+    given, matrix = _named(X, [Column(c.name, "string") for c in columns])
+    return [one.texts(column(matrix, j)) for j, one in enumerate(given)]
 
 
-def _texts_of(given: Column, cells: np.ndarray) -> np.ndarray:
-    distinct, inverse = np.unique(cells, return_inverse=True)
-    found = ("" if np.isnan(cell) else given.text_of(cell) for cell in distinct)
-    return np.array(["" if text.strip() in ("", "?") else text for text in found], dtype=object)[inverse]
+def own_columns(features: Sequence[Column], names: Sequence[str]) -> list[Column]:
+    """The features that are columns of their own in rows with these `names`, and no places in a vector."""
+    folded = set(map(fold, names))
+    return [f for f in features if f.made_of != "vector" or fold(f.source) not in folded]
 
 
 def find_needed(names: Sequence[str], wanted: Sequence[Column]) -> list[int]:
@@ -67,7 +72,7 @@ def _all_columns(X: Any) -> Matrix:
         return X.matrix if isinstance(X, Table) else X.X
     if not is_frame(X):
         return as_matrix(X)
-    from lcos_meka.data.frames import frame_table
+    from lcos_meka.data.cells.frames import frame_table
 
     stated = {j: "numeric" for j, dtype in enumerate(X.dtypes) if dtype.name != "category"}
     return frame_table(X, stated)[0].matrix
@@ -76,7 +81,7 @@ def _all_columns(X: Any) -> Matrix:
 def _named(X: Any, wanted: Sequence[Column]) -> tuple[list[Column], Matrix]:
     """The columns of X that have the wanted names, and their cells."""
     if is_frame(X):
-        from lcos_meka.data.frames import frame_names, frame_table
+        from lcos_meka.data.cells.frames import frame_names, frame_table
 
         stated = {j: "numeric" if c.kind == "numeric" else "verbatim" for j, c in enumerate(wanted)}
         table = frame_table(X.iloc[:, find_needed(frame_names(X), wanted)], stated)[0]
@@ -99,7 +104,7 @@ def _as_typed(given: Column, cells: np.ndarray, typed: list[str] | None) -> tupl
     """Undo `load`'s guess for a column that the model takes as words, such as "None" or "01"."""
     if typed is None:
         return given, cells
-    now = _texts_of(given, cells).tolist()
+    now = given.texts(cells).tolist()
     best = [
         old if (_loosely(old) == _loosely(new) if new else fold(old) in MISSING_WORDS) else new
         for old, new in zip(typed, now, strict=True)
@@ -111,6 +116,26 @@ def _as_typed(given: Column, cells: np.ndarray, typed: list[str] | None) -> tupl
 def _by_name(X: Any, features: Sequence[Column]) -> Matrix:
     if isinstance(X, Dataset) and X.features == tuple(features):
         return X.X
+    own = own_columns(features, _names(X))
+    parts, names = [_recoded(X, own)], [feature.name for feature in own]
+    found = set(names)
+    packed = [feature for feature in features if feature.name not in found]
+    for source, places in vector_places(packed).items():
+        parts.append(read_vectors(texts(X, [Column(source)])[0], source, len(places)))
+        names += [packed[place].name for place in places]
+    if not packed:
+        return parts[0]
+    return take_columns(stack_columns(parts), find_needed(names, features))
+
+
+def _names(X: Any) -> list[str]:
+    """A Dataset has its vectors' numbers, which resampling may have changed, as features."""
+    if is_frame(X):
+        return list(map(str, X.columns))
+    return [column.name for column in X.columns if column.content != "vector"]
+
+
+def _recoded(X: Any, features: Sequence[Column]) -> Matrix:
     columns, matrix = _named(X, features)
     recoded = {
         j: _translate(column(matrix, j), given, wanted)
@@ -145,7 +170,7 @@ def recode(cells: np.ndarray, given: Column, wanted: Column) -> tuple[np.ndarray
 def _numbers(found: list[str], name: str) -> np.ndarray:
     import pyarrow as pa
 
-    from lcos_meka.data.kinds import Origin, read_columns
+    from lcos_meka.data.cells.kinds import Origin, read_columns
 
     cells = pa.chunked_array([found], pa.string())
     return read_columns([name], [cells], {0: "numeric"}, Origin(lambda _: "the rows")).matrix[:, 0]

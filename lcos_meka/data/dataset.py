@@ -11,11 +11,20 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, listing
+from lcos_meka.data import arrays, remarks
 from lcos_meka.data import labels as label_rules
-from lcos_meka.data.free_text import is_free_text
+from lcos_meka.data.cells import vectors
+from lcos_meka.data.cells.contents import content_of
 from lcos_meka.data.label_xml import Hierarchy
-from lcos_meka.data.matrices import Matrix, dense, stack_columns, stack_rows, stored, take_columns
-from lcos_meka.data.table import Column, Role, Table, label_column, unused_name
+from lcos_meka.data.matrices import (
+    Matrix,
+    beside,
+    dense,
+    stack_columns,
+    stack_rows,
+    take_columns,
+)
+from lcos_meka.data.table import LEARNED_FROM, Column, Role, Table, label_column, unused_name
 
 PROVENANCE_COLUMNS = ("lcos_synthetic", "lcos_seed_row", "lcos_reference_row")
 
@@ -33,7 +42,8 @@ class Dataset:
     columns : tuple of Column
         Every column in the file's order, each a feature, a label or carried along.
     carried : ndarray of shape (rows, carried columns)
-        The cells of the ID, text, date and ignored columns. `texts` gives those of a text column.
+        The cells of the other columns, which `texts` gives as text. A model makes features of free text,
+        lists, dates and categories with many values; IDs and ignored columns stay unused.
     weights : ndarray of shape (rows,)
         Each row's weight, usually 1.
     sparse_rows : ndarray of bool
@@ -52,6 +62,8 @@ class Dataset:
         Each row's place in `sheet`.
     groups : ndarray, optional
         A number for each row. Rows that share one stay in one fold.
+    embeddings : Embeddings, optional
+        The sentence encoder that `load` was given, with the vectors that it has made so far.
 
     Examples
     --------
@@ -74,6 +86,7 @@ class Dataset:
     sheet: Any = None
     sheet_rows: np.ndarray | None = None
     groups: np.ndarray | None = None
+    embeddings: Any = None
 
     @classmethod
     def from_columns(
@@ -99,8 +112,9 @@ class Dataset:
         Parameters
         ----------
         X : array, sparse matrix or DataFrame of shape (rows, columns)
-        Y : array or DataFrame of shape (rows, labels)
-            0 and 1, or -1 and 1, with NaN for an unknown label.
+            A series or list of texts is one column of free text.
+        Y : array or DataFrame of shape (rows, labels), or a series or list of tags
+            0 and 1, or -1 and 1, with NaN for an unknown label. Tags are as "a|b" or ["a", "b"].
         categorical_features : list of int or str, optional
             The nominal columns, by number or name.
         numeric, text, ignore : str or list of str, optional
@@ -109,7 +123,7 @@ class Dataset:
         Returns
         -------
         Dataset
-            Its `notes` say which columns were set aside.
+            Its `notes` say what each column is used as.
 
         Examples
         --------
@@ -119,9 +133,16 @@ class Dataset:
         >>> Dataset.from_arrays(frame, [[1], [0], [1], [1]]).feature_names
         ['soil']
         """
-        from lcos_meka.data.inputs import as_dataset
-
-        return as_dataset(X, Y, categorical_features, {"numeric": numeric, "text": text, "ignore": ignore})
+        kinds = {"numeric": numeric, "text": text, "ignore": ignore}
+        if arrays.has_typed_columns(X) or any(map(len, kinds.values())):
+            data = _from_frame(X, categorical_features, kinds)
+        else:
+            features, matrix = arrays.array_columns(arrays.as_matrix(X), categorical_features)
+            arrays.check_finite(matrix, [feature.name for feature in features])
+            data = Dataset.from_columns(matrix, np.empty((matrix.shape[0], 0)), features, [])
+        labels, names, notes = arrays.named_labels(Y, len(data))
+        notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
+        return replace(data.with_labels(labels, names), notes=(*data.notes, *notes))
 
     @classmethod
     def from_table(
@@ -145,16 +166,32 @@ class Dataset:
         columns = tuple(
             replace(column, role="label", codes=codes)
             if position in chosen
-            else _with_role(column, stated.get(position))
+            else _with_role(table, position, stated.get(position))
             for position, column in enumerate(table.columns)
         )
         X, carried = (
             take_columns(table.matrix, _positions(columns, role)) for role in ("feature", "carried")
         )
         data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, table.relation)
-        check_finite(X, data.feature_names)
+        data = data._with_vectors_spread()
+        arrays.check_finite(data.X, data.feature_names)
         notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
         return replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+
+    def _with_vectors_spread(self) -> "Dataset":
+        data = self
+        for source in (c for c in self.columns if c.content == "vector"):
+            texts = self.texts(source)
+            width = vectors.vector_width(texts[texts != ""][:1])
+            numbers = vectors.read_vectors(texts, source.name, width)
+            data = data.with_features(numbers, vectors.vector_columns(source.name, width))
+        return data
+
+    def with_features(self, X: Matrix, features: Sequence[Column]) -> "Dataset":
+        """With further features after its own. It is sparse if either part is."""
+        joined = beside(self.X, X)
+        sparse_rows = self.sparse_rows | sparse.issparse(X)
+        return replace(self, X=joined, columns=(*self.columns, *features), sparse_rows=sparse_rows)
 
     def with_labels(self, Y: np.ndarray, names: Sequence[str]) -> "Dataset":
         """These labels after the other columns, each renamed if a column has its name."""
@@ -240,14 +277,20 @@ class Dataset:
         return [j for j, column in enumerate(self.features) if column.kind == "nominal"]
 
     @property
+    def sources(self) -> tuple[Column, ...]:
+        """The carried columns of which a model makes features."""
+        return tuple(column for column in self.columns if column.content in LEARNED_FROM)
+
+    @property
     def text_columns(self) -> tuple[Column, ...]:
-        return tuple(column for column in self.columns if column.role == "carried" and column.is_text)
+        return tuple(column for column in self.columns if column.content == "text")
 
     def texts(self, column: Column) -> np.ndarray:
-        """The cells of a carried column of text, with "" where one is missing."""
-        names = [other.name for other in self.columns if other.role == "carried"]
-        codes = np.nan_to_num(self.carried[:, names.index(column.name)], nan=-1).astype(int)
-        return np.array([*column.values, ""], dtype=object)[codes]
+        """The cells of a carried column as text, with "" where one is missing."""
+        return column.texts(self.carried[:, self.carried_place(column)])
+
+    def carried_place(self, column: Column) -> int:
+        return [other.name for other in self.columns if other.role == "carried"].index(column.name)
 
     def take(self, rows: Any) -> "Dataset":
         """Some rows, by number, slice or mask."""
@@ -307,7 +350,7 @@ class Dataset:
         """Add columns that say which rows are new and, counting from 1, who their parents are."""
         if taken := [column.name for column in self.columns if column.name in PROVENANCE_COLUMNS]:
             raise DataError(f"The data already has {listing(taken)}. Remove them, or leave out --provenance.")
-        added = tuple(Column(name, role="carried") for name in PROVENANCE_COLUMNS)
+        added = tuple(Column(name, role="carried", content="ignored") for name in PROVENANCE_COLUMNS)
         cells = np.column_stack([is_synthetic, parents + 1])
         if self.columns[-1].role == "label":  # Labels that are last must stay last for MEKA.
             return replace(self, columns=added + self.columns, carried=np.hstack([cells, self.carried]))
@@ -321,17 +364,34 @@ def _positions(columns: Sequence[Column], role: Role) -> np.ndarray:
     return np.flatnonzero([column.role == role for column in columns])
 
 
-def _with_role(column: Column, stated: str | None) -> Column:
-    if stated or column.kind not in ("numeric", "nominal") or column.name in PROVENANCE_COLUMNS:
-        is_text = stated == "text" or (stated is None and is_free_text(column))
-        return replace(column, role="carried", is_text=is_text)
-    return column
+def _with_role(table: Table, position: int, stated: str | None) -> Column:
+    given = table.columns[position]
+    if stated == "text":
+        return replace(given, role="carried", content="text")
+    if stated or given.name in PROVENANCE_COLUMNS:
+        return replace(given, role="carried", content="ignored")
+    if given.role == "carried" or given.kind not in ("numeric", "nominal"):
+        cells = dense(take_columns(table.matrix, [position])).ravel()
+        return replace(given, role="carried", content=content_of(given, cells))
+    return given
 
 
-def check_finite(X: Matrix, names: Sequence[str]) -> None:
-    if np.isinf(stored(X)).any():
-        rows, columns = (abs(X) == np.inf).nonzero()
-        raise DataError(
-            f"The feature {names[columns[0]]!r} holds infinity (inf) in data row {rows[0] + 1}. "
-            "Replace it with a number or a missing value."
-        )
+def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
+    """Still without labels."""
+    from lcos_meka.data.cells.frames import frame_names, frame_table
+
+    frame = arrays.as_frame(X)
+    names = frame_names(frame)
+    nominal = [names[j] for j in arrays.choose(categorical_features, names, "categorical_features")]
+    stated = label_rules.stated_kinds(names, {"nominal": nominal, **kinds})
+    is_text = arrays.is_one_column(X) and not stated and any(isinstance(cell, str) for cell in X)
+    if is_text:
+        stated, kinds = {0: "text"}, {"ignore": (), "text": names}
+    table, notes = frame_table(frame, stated)
+    data = Dataset.from_table(table, label_rules.LabelChoice([]), kinds["ignore"], kinds["text"])
+    if not is_text:
+        notes += remarks.column_uses(data.columns)
+    notes += remarks.odd_features(data.X, data.features, [names[j] for j in stated])
+    if notes:
+        notes[-1] += " For a frame, Dataset.from_arrays takes categorical_features, numeric, text and ignore."
+    return replace(data, notes=tuple(notes))

@@ -50,6 +50,11 @@ def stack_columns(parts: Sequence[Matrix]) -> Matrix:
     return np.hstack([dense(part) for part in parts])
 
 
+def beside(left: Matrix, right: Matrix) -> Matrix:
+    """Join side by side, sparse if either is."""
+    return stack_columns([sparse.csr_matrix(left) if sparse.issparse(right) else left, right])
+
+
 def take_columns(matrix: Matrix, positions: Sequence[int] | np.ndarray) -> Matrix:
     """A copy of some columns."""
     positions = np.asarray(positions, dtype=np.intp)
@@ -82,6 +87,13 @@ def squared_norms(matrix: Matrix) -> np.ndarray:
         squares = sparse.csr_matrix((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
         return squares @ np.ones(matrix.shape[1])
     return np.einsum("ij,ij->i", matrix, matrix)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale a sparse matrix's rows to length 1, in place. One too short to be squared stays short."""
+    lengths = np.maximum(np.sqrt(squared_norms(matrix)), 1e-100)
+    matrix.data /= np.repeat(lengths, matrix.getnnz(axis=1))
+    return matrix
 
 
 def column_ranges(X: Matrix) -> np.ndarray:

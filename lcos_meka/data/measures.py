@@ -91,7 +91,7 @@ def describe(data: Dataset) -> dict[str, Any]:
     cardinality = float(counts.sum() / len(data))
     return {
         "rows": len(data),
-        "features": len(data.columns) - len(names),
+        "features": sum(column.role != "label" and column.content != "vector" for column in data.columns),
         "labels": dict(zip(names, counts.tolist(), strict=True)),
         "cardinality": cardinality,
         "density": cardinality / len(names),

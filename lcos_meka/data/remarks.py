@@ -2,50 +2,71 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import listing
-from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import EXACT_INTEGERS, Column
 
 _COUNTED_ROWS = 60
 _STRAY_MARKS = " .,;*_'\"\0\u200b\ufeff"
+_USES = {
+    "text": "free text",
+    "list": "lists",
+    "date": "dates",
+    "vector": "vectors of numbers",
+    "category": "categories",
+    "numeric": "numbers",
+}
+_REASONS = {"id": "IDs, row numbers or values that hardly recur", "ignored": "ignored"}
+_MOST_NAMED = 20
 
 
-def set_aside(data: Dataset) -> list[str]:
-    """The columns that are not in X."""
-    groups = {
-        "Kept but never measured or interpolated (IDs, text, dates, ignored)": [
-            c.name for c in data.columns if c.role == "carried"
-        ],
-        "Free text, which only a learner that reads text uses (--text and --ignore overrule this)": [
-            c.name for c in data.columns if c.is_text
-        ],
-    }
-    return [f"{title}: {listing(names, 20)}." for title, names in groups.items() if names]
+def column_uses(columns: Sequence[Column], guessed: bool = False) -> list[str]:
+    """The one note on what each column is used as. None is needed where all are features as declared.
 
-
-def odd_features(data: Dataset, stated: Collection[str] = ()) -> list[str]:
-    """Features that are used as they are, but may not be what the user meant. `stated` have had a word."""
-    notes = _row_numbers(data, stated)
-    if not sparse.issparse(data.X) and len(data):
-        candidates = np.flatnonzero(np.isnan(data.X[0]))
-        if empty := [data.features[j].name for j in candidates if np.isnan(data.X[:, j]).all()]:
-            notes.append(f"Missing in every row: {listing(empty)}.")
-    alike = [
-        (c.name, look_alikes(c.values)) for c in data.features if c.kind == "nominal" and len(c.values) > 2
+    `guessed` says that the nominal columns were found by a rule.
+    """
+    names: dict[str, list[str]] = {}
+    for column in columns:
+        if column.role != "label" and column.made_of is None:
+            use = column.content or ("category" if column.kind == "nominal" else "numeric")
+            names.setdefault(use, []).append(column.name)
+    if not any(column.role == "carried" for column in columns) and not (guessed and "category" in names):
+        return []
+    used = [f"as {_USES[use]}: {listing(names[use], _MOST_NAMED)}" for use in _USES if use in names]
+    unused = [f"as {_REASONS[use]}: {listing(names[use], _MOST_NAMED)}" for use in _REASONS if use in names]
+    sentences = [
+        f"{verb} {'; '.join(parts)}." for verb, parts in (("Used", used), ("Not used,", unused)) if parts
     ]
-    return (
-        notes
-        + [
-            f"In {name!r}, these are different values: {listing(values)}. If they are one, spell them alike."
-            for name, values in alike
-            if values
-        ][:5]
-    )
+    return [" ".join([*sentences, "--text, --nominal, --numeric and --ignore overrule this."])]
+
+
+def odd_features(X: Matrix, features: Sequence[Column], stated: Collection[str] = ()) -> list[str]:
+    """Features that are used as they are, but may not be what the user meant. `stated` have had a word."""
+    notes = _row_numbers(X, features, stated)
+    if not sparse.issparse(X) and len(X):
+        candidates = np.flatnonzero(np.isnan(X[0]))
+        if empty := [features[j].name for j in candidates.tolist() if np.isnan(X[:, j]).all()]:
+            notes.append(f"Missing in every row: {listing(empty)}.")
+    alike = {c.name: look_alikes(c.values) for c in features if c.kind == "nominal" and len(c.values) > 2}
+    spellings = [
+        f"In {name!r}, these are different values: {listing(values)}. If they are one, spell them alike."
+        for name, values in alike.items()
+        if values
+    ]
+    return notes + spellings[:5]
+
+
+def other_orders(of_X: Any, of_Y: Any) -> list[str]:
+    """A note if two pandas indexes name the same rows, but not in the same order."""
+    are_indexes = hasattr(of_X, "equals") and hasattr(of_Y, "equals")
+    if not are_indexes or of_X.equals(of_Y) or set(of_X) != set(of_Y):
+        return []
+    return ["X and Y have their indexes in different orders, and were paired by position, not index."]
 
 
 def look_alikes(texts: Iterable[str]) -> list[str]:
@@ -66,13 +87,13 @@ def unknown_labels(Y: np.ndarray, names: Sequence[str], advice: str) -> list[str
     return [f"{cells} label cell(s) in {rows} row(s) were taken as unknown, in {labels}. {advice}".strip()]
 
 
-def _row_numbers(data: Dataset, stated: Collection[str]) -> list[str]:
+def _row_numbers(X: Matrix, features: Sequence[Column], stated: Collection[str]) -> list[str]:
     """Features that look like row numbers in any order, perhaps with gaps."""
-    if sparse.issparse(data.X) or len(data) < 20:
+    if sparse.issparse(X) or len(X) < 20:
         return []
-    head = np.sort(data.X[:_COUNTED_ROWS], axis=0)
+    head = np.sort(X[:_COUNTED_ROWS], axis=0)
     candidates = np.flatnonzero((head == np.floor(head)).all(axis=0) & (head[1:] > head[:-1]).all(axis=0))
-    names = [data.features[j].name for j in candidates if _numbers_rows(data.X[:, j])]
+    names = [features[j].name for j in candidates.tolist() if _numbers_rows(X[:, j])]
     if not (names := [name for name in names if name not in stated]):
         return []
     return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,6 +10,11 @@ from lcos_meka.data.matrices import Matrix, take_columns
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 Role = Literal["feature", "label", "carried"]
+Content = Literal["text", "list", "category", "date", "vector", "id", "ignored"]
+MadeOf = Literal["words", "characters", "values", "embedding", "date", "vector"]
+
+LEARNED_FROM: tuple[Content, ...] = ("text", "list", "category", "date")
+"""The contents of which a model makes features."""
 
 MISSING_WORDS = ("", "?", "na", "n/a", "nan", "null", "none", "#n/a", "<na>")
 """What stands for a missing number or label, in any letter case."""
@@ -25,18 +30,37 @@ class Column:
     kind: Kind = "numeric"
     values: tuple[str, ...] = ()
     role: Role = "feature"
-    """Carried columns (text, dates, IDs) take no part in distances or learning."""
+    """A carried column, such as text or an ID, is not in X."""
     pattern: str = ""
     """A date's format, or a relational column's inner header."""
     weight: float = 1.0
     codes: tuple[float, ...] = ()
     """For a nominal column of an array, the numbers that stand for `values`; for a label, for 0 and 1."""
-    is_text: bool = False
-    """Whether a carried column is free text, from which a classifier that reads text learns."""
+    content: Content | None = None
+    """What a carried column holds."""
+    source: str = ""
+    """The name of the carried column from which a feature was made."""
+    made_of: MadeOf | None = None
 
     def text_of(self, cell: float) -> str:
         """The text of a cell that is not missing."""
         return self.values[int(cell)] if self.values else number_text(cell)
+
+    def texts(self, cells: np.ndarray) -> np.ndarray:
+        """Each cell's text, with "" where it is missing."""
+        distinct, place = np.unique(cells, return_inverse=True)
+        write = _date_text if self.kind == "date" else self.text_of
+        found = ("" if np.isnan(cell) else write(cell) for cell in distinct.tolist())
+        return np.array(["" if text.strip() in ("", "?") else text for text in found], dtype=object)[place]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if vars(self).pop("is_text", False):  # As release 0.1 stored it.
+            vars(self)["content"] = "text"
+
+
+def _date_text(milliseconds: float) -> str:
+    return str(np.datetime64(int(milliseconds), "ms"))
 
 
 def label_column(name: str) -> Column:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lcos_meka._utils.errors import DataError, TooLargeError
+from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.resources import check_fits
 
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 2**24
@@ -27,16 +28,6 @@ def check_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
         raise DataError(
             f"{path} holds more than the limit of {MAX_BYTES >> 20} MiB. Split it, or use arrays."
-        )
-
-
-def check_fits(what: object, needed: float) -> None:
-    from lcos_meka._utils.resources import free_memory
-
-    if needed > (free := free_memory()):
-        raise TooLargeError(
-            f"{what} needs about {needed / 1e9:,.2f} GB of memory, and {free / 1e9:,.2f} GB is free. "
-            "Use fewer rows or columns."
         )
 
 

@@ -17,9 +17,10 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing, unknown
+from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.table import number_text
-from lcos_meka.formats.compression import check_fits, check_size, opener, read_bytes
+from lcos_meka.formats.compression import check_size, opener, read_bytes
 from lcos_meka.formats.csv.output import cells_of
 from lcos_meka.formats.csv.sheet import (
     HEAD_ROWS,

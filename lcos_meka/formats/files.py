@@ -3,27 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.atomic import check_output
-from lcos_meka._utils.errors import DataError, listing
+from lcos_meka._utils.errors import DataError, ParameterError, listing
 from lcos_meka.data import remarks
+from lcos_meka.data.arrays import is_frame
+from lcos_meka.data.cells.contents import is_id_name
+from lcos_meka.data.cells.tags import Tags, read_tags
 from lcos_meka.data.dataset import PROVENANCE_COLUMNS, Dataset
-from lcos_meka.data.free_text import is_id_name
-from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels, relation_with_count
+from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
+from lcos_meka.data.matrices import column
+from lcos_meka.data.outputs import with_vectors_gathered
 from lcos_meka.data.table import Table, unused_name
 from lcos_meka.formats import arff
-from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.csv.output import write_csv
 from lcos_meka.formats.csv.sheet import compact_labels
-from lcos_meka.formats.csv.tags import read_tags
 from lcos_meka.formats.reading import Reading, format_named
 from lcos_meka.formats.tables import DataFile
 
 
 def load(
-    path: str | Path,
+    path: Any,
     labels: LabelOption = None,
     tags: str | None = None,
     ignore: str | Sequence[str] = (),
@@ -40,14 +43,15 @@ def load(
     format: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    encoder: str | Path | None = None,
 ) -> Dataset:
-    """Read an ARFF, CSV, TSV, Excel, Parquet or multi-label LIBSVM file, plain or as .gz or .bz2.
+    """Read an ARFF, CSV, TSV, Excel, Parquet or multi-label LIBSVM file, plain or as .gz or .bz2; or a frame.
 
     Columns are named in a list or with commas, and a * in a name stands for any text.
 
     Parameters
     ----------
-    path : str or Path
+    path : str, Path or DataFrame
     labels : int, str, path or list of str, optional
         A count (negative for labels at the end), names, or a Mulan XML file. The default is the XML
         file of the same name, else the relation's -C.
@@ -75,6 +79,9 @@ def load(
         The character between a CSV file's cells. By default it is found from the first rows.
     decimal : {".", ","}, optional
         The decimal mark, where numbers such as 1,234 leave it open.
+    encoder : str or Path, optional
+        A pretrained sentence encoder, by its name on Hugging Face or its folder. Its vector for a row's
+        free text joins the features of every model that is trained on the data. It needs the extra "text".
 
     Returns
     -------
@@ -93,28 +100,50 @@ def load(
     (['ph'], ['fern', 'moss'])
     """
     options = {name: value for name, value in locals().items() if name != "path"}
-    return read_dataset(Path(path), Reading(**options))
+    reading = Reading(**options)
+    return _read_frame(path, reading) if is_frame(path) else read_dataset(Path(path), reading)
 
 
 def read_dataset(path: Path, reading: Reading) -> Dataset:
     """`load`, with its options in one object."""
     with DataFile(path, reading) as file:
-        table = file.table()
-        data = _with_label_columns(file, table) if reading.tags is None else _with_tags(file, table)
-    del table  # It is as large as the data.
-    notes = [*file.notes, *data.notes, *file.doubts]
-    guessed = [c.name for c in data.features if c.kind == "nominal" and c.name not in file.stated]
-    if file.sheet and guessed:
-        notes.append(f"Nominal, since they have few values: {listing(guessed, 20)}.")
-    notes += remarks.set_aside(data) + remarks.odd_features(data, file.stated)
-    notes += remarks.unknown_labels(data.Y, data.label_names, unknown_label_advice(reading))
+        data = _labelled(file, file.table())
     return replace(
-        data,
-        notes=tuple(notes),
+        _with_notes(data, file),
         files=file.files,
         sheet=file.sheet and replace(file.sheet, labels=compact_labels(data.Y)),
         sheet_rows=np.arange(len(data)) if file.sheet else None,
     )
+
+
+def _read_frame(frame: Any, reading: Reading) -> Dataset:
+    file = DataFile(Path("the frame"), reading)
+    return _with_notes(_labelled(file, file.frame_table(frame)), file)
+
+
+def _labelled(file: DataFile, table: Table) -> Dataset:
+    data = _with_label_columns(file, table) if file.reading.tags is None else _with_tags(file, table)
+    if file.reading.encoder is None:
+        return data
+    if not data.text_columns:
+        raise ParameterError(f"--encoder reads free text, and {file.path} has none. Name it with --text.")
+    from lcos_meka.features.embedding import Embeddings
+
+    return replace(data, embeddings=Embeddings.by(file.reading.encoder))
+
+
+def _with_notes(data: Dataset, file: DataFile) -> Dataset:
+    guessed = any(c.kind == "nominal" and c.name not in file.stated for c in data.features)
+    notes = [*file.notes, *data.notes, *file.doubts]
+    notes += remarks.column_uses(data.columns, guessed and file.sheet is not None)
+    notes += remarks.odd_features(data.X, data.features, file.stated)
+    notes += remarks.unknown_labels(data.Y, data.label_names, unknown_label_advice(file.reading))
+    return replace(data, notes=tuple(notes))
+
+
+def tags_in(table: Table, position: int, reading: Reading, known: Sequence[str] = ()) -> Tags:
+    cells = column(table.matrix, position)
+    return read_tags(table.columns[position], cells, reading.tag_separator, reading.empty_label, known)
 
 
 def unknown_label_advice(reading: Reading) -> str:
@@ -149,7 +178,7 @@ def settle_empty_labels(file: DataFile, Y: np.ndarray, names: Sequence[str]) -> 
 
 def _with_tags(file: DataFile, table: Table) -> Dataset:
     (position,) = find_columns(table.names, [str(file.reading.tags)], patterns=False)
-    Y, style, notes = read_tags(table, position, file.reading)
+    Y, style, notes = tags_in(table, position, file.reading)
     file.sheet = file.sheet and replace(file.sheet, tags=style)
     others = table.select(j for j in range(len(table.columns)) if j != position)
     ignore, text = (
@@ -191,6 +220,7 @@ def save(data: Dataset, path: str | Path) -> list[str]:
     """
     path = Path(path)
     check_destination(path, data.files)
+    data = with_vectors_gathered(data)
     match format_named(path):
         case "arff":
             return arff.write_arff(data, path)
@@ -213,12 +243,10 @@ def unmarked_columns(data: Dataset, path: Path) -> list[str]:
     """A note on the carried columns that would be features when the file is read, as no format marks them."""
     known_by_name = format_named(path) != "arff"
     names = [
-        column.name
-        for column in data.columns
-        if column.role == "carried" and column.kind in ("numeric", "nominal")
-        if not (
-            column.is_text or column.name in PROVENANCE_COLUMNS or (known_by_name and is_id_name(column.name))
-        )
+        c.name
+        for c in data.columns
+        if c.role == "carried" and c.kind in ("numeric", "nominal")
+        if not (c.content == "text" or c.name in PROVENANCE_COLUMNS or (known_by_name and is_id_name(c.name)))
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 
@@ -238,19 +266,3 @@ def check_destination(path: Path, inputs: Sequence[Path], data: Dataset | None =
         from lcos_meka.formats.libsvm import check_libsvm
 
         check_libsvm(data, path)
-
-
-def file_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> Path:
-    """The file that `data` was read from, if it suits MEKA's Explorer; else a copy in `folder` that does.
-
-    Labels must come first: the Explorer moves others there, and then saves a header that says "last".
-    `as_it_stands` is false if an option changed how the file was read.
-    """
-    source, first = data.files[0], data.columns[: data.Y.shape[1]]
-    labels_suit = all(column.role == "label" and column.values == ("0", "1") for column in first)
-    header_suits = relation_with_count(data.relation, len(first)) == data.relation
-    if as_it_stands and source.suffix == ".arff" and labels_suit and header_suits:
-        return source
-    copy = folder / f"{plain_name(source).stem}.arff"
-    save(data.without_carried().with_labels_first(), copy)
-    return copy

@@ -11,10 +11,11 @@ from sklearn.datasets import load_svmlight_file
 
 from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
+from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import stored, tidy
 from lcos_meka.data.table import Column, Table, label_column, number_text
-from lcos_meka.formats.compression import as_utf8, check_fits, opener, read_bytes
+from lcos_meka.formats.compression import as_utf8, opener, read_bytes
 from lcos_meka.formats.reading import Reading
 
 MOST_FEATURES = 2_000_000

@@ -11,9 +11,10 @@ from pyarrow import parquet
 
 from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.resources import check_fits
+from lcos_meka.data.cells.numerals import Numerals
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.numerals import Numerals
-from lcos_meka.formats.compression import check_fits, opener, read_bytes
+from lcos_meka.formats.compression import opener, read_bytes
 from lcos_meka.formats.csv.output import cells_of
 from lcos_meka.formats.csv.sheet import (
     FORMULA,

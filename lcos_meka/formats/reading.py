@@ -56,6 +56,7 @@ class Reading:
     format: str | None = None
     separator: str | None = None
     decimal: str | None = None
+    encoder: str | Path | None = None
 
     def __post_init__(self) -> None:
         for name in _OTHER_SPELLINGS.keys() | _CHOICES.keys():

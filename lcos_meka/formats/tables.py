@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from lcos_meka._utils.errors import DataError, ParameterError
-from lcos_meka.data.conform import find_needed, with_kinds
+from lcos_meka.data.conform import find_needed, own_columns, with_kinds
 from lcos_meka.data.label_xml import NoLabelsError, read_label_xml
-from lcos_meka.data.labels import find_columns, stated_kinds
+from lcos_meka.data.labels import fold, stated_kinds
 from lcos_meka.data.table import Column, Table
 from lcos_meka.formats.arff import read_arff
 from lcos_meka.formats.compression import plain_name
@@ -71,6 +71,16 @@ class DataFile:
         self.notes += notes
         return table if features is not None else with_kinds(table, self._stated(table.names))
 
+    def frame_table(self, frame: Any) -> Table:
+        """For a frame that stands in the file's place."""
+        from lcos_meka.data.cells.frames import frame_names, frame_table
+
+        self._check_options("a frame")
+        names = frame_names(frame)
+        table, notes = frame_table(frame, self._stated(names) | self._tags(names))
+        self.notes += notes
+        return table
+
     def _format(self) -> str:
         path = self.path
         if path.is_dir() or not path.exists():
@@ -82,13 +92,20 @@ class DataFile:
                 f"{path.name} is not in a supported format. Convert it, or if it is one of "
                 f"{', '.join(FORMATS)}, say which with --format. Excel's must be .xlsx."
             )
+        self._check_options(kind)
+        return kind
+
+    def _check_options(self, kind: str) -> None:
         for option, kinds in _ONLY_FOR.items():
             if getattr(self.reading, option) not in (None, False) and kind not in kinds:
                 raise ParameterError(
-                    f"--{option.replace('_', '-')} is not for {path.name}, which is read as {kind}. "
+                    f"--{option.replace('_', '-')} is not for {self.path.name}, which is read as {kind}. "
                     "Leave it out."
                 )
-        return kind
+
+    def _tags(self, names: Sequence[str]) -> dict[int, str]:
+        tags = self.reading.tags
+        return {j: "tags" for j, name in enumerate(names) if tags is not None and fold(name) == fold(tags)}
 
     def _find_xml(self) -> None:
         self.xml = xml_beside(self.path)
@@ -124,11 +141,9 @@ class DataFile:
         if features is None:
             stated = self._stated(names)
         else:
-            numeric = find_needed(names, [feature for feature in features if feature.kind == "numeric"])
+            numeric = find_needed(names, [f for f in own_columns(features, names) if f.kind == "numeric"])
             stated = dict.fromkeys(range(len(names)), "verbatim") | dict.fromkeys(numeric, "numeric")
-        if self.reading.tags is not None:
-            stated |= dict.fromkeys(find_columns(names, [self.reading.tags], patterns=False), "tags")
-        table, mark, notes = sheet_table(sheet, stated, self.reading.decimal)
+        table, mark, notes = sheet_table(sheet, stated | self._tags(names), self.reading.decimal)
         self.notes += notes
         self.sheet = replace(sheet, decimal_comma=mark == ",")
         return table

@@ -79,7 +79,7 @@ def from_instances(instances: Any, labels: LabelOption = None, ignore: str | Seq
     Returns
     -------
     Dataset
-        Its `notes` say which columns were set aside.
+        Its `notes` say what each column is used as.
 
     Examples
     --------
@@ -90,5 +90,5 @@ def from_instances(instances: Any, labels: LabelOption = None, ignore: str | Seq
     java = getattr(instances, "jobject", instances)
     table = call("The data could not be read from Weka", lambda: _view_of(java))
     data = Dataset.from_table(table, find_labels(table, labels), ignore)
-    said = *remarks.set_aside(data), *remarks.unknown_labels(data.Y, data.label_names, "")
+    said = *remarks.column_uses(data.columns), *remarks.unknown_labels(data.Y, data.label_names, "")
     return replace(data, notes=(*data.notes, *said))

@@ -8,12 +8,12 @@ import jpype
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.errors import DataError, JavaError, ParameterError, listing
+from lcos_meka._utils.errors import JavaError, ParameterError
 from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.inputs import as_labels
+from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
@@ -146,7 +146,7 @@ class MekaClassifier(MultiLabelClassifier):
         """
         whole(1).check("verbosity", verbosity)
         rows = self._new_rows(X)
-        Y, scores = self._true_labels(X, y, rows.shape[0]), self._scores(rows)
+        Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
         thresholds, evaluations = self._score_thresholds(scores), java_class("lcosmeka.meka.Evaluations")
 
         def evaluate() -> MekaEvaluation:
@@ -164,7 +164,7 @@ class MekaClassifier(MultiLabelClassifier):
             return self
         return MekaClassifier(other.getClass().getName(), list(map(str, other.getOptions())))
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         classifier = meka_classifier(self.classname, self.options)
         takes_unlabelled = isinstance(
             classifier, java_class("meka.classifiers.multilabel.SemisupervisedClassifier")
@@ -187,9 +187,9 @@ class MekaClassifier(MultiLabelClassifier):
 
     def _rows(self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Any:
         labels = [label_column(name) for name in self.label_names_]
-        return learner_rows(self.features_, X, labels, Y, weights, for_meka=True)
+        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True)
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         scores = self._scores(X)
         confidences = scores if self.scale_ is None else np.interp(scores, self.scale_, _SCALE_CONFIDENCES)
         return Prediction((scores >= self._score_thresholds(scores)).astype(int), confidences)
@@ -211,17 +211,6 @@ class MekaClassifier(MultiLabelClassifier):
         return call(
             f"{self.threshold} failed", lambda: np.array(cut(scores.ravel(), self.cardinalities_, by_label))
         )
-
-    def _true_labels(self, X: Any, y: Any, n_rows: int) -> np.ndarray:
-        if y is not None:
-            return as_labels(y, n_rows, len(self.label_names_))
-        if not isinstance(X, Dataset):
-            raise DataError("evaluate needs the true labels. Give it a Dataset, or X and y.")
-        if not self.matches_by_name_:
-            return as_labels(X.Y, n_rows, len(self.label_names_))
-        if missing := [name for name in self.label_names_ if name not in X.label_names]:
-            raise DataError(f"The test rows lack the labels {listing(missing)}. Add or rename columns.")
-        return X.Y[:, [X.label_names.index(name) for name in self.label_names_]]
 
 
 def check_savable(model: Any) -> None:

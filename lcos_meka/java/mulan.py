@@ -119,7 +119,7 @@ class MulanClassifier(MultiLabelClassifier):
             return self
         return MulanClassifier("BR", self.base_learner, self.base_options)
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         method = self.method.upper()
         data = data if method == "BR" else fully_labelled(data, self.method)
         if method == "MLKNN" and len(data) <= self.k_neighbors:
@@ -137,7 +137,7 @@ class MulanClassifier(MultiLabelClassifier):
             names = java_class("mulan.data.LabelsMetaDataImpl")()
             for label in labels:
                 names.addRootNode(java_class("mulan.data.LabelNodeImpl")(label.name))
-            rows = learner_rows(self.features_, data.X, labels, Y, data.weights)
+            rows = learner_rows(self._learned_columns, data.X, labels, Y, data.weights)
             learner.build(java_class("mulan.data.MultiLabelInstances")(rows, names))
 
         call(f"Mulan's {self.method} could not be trained", build)
@@ -149,7 +149,9 @@ class MulanClassifier(MultiLabelClassifier):
         """Mulan refuses a single label, so that gets an empty companion."""
         names = list(self.label_names_)
         if len(names) == 1:
-            names.append(unused_name("unused", {*names, *(feature.name for feature in self.features_)}))
+            names.append(
+                unused_name("unused", {*names, *(feature.name for feature in self._learned_columns)})
+            )
         return [label_column(name) for name in names]
 
     def _learner(self, method: str, n_labels: int) -> Any:
@@ -171,11 +173,11 @@ class MulanClassifier(MultiLabelClassifier):
             return java_class(f"lcosmeka.mulan.{_OVER_FAST_SMO[method]}")(base, *arguments)
         return mulans_own(base, method, *arguments)
 
-    def _predict(self, X: Matrix) -> Prediction:
+    def answer(self, X: Matrix) -> Prediction:
         labels, models = self._labels(), java_class("lcosmeka.data.Models")
 
         def predict() -> np.ndarray:
-            rows = learner_rows(self.features_, X, labels)
+            rows = learner_rows(self._learned_columns, X, labels)
             if isinstance(self.model_.jobject, java_class(_FAST_LEARNER)):
                 return np.array(self.model_.jobject.outputs(rows))
             return np.array(models.outputs(self.model_.jobject, rows, len(labels)))

@@ -66,10 +66,10 @@ class WekaClassifier(SingleLabelClassifier):
         self.model_ = JavaModel(classifier)
 
     def _rows(self, X: Matrix, classes: np.ndarray, weights: np.ndarray | None = None) -> Any:
-        name = unused_name("class", {feature.name for feature in self.features_})
+        name = unused_name("class", {feature.name for feature in self._learned_columns})
         target = Column(name, "nominal", tuple(map(str, range(len(self.classes_)))))
-        rows = learner_rows(self.features_, X, [target], classes[:, None], weights)
-        rows.setClassIndex(len(self.features_))
+        rows = learner_rows(self._learned_columns, X, [target], classes[:, None], weights)
+        rows.setClassIndex(len(self._learned_columns))
         return rows
 
     def _probabilities(self, X: Matrix) -> np.ndarray:

@@ -1,17 +1,17 @@
-"""A learner and what is done about the imbalance, as one model."""
+"""The one way in which a model is put together."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from sklearn.base import clone
+
 from lcos_meka._utils.errors import ParameterError, unknown
-from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.expressions import parse
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.ensemble import ResamplingEnsemble
-from lcos_meka.classifiers.foreign import as_classifier
 from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.thresholds import TunedThresholds
-from lcos_meka.methods.registry import learner_object, wrapper_object
+from lcos_meka.methods.registry import learner_object, make_learner, wrapper_object
 from lcos_meka.samplers.registry import SAMPLERS, sampler_object
 
 BASELINE, CONTROL, ENSEMBLE = "none", "thresholds", "ensemble"
@@ -42,28 +42,49 @@ def treatment_object(
     return name, None if name == BASELINE else wrapper_object(name, settings, base_learner)
 
 
-def make_model(
+def build_model(
+    learner: Any, sampler: Any = None, wrapper: Any = None, seed: int | None = None
+) -> MultiLabelClassifier:
+    """Features, then the sampler, then the learner, which `wrapper` may give thresholds or an ensemble.
+
+    The outermost classifier makes the features, so the sampler works on encoded rows. Where thresholds are
+    set, it resamples only the rows that do not set them.
+    """
+    if wrapper is not None:
+        learner = clone(wrapper).set_params(estimator=learner)
+    model = make_learner(learner, seed)
+    if sampler is None:
+        return model
+    sampler = sampler_object(sampler, seed=seed)
+    if sets_thresholds(model):
+        return model.with_sampler_inside(sampler)  # type: ignore[attr-defined]
+    return ResampledClassifier(model, sampler, random_state=seed)
+
+
+def named_model(
     learner: str,
-    sampler: str | None,
+    treatment: str | None,
     settings: Mapping[str, Any],
     objective: str | None,
     seed: int,
     base_learner: str | None = None,
 ) -> MultiLabelClassifier:
-    """One learner under one treatment, for `train`: by default the ensemble, unless it sets thresholds."""
+    """What `train` builds. With no treatment, a learner that sets no thresholds gets the ensemble.
+
+    The settings are the treatment's, or the learner's where there is none.
+    """
     inner = learner_object(learner, base_learner=base_learner)
-    sampler = sampler or (BASELINE if sets_thresholds(inner) else ENSEMBLE)
-    kind, treatment = treatment_object(sampler, settings, base_learner)
-    model = inner if kind in (None, BASELINE) else treatment.set_params(estimator=inner)
-    if objective is not None and not sets_thresholds(model):
+    if treatment is None and sets_thresholds(inner):
+        inner = learner_object(inner, settings, base_learner=base_learner)
+        treatment, settings = BASELINE, {}
+    kind, made = treatment_object(treatment or ENSEMBLE, settings, base_learner)
+    sampler, wrapper = (made, None) if kind is None else (None, made)
+    model = build_model(inner, sampler, wrapper, seed)
+    if objective is None:
+        return model
+    if not sets_thresholds(model):
         raise ParameterError("--objective is for thresholds. Use it with --sampler ensemble or thresholds.")
-    model = set_up(model, {} if objective is None else {"objective": objective}, seed)
-    if kind is not None:
-        return as_classifier(model)
-    resampler = sampler_object(treatment, seed=seed)
-    if sets_thresholds(model):
-        return model.with_sampler_inside(resampler)
-    return ResampledClassifier(model, resampler, random_state=seed)
+    return model.configured({"objective": objective})
 
 
 def sets_thresholds(model: Any) -> bool:

@@ -12,6 +12,7 @@ from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.labels import find_columns
 from lcos_meka.data.matrices import dense
+from lcos_meka.features.step import encoded
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.report.canvas import BLUE, GREEN, GREY, ORANGE, drawing, image, shortened
 from lcos_meka.samplers.lcos.correlation import cooccurrence
@@ -92,7 +93,8 @@ def _ticks(data: Dataset, order: np.ndarray) -> tuple[np.ndarray, list[str]]:
 
 
 def _boundaries(data: Dataset, resampled: Dataset, lcos: LCOS, label: int) -> bytes:
-    points = Encoder(data.X, data.categorical_features).encode(resampled.X)
+    X = encoded(resampled).X
+    points = Encoder(X[: len(data)], data.categorical_features).encode(X)
     if points.shape[1] > 3:  # Three components span the mean too, which the next step takes out.
         points = TruncatedSVD(3, random_state=0).fit(points[: len(data)]).transform(points)
     centred = np.pad(dense(points), ((0, 0), (0, 2)))

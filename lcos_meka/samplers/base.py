@@ -12,9 +12,11 @@ from lcos_meka._utils.errors import DataError, LcosMekaWarning, TooLargeError, l
 from lcos_meka._utils.parameters import Configurable, share_of
 from lcos_meka._utils.resources import free_memory
 from lcos_meka.data import measures
+from lcos_meka.data.arrays import choose
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.inputs import as_dataset, choose, features_like, labels_like
+from lcos_meka.data.inputs import as_dataset
 from lcos_meka.data.matrices import stack_rows, values_per_row
+from lcos_meka.data.outputs import features_like, labels_like
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
@@ -97,8 +99,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         Parameters
         ----------
         X : array, sparse matrix, DataFrame or Dataset of shape (rows, features)
-            Text is carried along: a new row has its seed's. A list or series of texts is one column.
-        y : array, sparse matrix or DataFrame of shape (rows, labels)
+            Text counts in the distances, and a new row has its seed's. A list of texts is one column.
+        y : array, sparse matrix or DataFrame of shape (rows, labels), or series or list of tags
             0 and 1, with NaN for an unknown label. A `Dataset` brings its own.
 
         Returns
@@ -110,12 +112,11 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         if isinstance(X, Dataset):
             result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
             return result if y is None else (result, labels_like(y, result.Y))
-        if hasattr(X, "to_frame"):
-            frame, labels = self.fit_resample(X.to_frame(), y)
-            return frame.iloc[:, 0].rename(X.name), labels
         data = as_dataset(X, y, getattr(self, "categorical_features", None))
         result = self.resample(data)
-        self._describe_input(getattr(X, "columns", None), len(data.columns) - data.Y.shape[1])
+        self._describe_input(
+            getattr(X, "columns", None), sum(c.role != "label" and not c.made_of for c in data.columns)
+        )
         self.notes_[:0] = data.notes
         if data.notes and self._measured_distance:  # Otherwise it matters to nobody how X was read.
             warnings.warn(" ".join(data.notes), LcosMekaWarning, stacklevel=2)

@@ -9,7 +9,7 @@ from scipy import sparse
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.parameters import draw_seed
-from lcos_meka.data.inputs import as_labels
+from lcos_meka.data.arrays import as_labels
 from lcos_meka.data.matrices import Matrix, dense, stored, tidy
 from lcos_meka.data.plain import PlainFeatures
 from lcos_meka.neighbors.search import nearest
@@ -43,8 +43,9 @@ class ForeignSampler(Sampler):
         self.random_state = random_state
 
     def plan(self, problem: Problem) -> Plan:
-        plain = PlainFeatures(problem.X, problem.data.features, self.sampler)
-        given, method = plain.encode(problem.X), set_up(self.sampler, seed=draw_seed(problem.rng))
+        encoded = problem.encoded.X[problem.rows]
+        plain = PlainFeatures(encoded, problem.encoded.features, self.sampler)
+        given, method = plain.encode(encoded), set_up(self.sampler, seed=draw_seed(problem.rng))
         X, Y = self._checked_answer(method.fit_resample(given.copy(), problem.Y.astype(int)), given.shape[1])
         sources, stays = _sources(tidy(given), problem.Y, X, Y)
         added = np.flatnonzero(~stays)
@@ -52,7 +53,8 @@ class ForeignSampler(Sampler):
         copies, made = added[is_copy], added[~is_copy]
         made_X = plain.decode(X[made])
         seeds = np.concatenate([sources[copies], _nearest_rows(problem, made_X)])
-        new_X = sparse.vstack([sparse.csr_matrix(problem.X[sources[copies]]), made_X], format="csr")
+        own_X = made_X[:, : problem.X.shape[1]]
+        new_X = sparse.vstack([sparse.csr_matrix(problem.X[sources[copies]]), own_X], format="csr")
         order = np.argsort(np.concatenate([copies, made]))
         return Plan(
             removed=np.setdiff1d(np.arange(len(problem)), sources[stays]),

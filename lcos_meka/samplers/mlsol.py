@@ -117,7 +117,7 @@ def _pair_types(local: LocalImbalance) -> np.ndarray:
 
 def _share_of_the_way(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> np.ndarray:
     """d(seed, new) / (d(seed, new) + d(reference, new)), and 0.5 where both are 0."""
-    old, new = problem.space.points, problem.encoder.encode(X)
+    old, new = problem.space.points, problem.points_of(X, seeds)
     new = sparse.csr_matrix(new) if sparse.issparse(old) else dense(new)
     near, far = (
         np.sqrt(paired_squared_distances(new, np.arange(len(seeds)), old, parents))

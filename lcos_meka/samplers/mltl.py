@@ -85,7 +85,7 @@ class MLTL(Sampler):
         if not len(rows) or len(problem) < 2:
             raise NothingToDo("it has no majority label (IRLbl below MeanIR), or only one row")
         if self.labels_in_distance:
-            points = stack_columns([problem.encoder.encode(problem.X), problem.Y])
+            points = stack_columns([problem.points_of(problem.X, np.arange(len(problem))), problem.Y])
             space = Space(by_density(points), self.device)
         else:
             space = problem.space

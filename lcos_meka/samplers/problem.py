@@ -11,7 +11,8 @@ from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import whole
 from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.matrices import Matrix, dense, stored
+from lcos_meka.data.matrices import Matrix, beside, dense, stored
+from lcos_meka.features.step import encoded
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
@@ -95,20 +96,32 @@ class Problem:
         return len(self.rows)
 
     @cached_property
-    def encoder(self) -> Encoder:
-        """Turns rows into points whose Euclidean distance is Weka's, by the ranges of the whole input."""
+    def encoded(self) -> Dataset:
+        """The whole input, with the features that are made of its text, dates and lists after its own."""
         self.was_measured = True
-        return Encoder(self.data.X, self.nominal)
+        return encoded(self.data)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """Turns encoded rows into points whose Euclidean distance is Weka's, by the whole input's ranges."""
+        return Encoder(self.encoded.X, self.nominal)
 
     @cached_property
     def space(self) -> Space:
-        """The encoded rows, laid out for the neighbour search."""
-        if not self.X.shape[1]:
+        """The rows as points, laid out for the neighbour search."""
+        X = self.encoded.X
+        if not X.shape[1]:
             raise NothingToDo(
-                "there is no numeric or nominal feature to measure distance by; "
+                "there is no feature to measure distance by; "
                 "mlros, mlrus, lpros, lprus and remedial only copy or delete rows, and need none"
             )
-        return Space(self.encoder.encode(self.X), self.device)
+        return Space(self.encoder.encode(X if len(self) == X.shape[0] else X[self.rows]), self.device)
+
+    def points_of(self, new_X: Matrix, seeds: np.ndarray) -> Matrix:
+        """Where new rows lie in `space`. Each has its seed's text."""
+        if self.encoded is self.data:
+            return self.encoder.encode(new_X)
+        return self.encoder.encode(beside(new_X, self.encoded.X[self.rows[seeds]][:, new_X.shape[1] :]))
 
     def rows_with(self, label: int) -> np.ndarray:
         """The numbers of the rows that have a label, given by its column number."""
@@ -116,6 +129,8 @@ class Problem:
 
     def neighbors(self, k: int, rows: Any = None, among: Any = None) -> np.ndarray:
         """The nearest other rows by Weka's distance, nearest first. A tie goes to the lower number.
+
+        Free text, dates and lists count too, through the features that are made of them.
 
         Parameters
         ----------

@@ -2,23 +2,26 @@
 
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning, ParameterError
 from lcos_meka.classifiers import metrics
+from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.features.step import encoded
 from lcos_meka.java.jvm import start_jvm
-from lcos_meka.methods.models import sets_thresholds
-from lcos_meka.methods.registry import make_learner, needs_java
+from lcos_meka.methods.models import build_model
+from lcos_meka.methods.registry import needs_java
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.registry import make_sampler
 from lcos_meka.study.recipes import Recipe
+from lcos_meka.study.shared_sampler import SharedSampler
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import Settings, TunedLearner, Tuning, with_candidate
 
@@ -41,17 +44,22 @@ class Fold:
 
     def __init__(self, data: Dataset, job: Job) -> None:
         self._job, self._test = job, data.take(job.test_rows)
-        self._original = self._resampled = training = _training_rows(data, job)
+        self._training = _training_rows(data, job)
         self._sampler: Sampler | None = None
-        self._facts: dict[str, Any] = {"resample_seconds": 0.0, "tuned": {}, "notes": []}
+        self._facts: dict[str, Any] = {"resample_seconds": 0.0, "rows_added": 0, "tuned": {}, "notes": []}
         if job.treatment.sampler is not None:
-            # Importing is no part of the sampler's time.
-            make_sampler(job.treatment.sampler.build()).load_libraries(training)
+            rows = encoded(self._training)
+            make_sampler(job.treatment.sampler.build()).load_libraries(rows)  # No part of the sampler's time.
             start = time.perf_counter()
-            self._sampler, tuned = _sampler_for(job.treatment, training, job)
-            self._resampled, reason = self._sampler.resample_quietly(training)
-            seconds = time.perf_counter() - start
-            self._facts = {"resample_seconds": seconds, "tuned": tuned, "notes": [reason] if reason else []}
+            sampler, tuned = _sampler_for(job.treatment, self._training, job)
+            self._sampler = SharedSampler(sampler)
+            resampled, reason = self._sampler.resample_quietly(rows)
+            self._facts = {
+                "resample_seconds": time.perf_counter() - start,
+                "rows_added": len(resampled) - len(rows),
+                "tuned": tuned,
+                "notes": [reason] if reason else [],
+            }
 
     def score(self, learner: Recipe) -> dict[str, Any]:
         """What a cell stores, and under "prediction" the test rows' labels and confidences."""
@@ -60,9 +68,9 @@ class Fold:
             start_jvm()  # Its start is not the first learner's time.
         start, tuned = time.perf_counter(), {}
         if isinstance(learner, TunedLearner):
-            tuned = job.tuning.best(learner.grid, self._original, job.seed, partial(self._fit_each, unfitted))
+            tuned = job.tuning.best(learner.grid, self._training, job.seed, partial(self._fit_each, unfitted))
         with _collected_notes() as notes:
-            model = self._fitted(with_candidate(unfitted, tuned), self._original, lambda: self._resampled)
+            model = self._model(with_candidate(unfitted, tuned)).fit(self._training)
             fitted = time.perf_counter()
             prediction = model.predict_with_confidences(self._test)
         if np.isnan(prediction.confidences).any():
@@ -72,25 +80,19 @@ class Fold:
             **self._facts,
             "fit_seconds": fitted - start,
             "predict_seconds": time.perf_counter() - fitted,
-            "training_rows": len(self._original),
-            "rows_added": len(self._resampled) - len(self._original),
+            "training_rows": len(self._training),
             "tuned": of_sampler | {f"learner__{n}" if n in of_sampler else n: v for n, v in tuned.items()},
             "notes": self._facts["notes"] + notes,
             **metrics.score(self._test.Y, *prediction),
             "prediction": tuple(prediction),
         }
 
-    def _fitted(self, learner: Any, original: Dataset, resampled: Callable[[], Dataset]) -> Any:
-        model = make_learner(self._job.treatment.wrap(learner), self._job.seed)
-        if self._sampler is not None and sets_thresholds(model):
-            return model.with_sampler_inside(self._sampler).fit(original)
-        return model.fit(resampled())
+    def _model(self, learner: Any) -> MultiLabelClassifier:
+        wrapper = self._job.treatment.wrapper
+        return build_model(learner, self._sampler, wrapper and wrapper.build(), self._job.seed)
 
     def _fit_each(self, learner: Any, candidates: list[Settings], rows: Dataset) -> Iterator[Any]:
-        """An inner fold is resampled by itself, so that no held-out row has a copy among its rows."""
-        sampler = self._sampler
-        resampled = cache(lambda: rows if sampler is None else sampler.resample_quietly(rows)[0])
-        return (self._fitted(with_candidate(learner, settings), rows, resampled) for settings in candidates)
+        return (self._model(with_candidate(learner, settings)).fit(rows) for settings in candidates)
 
 
 def _training_rows(data: Dataset, job: Job) -> Dataset:
@@ -107,15 +109,15 @@ def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sam
     settings = dict(tuned)
     if treatment.rows_like:
         other, _ = _sampler_for(treatment.rows_like, training, job)
-        settings["n_new_rows"] = max(0, len(other.resample_quietly(training)[0]) - len(training))
+        settings["n_new_rows"] = max(0, len(other.resample_quietly(encoded(training))[0]) - len(training))
     return make_sampler(treatment.sampler.build(), settings, job.seed), tuned
 
 
 def _tune(recipe: Recipe, grid: dict[str, list[Any]], training: Dataset, job: Job) -> Settings:
     def fit_each(candidates: list[Settings], rows: Dataset) -> Iterator[Any]:
         for settings in candidates:
-            resampled, _ = make_sampler(recipe.build(), settings, job.seed).resample_quietly(rows)
-            yield make_learner(job.tuning.learner.build(), job.seed).fit(resampled)
+            sampler = make_sampler(recipe.build(), settings, job.seed)
+            yield build_model(job.tuning.learner.build(), sampler, seed=job.seed).fit(rows)
 
     return job.tuning.best(grid, training, job.seed, fit_each)
 

@@ -6,38 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from lcos_meka.data.dataset import Dataset
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import TunedLearner, Tuning
 
 
-def fingerprint(data: Dataset) -> str:
-    """A hash of all that a learner can see. Label names count, because HOMER's clusters follow them."""
-    digest = hashlib.sha256()
-    schema = [
-        [len(feature.values) for feature in data.features],
-        data.label_names,
-        data.hierarchy,
-        data.X.shape,
-    ]
-    digest.update(json.dumps(schema, sort_keys=True).encode())
-    features = (data.X.data, data.X.indices, data.X.indptr) if sparse.issparse(data.X) else (data.X,)
-    for array in (*features, data.Y, data.weights):
-        digest.update(np.where(np.isnan(array), np.nan, array).astype("<f8").tobytes())
-    return digest.hexdigest()
-
-
 def cell_key(inputs: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=plain).encode()).hexdigest()[:32]
-
-
-def text_fingerprint(data: Dataset) -> str:
-    """Of the free text, which only some learners see; empty if there is none."""
-    texts = {column.name: data.texts(column) for column in data.text_columns}
-    return cell_key(texts) if texts else ""
 
 
 def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict[str, Any]:

@@ -11,7 +11,8 @@ import pandas as pd
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.measures import describe
 from lcos_meka.study.evaluation import Job
-from lcos_meka.study.keys import cell_key, fingerprint, method_inputs, text_fingerprint
+from lcos_meka.study.fingerprints import fingerprint
+from lcos_meka.study.keys import cell_key, method_inputs
 from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
 
@@ -34,15 +35,10 @@ def plan(
 
     `stored_as` gives the names under which a folder already holds cells, by their keys.
     """
-    readers = {
-        name
-        for name, r in spec.learners.items()
-        if not r.problem and getattr(r.build(), "_reads_text", False)
-    }
     for dataset, given in datasets.items():
         split = given if isinstance(given, SplitData) else SplitData(given)
-        of_data, texts = _data_inputs(split.data), text_fingerprint(split.data)
-        sent_as = cell_key({**of_data, "texts": texts})
+        of_data = _data_inputs(split.data)
+        sent_as = cell_key(of_data)
         for (repeat, fold, test_rows), (sampler, treatment) in product(
             _tests(spec, split), spec.samplers.items()
         ):
@@ -56,8 +52,6 @@ def plan(
             cells, learners = [], {}
             for name, learner in spec.learners.items():
                 inputs = shared | method_inputs(treatment, learner, spec.tuning)
-                if texts and name in readers:
-                    inputs["texts"] = texts
                 key = cell_key(inputs)
                 key = (stored_as or {}).get(key, key)
                 cells.append(Cell((dataset, sampler, name, repeat, fold), inputs, key))

@@ -15,6 +15,7 @@ from lcos_meka._utils.progress import track
 from lcos_meka._utils.versions import versions
 from lcos_meka.classifiers.foreign import as_classifier
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.features.embedding import embed
 from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
 from lcos_meka.study import planning
 from lcos_meka.study.evaluation import Job
@@ -46,6 +47,9 @@ def run_cells(
             waiting |= {cell.key: (cell, job) for cell in new}
             jobs.append(replace(job, learners={cell.key: job.learners[cell.key] for cell in new}))
             data[job.fingerprint] = replace(datasets[new[0].place[0]].data, sheet=None, sheet_rows=None)
+    for dataset in data.values():
+        if dataset.embeddings is not None and dataset.text_columns:
+            embed(dataset)  # Here, so that no fold and no process encodes a text again.
     if hint := slow_smo_hint(_smo_seconds(jobs, data)):
         warnings.warn(hint, LcosMekaWarning, stacklevel=2)
     sizes = {name: _size(split.data) for name, split in datasets.items()}

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import reduce
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError, listing
+from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import FLAG, TEXT, Rule, whole
 from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.labels import fold
 from lcos_meka.data.matrices import stack_rows
 from lcos_meka.data.table import Column, Table
@@ -21,8 +21,8 @@ from lcos_meka.datasets.catalogue import CATALOGUE, published_parts, published_p
 from lcos_meka.datasets.preparation import PAPER_DEFAULTS, Preparation
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.files import read_dataset
-from lcos_meka.formats.new_rows import read_for_model
 from lcos_meka.formats.reading import Reading
+from lcos_meka.models.new_rows import Expected, read_rows
 from lcos_meka.study.splits import NEVER_TESTED, SplitData, numbered_folds, taken_out, warn_of_parted_groups
 from lcos_meka.study.treatments import TABLE, check_keys
 
@@ -33,6 +33,7 @@ _COLUMN = TEXT | Rule(lambda v: np.ndim(v) == 1, "a value for each row")
 _READING_KEYS = {field.name: TEXT for field in fields(Reading)} | {
     **dict.fromkeys(("ignore", "nominal", "numeric", "text"), _NAMES),
     "labels": _NAMES | _PATH | Rule(lambda v: isinstance(v, int), "a count"),
+    "encoder": _PATH,
     "no_header": FLAG,
     "sheet": TEXT | whole(0),
 }
@@ -115,6 +116,8 @@ def _reading(entry: Mapping[str, Any], base: Path) -> Reading:
     options = {key: entry[key] for key in _READING_KEYS if key in entry}
     if isinstance(labels := options.get("labels"), str) and labels.lower().endswith(".xml"):
         options["labels"] = base / labels
+    if "encoder" in options and (base / options["encoder"]).is_dir():
+        options["encoder"] = base / options["encoder"]
     return Reading(**options)
 
 
@@ -141,17 +144,11 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
     rows: Dataset | Table
     Y: Any
     if isinstance(test, Dataset):
-        place = {fold(name): j for j, name in enumerate(test.label_names)}
-        if missing := [name for name in data.label_names if fold(name) not in place]:
-            raise DataError(f"The rows lack the labels {listing(missing)}. Add them.")
-        rows, Y, files = test, test.Y[:, [place[fold(name)] for name in data.label_names]], test.files
+        rows, files = test, test.files
+        Y = true_labels(test, None, data.label_names, len(test))
     else:
-        trained: Any = SimpleNamespace(
-            features_=data.features, label_names_=data.label_names, matches_by_name_=True
-        )
-        rows, Y, _, notes, files = read_for_model(
-            trained, base / test, _reading(entry, base), with_labels=True
-        )
+        expected = Expected(data.features, data.label_names)
+        rows, Y, _, notes, files = read_rows(expected, base / test, _reading(entry, base), with_labels=True)
         for note in notes:
             warnings.warn(f"{test}: {note}", LcosMekaWarning, stacklevel=2)
     if np.isnan(Y).all():
@@ -174,9 +171,9 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
 
 
 def _joined_texts(data: Dataset, rows: Dataset | Table) -> tuple[tuple[Column, ...], list[np.ndarray]]:
-    """The columns that a learner can see, and the cells of the free text among them."""
+    """The columns that a learner can see, and the cells of the carried ones among them."""
     joined, cells = {}, []
-    for column, added in zip(data.text_columns, texts(rows, data.text_columns), strict=True):
+    for column, added in zip(data.sources, texts(rows, data.sources), strict=True):
         values, codes = np.unique(np.concatenate([data.texts(column), added]), return_inverse=True)
         joined[column.name] = replace(column, kind="string", values=tuple(values))
         cells.append(codes)

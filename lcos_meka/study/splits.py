@@ -70,10 +70,10 @@ def taken_out(data: Dataset, key: str, wanted: Any) -> tuple[Dataset, np.ndarray
         raise DataError(f"{found.name!r} is a label, so it cannot be the {key} too. Name another column.")
     place = int(np.searchsorted(data.positions(found.role), position))
     cells = column(data.X if found.role == "feature" else data.carried, place)
-    texts = np.array([None if np.isnan(c) else found.text_of(c).strip() or None for c in cells], dtype=object)
+    texts = np.array([text.strip() or None for text in found.texts(cells)], dtype=object)
     if found.role == "carried":
         return replace(
-            data, columns=tuple(replace(c, is_text=False) if c is found else c for c in data.columns)
+            data, columns=tuple(replace(c, content="ignored") if c is found else c for c in data.columns)
         ), texts
     return data.select(np.delete(np.arange(data.X.shape[1]), place), np.arange(data.Y.shape[1])), texts
 

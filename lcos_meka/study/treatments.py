@@ -71,9 +71,6 @@ class Treatment:
     def is_tuned(self) -> bool:
         return bool(self.tune or (self.rows_like and self.rows_like.is_tuned))
 
-    def wrap(self, learner: Any) -> Any:
-        return self.wrapper.build().set_params(estimator=learner) if self.wrapper else learner
-
 
 def check_keys(table: Mapping[str, Any], rules: Mapping[str, Rule], owner: str) -> None:
     for key, value in table.items():
@@ -101,8 +98,10 @@ def read_treatments(entries: list[Any], base_learner: str | None = None) -> dict
             name,
             replace(treatment, rows_like=treatments.get(like), unknown_as_absent=unknown_as_absent),
         )
-    for ensemble in [treatment for treatment in treatments.values() if treatment.method == ENSEMBLE]:
-        control = _control(ensemble.wrap(None))
+    for ensemble in list(treatments.values()):
+        if ensemble.method != ENSEMBLE or ensemble.wrapper is None:
+            continue
+        control = _control(ensemble.wrapper.build())
         treatment = replace(ensemble, method=CONTROL, wrapper=Recipe.of(control))
         if treatment not in treatments.values():
             is_usual = control.objective == TunedThresholds().objective

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from lcos_meka import MLROS, MLSOL, DataError, Dataset, LcosMekaWarning, MLkNN, load
+from lcos_meka.data.cells.contents import is_free_text
 from lcos_meka.data.conform import conform, texts
-from lcos_meka.data.free_text import is_free_text
 from lcos_meka.data.table import Column
 
 pytestmark = pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")

@@ -12,10 +12,10 @@ from lcos_meka._utils.errors import DataError, LcosMekaWarning
 from lcos_meka._utils.parameters import NONE, Rule
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto import summary
+from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.blend import LabelBlend, SharedBlend, held_out_probabilities
-from lcos_meka.classifiers.auto.encoding import PointEncoder, Rows
+from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples
-from lcos_meka.classifiers.auto.reading import TextReader, row_weights
 from lcos_meka.classifiers.auto.requirements import (
     REQUIREMENT,
     allowed_thresholds,
@@ -37,7 +37,7 @@ _PARTS = Rule(
 
 
 @documented
-class RareLabelClassifier(TextReader):
+class RareLabelClassifier(PointClassifier):
     """The recommended classifier, `auto` by name. It needs no Java and no settings.
 
     It cross-validates a logistic regression, a kernel model and a forest, and boosted trees where a trial
@@ -96,7 +96,7 @@ class RareLabelClassifier(TextReader):
 
     _kind = "auto"
     _state = named_alike(
-        *("encoder_", "parts_", "blend_", "thresholds_", "predicted_shares_"),
+        *("parts_", "blend_", "thresholds_", "predicted_shares_"),
         *("unmet_labels_", "unpredictable_labels_", "top_features_", "choices_"),
     )
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -133,18 +133,19 @@ class RareLabelClassifier(TextReader):
     def summary(self) -> str:
         """What was chosen, what each part added, and which labels need care."""
         check_is_fitted(self)
-        remarks = summary.text_use(self), summary.unpredictable(self), summary.unmet(self)
-        return "\n".join([*summary.choices(self), *filter(None, remarks)])
+        choices = summary.choices(self.choices_, self.parts is None, self.resampling is not None)
+        remarks = summary.unpredictable(self.unpredictable_labels_), self._unmet()
+        return "\n".join([*choices, *filter(None, remarks)])
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         precision = by_label(self.min_precision, data.label_names, "min_precision")
         recall = by_label(self.min_recall, data.label_names, "min_recall")
-        weights, rows = row_weights(data), self._training_rows(data)
+        weights = row_weights(data)
         used = weights > 0
         if used.sum() < 2:
             raise DataError("1 sample is too few to learn from. Give at least two labelled rows.")
         Y, weights = data.Y[used], weights[used]
-        probabilities, points = self._learn(data.take(used), rows.take(used), weights)
+        probabilities, points = self._learn_blend(data.take(used), weights)
 
         predictable = better_than_chance(probabilities, Y)
         allowed, met = allowed_thresholds(probabilities, Y, weights, precision, recall, predictable)
@@ -157,17 +158,21 @@ class RareLabelClassifier(TextReader):
 
         self.oof_probabilities_ = np.empty(data.Y.shape)
         self.oof_probabilities_[used] = probabilities
-        self.oof_probabilities_[~used] = self._predict(rows.take(~used)).confidences
-        names = self.encoder_.names(data.features), self._word_names()
-        self.top_features_ = summary.top_features(self, points, *names)
+        self.oof_probabilities_[~used] = self.answer(data.X[~used]).confidences
+        weight_of = {name: part["weight"] for name, part in self.choices_["parts"].items()}
+        tops = summary.top_features(self.parts_, weight_of, points, self.encoder_.columns(data.features))
+        self.top_features_ = {
+            label: top if is_predictable else []
+            for label, top, is_predictable in zip(self.label_names_, tops, predictable, strict=True)
+        }
         if self.unmet_labels_:
-            warnings.warn(summary.unmet(self), LcosMekaWarning, stacklevel=3)
+            warnings.warn(self._unmet(), LcosMekaWarning, stacklevel=3)
 
-    def _learn(self, data: Dataset, rows: Rows, weights: np.ndarray) -> tuple[np.ndarray, Matrix]:
+    def _learn_blend(self, data: Dataset, weights: np.ndarray) -> tuple[np.ndarray, Matrix]:
         """Train the parts and their blend. Returns the out-of-fold probabilities and the encoded rows."""
         rng, Y = np.random.default_rng(self.random_state), data.Y
-        self.encoder_, trials = PointEncoder(rows, data.features), Trials(data, rows, weights, rng)
-        points = self.encoder_.encode(rows)
+        self.encoder_, trials = PointEncoder(data.X, data.features), Trials(data, weights, rng)
+        points = self.encoder_.encode(data.X)
         selection = select_parts(Examples(points, Y, weights), trials, self.parts, self.resampling, rng)
         logits = np.array(list(selection.held_out.values()))
         shared = SharedBlend(logits, Y, weights, [part.is_rough for part in selection.parts.values()])
@@ -176,10 +181,13 @@ class RareLabelClassifier(TextReader):
         self.choices_ = summary.figures(selection, shared, probabilities, Y, trials.folds)
         return probabilities, points
 
+    def _unmet(self) -> str:
+        demands = [name for name in ("min_precision", "min_recall") if getattr(self, name)]
+        return summary.unmet(self.unmet_labels_, demands)
+
     def _labels_without(self, mask: np.ndarray) -> list[str]:
         return [self.label_names_[j] for j in np.flatnonzero(~mask)]
 
-    def _predict_rows(self, rows: Rows) -> Prediction:
-        points = self.encoder_.encode(rows)
+    def _answer_points(self, points: Matrix) -> Prediction:
         logits = np.array([part.logits(points) for part in self.parts_.values()])
         return cut(self.blend_.probabilities(logits), self.thresholds_)

@@ -1,14 +1,23 @@
 """Numbers, categories and words as one matrix of points, on scales that suit every part."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import ndtr
 
 from lcos_meka._utils.state import Stored, named_alike
-from lcos_meka.data.matrices import Matrix, by_density, dense, squared_norms, stored, take_columns, tidy
+from lcos_meka.data.matrices import (
+    Matrix,
+    by_density,
+    dense,
+    stored,
+    take_columns,
+    tidy,
+    unit_rows,
+)
 from lcos_meka.data.table import Column
 
 _QUANTILES = np.concatenate([[0], ndtr(np.linspace(-3, 3, 31)), [1]])
@@ -16,65 +25,86 @@ _FARTHEST_Z = 4
 _FEWEST_COLUMNS_IN_A_BAG = 50
 # Beside words, a handful of numbers must not weigh as much as a whole text.
 _COLUMNS_A_BAG_IS_WORTH = 20
-
-
-class Rows(NamedTuple):
-    """The numeric and nominal features, and the word counts of each text column."""
-
-    X: Matrix
-    words: list[Matrix]
-
-    def take(self, rows: np.ndarray | slice) -> "Rows":
-        return Rows(self.X[rows], [counts[rows] for counts in self.words])
+READY = ("words", "characters", "values", "embedding")
+# Between two numbers nearer to 0 than this, as p-values can be, the slope of a line overflows.
+_SMALLEST = 1e-280
 
 
 class PointEncoder(Stored):
     """Learns its scales from the training rows alone.
 
-    A *bag* is a text column's words, or the columns of a wide and mostly empty X. It becomes TF-IDF rows of
-    length 1. A number becomes the mean of its z-score and its standardised rank, and a category a 0/1 column.
+    A number becomes the mean of its z-score and its standardised rank, and a category a 0/1 column. A *bag*,
+    the columns of a wide and mostly empty X, becomes TF-IDF rows of length 1. The terms and embeddings that
+    the feature step made are on that scale already.
     """
 
     _kind = "point-encoder"
-    _state = named_alike("numeric", "knots", "levels", "gapped", "nominal", "sizes", "bag", "idfs", "scale")
+    _state = named_alike(
+        *("numeric", "knots", "levels", "gapped", "nominal", "sizes"), *("bags", "idfs", "ready", "scale")
+    )
 
-    def __init__(self, rows: Rows, features: Sequence[Column]) -> None:
+    def __init__(self, X: Matrix, features: Sequence[Column]) -> None:
         sizes = np.array([len(feature.values) for feature in features], dtype=int)
-        in_bag = _bag_columns(rows.X) & (sizes <= 2)
-        self.bag, self.nominal = np.flatnonzero(in_bag), np.flatnonzero(~in_bag & (sizes > 0))
-        self.numeric, self.sizes = np.flatnonzero(~in_bag & (sizes == 0)), sizes[self.nominal]
-        numbers = dense(take_columns(rows.X, self.numeric))
+        is_ready = np.array([feature.made_of in READY for feature in features])
+        in_bag = np.zeros(len(features), dtype=bool)
+        in_bag[~is_ready] = _bag_columns(take_columns(X, np.flatnonzero(~is_ready)))
+        in_bag &= sizes <= 2
+        self.ready = np.flatnonzero(is_ready)
+        self.bags = [np.flatnonzero(in_bag)] if in_bag.any() else []
+        self.idfs = [_idf(tidy(take_columns(X, bag))) for bag in self.bags]
+        self.nominal = np.flatnonzero(~in_bag & (sizes > 0))
+        self.sizes = sizes[self.nominal]
+        self.numeric = np.flatnonzero(~in_bag & ~is_ready & (sizes == 0))
+        numbers = self._numbers(X)
         maps = np.array([_number_map(values) for values in numbers.T]).reshape(-1, 2, len(_QUANTILES))
         self.knots, self.levels = maps[:, 0], maps[:, 1]
         self.gapped = np.flatnonzero(np.isnan(numbers).any(axis=0))
-        self.idfs = [_idf(counts) for counts in self._bags(rows)]
-        columns = len(self.numeric) + len(self.nominal)
-        self.scale = max(columns, _COLUMNS_A_BAG_IS_WORTH if self.idfs else 1) ** -0.5
+        fewest_columns = _COLUMNS_A_BAG_IS_WORTH if self.bags or len(self.ready) else 1
+        self.scale = max(len(self.numeric) + len(self.nominal), fewest_columns) ** -0.5
 
-    def encode(self, rows: Rows) -> Matrix:
-        numbers = dense(take_columns(rows.X, self.numeric))
+    def encode(self, X: Matrix) -> Matrix:
+        numbers = self._numbers(X)
         missing = np.isnan(numbers)
         for values, knots, levels in zip(numbers.T, self.knots, self.levels, strict=True):
             values[:] = np.interp(values, knots, levels)
         numbers = self.scale * np.hstack([np.where(missing, 0, numbers), missing[:, self.gapped]])
-        categories = self.scale * _one_hot(dense(take_columns(rows.X, self.nominal)), self.sizes)
-        bags = [_tf_idf(counts, idf) for counts, idf in zip(self._bags(rows), self.idfs, strict=True)]
-        if bags or categories.shape[1] > 3 * (numbers.shape[1] + len(self.nominal)):
-            return sparse.hstack([sparse.csr_matrix(numbers), categories, *bags], format="csr")
+        categories = self.scale * _one_hot(dense(take_columns(X, self.nominal)), self.sizes)
+        wide = [
+            _tf_idf(tidy(take_columns(X, bag)), idf) for bag, idf in zip(self.bags, self.idfs, strict=True)
+        ]
+        if len(self.ready):
+            wide.append(sparse.csr_matrix(take_columns(X, self.ready)))
+        if wide or categories.shape[1] > 3 * (numbers.shape[1] + len(self.nominal)):
+            return sparse.hstack([sparse.csr_matrix(numbers), categories, *wide], format="csr")
         return np.hstack([numbers, dense(categories)])
 
-    def names(self, features: Sequence[Column]) -> list[str]:
-        """Of the encoded columns that come from X. The text columns' words follow them."""
-        numeric = [features[j].name for j in self.numeric.tolist()]
+    def columns(self, features: Sequence[Column]) -> list[Column]:
+        """Those of the points."""
+        numeric = [features[j] for j in self.numeric.tolist()]
+        nominal = [features[j] for j in self.nominal.tolist()]
         return [
             *numeric,
-            *(f"{numeric[j]} missing" for j in self.gapped),
-            *(f"{features[j].name}={value}" for j in self.nominal.tolist() for value in features[j].values),
-            *(features[j].name for j in self.bag.tolist()),
+            *(Column(f"{numeric[j].name} missing") for j in self.gapped),
+            *(Column(f"{feature.name}={value}") for feature in nominal for value in feature.values),
+            *(features[j] for wide in (*self.bags, self.ready) for j in wide.tolist()),
         ]
 
-    def _bags(self, rows: Rows) -> list[Matrix]:
-        return [tidy(take_columns(rows.X, self.bag)), *rows.words] if len(self.bag) else rows.words
+    def _numbers(self, X: Matrix) -> np.ndarray:
+        numbers = dense(take_columns(X, self.numeric))
+        numbers[np.abs(numbers) < _SMALLEST] = 0
+        return numbers
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Release 0.1 had one `bag` of X's own columns, and after those the words of each text as a bag."""
+        if "bag" in state:
+            state = dict(state)
+            bag = state.pop("bag")
+            own = [bag] if len(bag) else []
+            first = len(state["numeric"]) + len(state["nominal"]) + len(bag)
+            ends = np.cumsum([first, *map(len, state["idfs"][len(own) :])])
+            state["bags"] = own + [np.arange(start, end) for start, end in pairwise(ends)]
+            state["ready"] = np.empty(0, dtype=int)
+        super().__setstate__(state)
 
 
 def _bag_columns(X: Matrix) -> np.ndarray:
@@ -115,5 +145,4 @@ def _tf_idf(counts: Matrix, idf: np.ndarray) -> Matrix:
     values = np.nan_to_num(stored(points))
     points.data = np.sign(values) * np.log1p(np.abs(values)) * idf[points.indices]
     points.eliminate_zeros()
-    points.data /= np.repeat(np.sqrt(squared_norms(points)), points.getnnz(axis=1))
-    return points
+    return unit_rows(points)

@@ -14,6 +14,7 @@ from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.auto.trials import Trials, resampled
 from lcos_meka.samplers.lcos.sampler import LCOS
+from lcos_meka.samplers.registry import sampler_object
 
 PARTS: dict[str, type[Part]] = {
     "logistic": Logistic,
@@ -21,6 +22,7 @@ PARTS: dict[str, type[Part]] = {
     "forest": Forest,
     "boosting": Boosting,
 }
+TRIAL = "trial"
 MOST_ROWS_TO_TRY_RESAMPLING = 3000
 _ALWAYS, _QUICK_TO_RETRAIN = ("logistic", "kernel", "forest"), ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
@@ -35,6 +37,15 @@ class Selection(NamedTuple):
     """In macro average precision, for the parts on which it was tried."""
 
 
+def inner_sampler(resampling: Any) -> Any:
+    """The sampler that a value of `resampling` stands for."""
+    return (
+        LCOS.extended(sampling_ratio=0.5, correlation=None)
+        if resampling == TRIAL
+        else sampler_object(resampling)
+    )
+
+
 def select_parts(
     examples: Examples,
     trials: Trials,
@@ -42,7 +53,7 @@ def select_parts(
     resampling: Any,
     rng: np.random.Generator,
 ) -> Selection:
-    is_trial = isinstance(resampling, str) and resampling == "trial"
+    is_trial = resampling == TRIAL
     sampler, names = None if is_trial else resampling, [name for name in PARTS if name in (asked or _ALWAYS)]
     # The kernel model sees as large a share of the rows in the folds as in the end.
     makers: dict[str, Callable[[], Part]] = {name: PARTS[name] for name in names}
@@ -63,7 +74,7 @@ def select_parts(
     gains, gainers = {}, [] if sampler is None else list(names)
     tried = {name: makers[name] for name in names if name in _QUICK_TO_RETRAIN}
     if is_trial and tried and len(examples.Y) <= MOST_ROWS_TO_TRY_RESAMPLING:
-        sampler = LCOS.extended(sampling_ratio=0.5, correlation=None)
+        sampler = inner_sampler(TRIAL)
         for name, (gain, logits) in trials.resampling_gains(tried, sampler, held_out).items():
             gains[name] = gain
             if logits is not None:

@@ -7,35 +7,35 @@ from scipy.special import expit
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.state import named_alike
+from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.boosting import Boosting
-from lcos_meka.classifiers.auto.encoding import PointEncoder, Rows
+from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.forest import Forest
 from lcos_meka.classifiers.auto.kernel import Kernel
 from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.part import Examples, Part
-from lcos_meka.classifiers.auto.reading import TextReader, row_weights
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.matrices import Matrix
 
 
-class _SinglePart(TextReader):
-    _state = named_alike("encoder_", "part_")
+class _SinglePart(PointClassifier):
+    _state = named_alike("part_")
     _part: ClassVar[type[Part]]
 
     def __init__(self, *, categorical_features: Any = None, random_state: Any = None) -> None:
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         weights = row_weights(data)
         data, weights = data.take(weights > 0), weights[weights > 0]
-        rows = self._training_rows(data)
-        self.encoder_ = PointEncoder(rows, data.features)
-        examples = Examples(self.encoder_.encode(rows), data.Y, weights)
+        self.encoder_ = PointEncoder(data.X, data.features)
+        examples = Examples(self.encoder_.encode(data.X), data.Y, weights)
         self.part_ = self._part().fit(examples, np.random.default_rng(self.random_state))
 
-    def _predict_rows(self, rows: Rows) -> Prediction:
-        logits = self.part_.logits(self.encoder_.encode(rows))
+    def _answer_points(self, points: Matrix) -> Prediction:
+        logits = self.part_.logits(points)
         return Prediction((logits > 0).astype(int), expit(logits))
 
 

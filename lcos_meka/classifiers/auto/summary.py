@@ -1,19 +1,19 @@
 """What a fitted `RareLabelClassifier` chose and found, as figures and in words."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import listing
 from lcos_meka.classifiers.auto.blend import SharedBlend
+from lcos_meka.classifiers.auto.encoding import READY
+from lcos_meka.classifiers.auto.part import Part
 from lcos_meka.classifiers.auto.selection import MOST_ROWS_TO_TRY_RESAMPLING, Selection
 from lcos_meka.classifiers.auto.trials import average_precisions, mean_of
 from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
-
-if TYPE_CHECKING:
-    from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
+from lcos_meka.data.table import Column
 
 
 def figures(
@@ -44,52 +44,49 @@ def figures(
 
 
 def top_features(
-    model: "RareLabelClassifier", points: Matrix, columns: Sequence[str], words: Sequence[str]
-) -> dict[str, list[str]]:
-    """By the parts that can say, each weighted as in the blend. A label that is not predicted has none.
+    parts: Mapping[str, Part], weights: Mapping[str, float], points: Matrix, columns: Sequence[Column]
+) -> list[list[str]]:
+    """For each label, by the parts that can say, each weighted as in the blend.
 
-    Words are listed after the other columns, each of which outweighs any one word.
+    Words are listed after the other columns, each of which outweighs any one word. Pieces of words and an
+    embedding's numbers mean nothing to a reader.
     """
-    total = np.zeros((len(model.label_names_), points.shape[1]))
-    for name, part in model.parts_.items():
-        if (found := part.importances(points)) is not None:
-            weight = model.choices_["parts"][name]["weight"] + 1e-3
-            total += weight * found / np.maximum(found.max(axis=1, keepdims=True), 1e-12)
-    tops: dict[str, list[str]] = {label: [] for label in model.label_names_}
-    for label, row in zip(model.label_names_, total, strict=True):
-        if label not in model.unpredictable_labels_:
-            tops[label] += _greatest(columns, row[: len(columns)], 3 if words else 5, 0.25 * row.max())
-            tops[label] += _greatest(words, row[len(columns) :], 5, 0.1 * row.max())
-    return tops
+    found = {name: part.importances(points) for name, part in parts.items()}
+    labels = next(iter(parts.values())).logits(points[:1]).shape[1]
+    total = np.zeros((labels, points.shape[1]))
+    for name, importances in found.items():
+        if importances is not None:
+            total += (weights[name] + 1e-3) * importances / importances.max(axis=1, keepdims=True).clip(1e-12)
+    names = np.array([column.name for column in columns], dtype=object)
+    is_word = np.array([column.made_of in ("words", "values") for column in columns])
+    is_plain = np.array([column.made_of not in READY for column in columns])
+    return [
+        _greatest(names[is_plain], row[is_plain], 3 if is_word.any() else 5, 0.25 * row.max())
+        + _greatest(names[is_word], row[is_word], 5, 0.1 * row.max())
+        for row in total
+    ]
 
 
-def _greatest(names: Sequence[str], values: np.ndarray, most: int, above: float) -> list[str]:
+def _greatest(names: np.ndarray, values: np.ndarray, most: int, above: float) -> list[str]:
     return [names[j] for j in np.argsort(-values, kind="stable")[:most] if values[j] > above]
 
 
-def choices(model: "RareLabelClassifier") -> list[str]:
-    found = model.choices_
+def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool) -> list[str]:
+    """`found` is what `figures` gave."""
     lines = [f"Macro average precision, out of fold: {found['final']:.3f}"]
     for name, part in found["parts"].items():
         lines.append(
             f"  {name}: weight {part['weight']:.0%}, {part['alone']:.3f} alone, adds {part['added']:+.3f}"
         )
-    if model.parts is None and "boosting" not in found["parts"]:
+    if tried_boosting and "boosting" not in found["parts"]:
         lines.append("  boosting: left out, as it did not pay in a trial")
     lines.append(f"  correlated labels, and each label's own weights: add {found['second_stage']:+.3f}")
-    lines.append(f"  resampling: {_resampling(model)}")
+    lines.append(f"  resampling: {_resampling(found, could_resample)}")
     return lines
 
 
-def text_use(model: "RareLabelClassifier") -> str:
-    if not model.text_columns_:
-        return ""
-    words, columns = sum(map(len, model.vocabularies_)), listing(c.name for c in model.text_columns_)
-    return f"The free text of {columns} was turned into TF-IDF of {words:,} words, inside each training fold."
-
-
-def unpredictable(model: "RareLabelClassifier") -> str:
-    if not (labels := model.unpredictable_labels_):
+def unpredictable(labels: Sequence[str]) -> str:
+    if not labels:
         return ""
     return (
         f"The features do not predict {listing(labels, 50)} clearly better than chance. "
@@ -97,24 +94,23 @@ def unpredictable(model: "RareLabelClassifier") -> str:
     )
 
 
-def unmet(model: "RareLabelClassifier") -> str:
-    if not (labels := model.unmet_labels_):
+def unmet(labels: Sequence[str], demands: Sequence[str]) -> str:
+    if not labels:
         return ""
-    demands = " and ".join(name for name in ("min_precision", "min_recall") if getattr(model, name))
     return (
-        f"{listing(labels, 50)} cannot be shown to meet {demands} on out-of-fold rows. "
+        f"{listing(labels, 50)} cannot be shown to meet {' and '.join(demands)} on out-of-fold rows. "
         "Their thresholds come as near as they can. Ask for less, or add rows that have them."
     )
 
 
-def _resampling(model: "RareLabelClassifier") -> str:
-    used, gains = model.choices_["resampled"], model.choices_["resampling_gains"]
+def _resampling(found: Mapping[str, Any], could_resample: bool) -> str:
+    used, gains = found["resampled"], found["resampling_gains"]
     verdict = f"used for {', '.join(used)}" if used else "not used"
     if gains:
         return f"{verdict}; in a trial LCOS gave " + ", ".join(
             f"{name} {gain:+.3f}" for name, gain in gains.items()
         )
-    if not used and model.resampling is not None:
+    if not used and could_resample:
         return (
             f"{verdict}; it is tried for logistic and kernel, on up to {MOST_ROWS_TO_TRY_RESAMPLING:,} rows"
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.progress import track
-from lcos_meka.classifiers.auto.encoding import PointEncoder, Rows
+from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values
 from lcos_meka.classifiers.metrics import score_labels
 from lcos_meka.classifiers.resampled import resample
@@ -21,15 +21,15 @@ _MOST_ROWS_FOR_FIVE_FOLDS = 1000
 
 
 class Trials:
-    """Inner folds. Each is encoded by scales, and TF-IDF, that come from its own training rows."""
+    """Inner folds. Each is encoded by scales that come from its own training rows."""
 
-    def __init__(self, data: Dataset, rows: Rows, weights: np.ndarray, rng: np.random.Generator) -> None:
-        self._data, self._rows, self._weights, self._rng = data, rows, weights, rng
+    def __init__(self, data: Dataset, weights: np.ndarray, rng: np.random.Generator) -> None:
+        self._data, self._weights, self._rng = data, weights, rng
         self.groups = None if data.groups is None else group_numbers(data.groups, len(data))
         units = len(data) if self.groups is None else self.groups.max() + 1
         count = min(5 if len(data) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3, max(units, 2))
         self.folds = stratified_folds(data.Y, count, draw_seed(rng), self.groups)
-        self._encoders = [PointEncoder(rows.take(training), data.features) for training, _ in self.folds]
+        self._encoders = [PointEncoder(data.X[training], data.features) for training, _ in self.folds]
 
     def held_out(self, makers: dict[str, Callable[[], Part]], sampler: Any = None) -> dict[str, np.ndarray]:
         """Each part's logits for every row."""
@@ -46,7 +46,7 @@ class Trials:
         for (training, held_out), encoder in track(
             list(zip(self.folds, self._encoders, strict=True)), description
         ):
-            points = encoder.encode(self._rows)
+            points = encoder.encode(self._data.X)
             examples = Examples(points[training], self._data.Y[training], self._weights[training])
             examples = resampled(examples, sampler, self._rng)
             parts = {name: make().fit(examples, self._rng) for name, make in makers.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lcos_meka.data.kinds import Origin, read_columns
+from lcos_meka.data.cells.kinds import Origin, read_columns
 from lcos_meka.data.table import Table
 from lcos_meka.formats.compression import as_utf8, read_bytes
 from lcos_meka.formats.csv.cutting import cut

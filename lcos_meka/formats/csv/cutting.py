@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from lcos_meka._utils.errors import DataError
-from lcos_meka.formats.compression import check_fits
+from lcos_meka._utils.resources import check_fits
 from lcos_meka.formats.csv.sheet import HEAD_ROWS, Grid, count_titles, is_blank
 from lcos_meka.formats.reading import Reading
 

@@ -191,7 +191,7 @@ class _TypedCells(Cells):
 
     def _new_texts(self, column: Column, values: np.ndarray) -> list[str]:
         """Numbers get the file's decimal mark and the column's unit."""
-        from lcos_meka.data.numerals import unit_of
+        from lcos_meka.data.cells.numerals import unit_of
 
         texts = _texts(column, values)
         if column.kind != "numeric" or not texts:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.formats.csv.tags import TagStyle
+from lcos_meka.data.cells.tags import TagStyle
 
 if TYPE_CHECKING:
     import pyarrow as pa

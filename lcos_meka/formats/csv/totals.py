@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from lcos_meka.data.numerals import Numerals, plain_numbers
+from lcos_meka.data.cells.numerals import Numerals, plain_numbers
 from lcos_meka.formats.csv.sheet import Sheet
 
 _SAYS_TOTAL = re.compile(

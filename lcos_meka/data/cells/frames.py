@@ -1,5 +1,6 @@
 """pandas frames as typed columns, and resampled rows as a frame again."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,8 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.data.free_text import is_id_name
-from lcos_meka.data.kinds import Origin, read_columns
+from lcos_meka.data.cells.contents import is_id_name
+from lcos_meka.data.cells.kinds import Origin, read_columns
+from lcos_meka.data.cells.tags import Tags, read_tags
+from lcos_meka.data.cells.vectors import vector_places, vector_text
 from lcos_meka.data.table import EXACT_INTEGERS, Column, Table, number_text
 
 
@@ -62,11 +65,41 @@ def _as_nominal(name: str, cells: pd.Series) -> tuple[Column, np.ndarray]:
 
 
 def _cells(cells: pd.Series) -> Any:
+    if cells.dtype == object:
+        cells = cells.map(_collection_as_text)
     if not pd.api.types.is_numeric_dtype(cells):
         return pa.chunked_array(pa.table({"": cells.astype("string").fillna("")})[0].cast(pa.string()))
     if pd.api.types.is_integer_dtype(cells) and not cells.hasnans:
         return np.asarray(cells)  # An ID keeps all its digits.
     return cells.to_numpy(dtype=float, na_value=np.nan)
+
+
+def _collection_as_text(cell: Any) -> Any:
+    """As JSON, since NumPy cuts a long array short when it prints it."""
+    if isinstance(cell, set | frozenset):
+        cell = sorted(cell, key=str)
+    if isinstance(cell, np.ndarray):
+        cell = cell.tolist()
+    return json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | tuple) else cell
+
+
+def series_tags(y: Any, known: Sequence[str] = ()) -> Tags:
+    """The labels of a series or list that has each row's tags. `known` are a model's labels."""
+    table, _ = frame_table(pd.DataFrame({"y": pd.Series(list(y), dtype=object)}), {0: "tags"})
+    return read_tags(table.columns[0], table.matrix[:, 0], known=known)
+
+
+def tags_like(given: Any, Y: np.ndarray) -> Any:
+    """The labels as tags, written as the `given` ones are."""
+    style = series_tags(given).style
+    if any(isinstance(cell, str) for cell in given):
+        cells: list[Any] = list(map(style.write, Y))
+    elif style.bits:
+        cells = Y.astype(int).tolist()
+    else:
+        typed = {str(tag).strip(): tag for cell in given if pd.api.types.is_list_like(cell) for tag in cell}
+        cells = [[typed.get(style.tags[j], style.tags[j]) for j in np.flatnonzero(row == 1)] for row in Y]
+    return pd.Series(cells, name=given.name) if isinstance(given, pd.Series) else cells
 
 
 def frame_like(
@@ -77,9 +110,11 @@ def frame_like(
     columns = dict(
         zip(names, (cells for _, cells in given.iloc[rows].reset_index(drop=True).items()), strict=True)
     )
-    for feature, before, after in zip(features, old.T, new.T, strict=True):
-        changed = (before[rows] != after) & ~(np.isnan(before[rows]) & np.isnan(after))
-        if not changed.any():
+    differs = (old[rows] != new) & ~(np.isnan(old[rows]) & np.isnan(new))
+    for name, places in vector_places(features).items():
+        columns[name] = _with_vectors(columns[name], new[:, places], differs[:, places].any(axis=1))
+    for feature, before, after, changed in zip(features, old.T, new.T, differs.T, strict=True):
+        if feature.made_of or not changed.any():
             continue
         original = given.iloc[:, names.index(feature.name)]
         if feature.kind == "nominal":
@@ -90,6 +125,16 @@ def frame_like(
         else:
             columns[feature.name] = _with_numbers(columns[feature.name], after, changed)
     return pd.DataFrame(columns).set_axis(given.columns, axis=1)
+
+
+def _with_vectors(cells: pd.Series, vectors: np.ndarray, changed: np.ndarray) -> pd.Series:
+    result = cells.to_numpy(dtype=object, copy=True)
+    for row in np.flatnonzero(changed):
+        if isinstance(result[row], str):
+            result[row] = vector_text(vectors[row])
+        else:
+            result[row] = vectors[row] if isinstance(result[row], np.ndarray) else vectors[row].tolist()
+    return pd.Series(result)
 
 
 def _with_numbers(cells: pd.Series, values: np.ndarray, changed: np.ndarray) -> pd.Series:

@@ -1,6 +1,5 @@
 """The one rule for what a column holds, in a file or a frame: numbers, a few values, or neither."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,16 +12,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.data.free_text import is_id_name
+from lcos_meka.data.cells.contents import is_id_name
+from lcos_meka.data.cells.dates import is_date
+from lcos_meka.data.cells.numerals import Numerals, comma_numbers, is_missing, mask, plain_numbers
 from lcos_meka.data.labels import truth_of
-from lcos_meka.data.numerals import Numerals, comma_numbers, is_missing, mask, plain_numbers
 from lcos_meka.data.table import MISSING_WORDS, Column, number_text
 
 MOST_NOMINAL_VALUES = 50
 _BLANK = ("", "?")
 _LONGEST_BLANK = 8
 _MANY_TEXTS = 10_000
-_DATE = re.compile(r"(\d{4}-\d\d(-\d\d)?|\d{1,4}[-/.]\d\d?[-/.]\d{1,4})([ T]\d.*)?")
 _SHORT_INTEGER = r"^(0|-?[1-9]\d{0,14})?$"
 
 Read = tuple[Column, np.ndarray]
@@ -177,7 +176,7 @@ class _Reader:
                 f"A column of mostly numbers was taken as text, since it holds {self.where(self._words)}."
             )
         most = min(MOST_NOMINAL_VALUES, max(len(self._codes) / 2, 2))
-        if len(few) <= most and not all(map(_DATE.fullmatch, few)):
+        if len(few) <= most and not all(map(is_date, few)):
             return self._as_nominal(_BLANK)
         return self.as_string(_BLANK)
 

@@ -7,7 +7,6 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +25,8 @@ from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
 
-VERSION = 2
-"""Version 1 is laid out alike, but holds every attribute, declared or not."""
+VERSION = 3
+"""All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
 
@@ -60,7 +59,7 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
     ):
         writer = _Writer(archive)
         manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(model)}
-        manifest |= {"labels": model.label_names_, "columns": list(map(asdict, writer.columns))}
+        manifest |= {"labels": model.label_names_, "columns": list(map(_stated_fields, writer.columns))}
         archive.writestr(_MANIFEST, json.dumps(manifest))
         with archive.open(_ARRAYS, "w", force_zip64=True) as stream:
             np.savez(stream, allow_pickle=False, **writer.arrays)
@@ -130,8 +129,8 @@ def _read_model(archive: zipfile.ZipFile, path: str | Path) -> MultiLabelClassif
     if not isinstance(model, MultiLabelClassifier):
         raise DataError("it holds no classifier")
     check_is_fitted(model)
-    if not needs_java(model) and not model._reads_text:  # Shows arrays that do not fit each other.
-        model._predict(np.zeros((1, model.n_features_in_)))
+    if not needs_java(model):  # Shows arrays that do not fit each other.
+        model.answer(np.zeros((1, len(model._learned_columns))))
     return model
 
 
@@ -148,6 +147,19 @@ def _check_size(archive: zipfile.ZipFile, path: str | Path) -> None:
 
 def _parameters(value: Any) -> dict[str, Any]:
     return value.get_params(deep=False) if isinstance(value, BaseEstimator) else {}
+
+
+def _stated_fields(column: Column) -> dict[str, Any]:
+    """Those that are not at their defaults, since a text makes tens of thousands of columns."""
+    return {name: value for name, value in vars(column).items() if value != getattr(Column, name, None)}
+
+
+def _column(stored: dict[str, Any]) -> Column:
+    column = Column(stored["name"])
+    column.__setstate__(
+        {name: tuple(part) if isinstance(part, list) else part for name, part in stored.items()}
+    )
+    return column
 
 
 def _is_import_path(value: Any) -> bool:
@@ -201,9 +213,7 @@ class _Writer:
 class _Reader:
     def __init__(self, archive: zipfile.ZipFile, arrays: Any, columns: list[dict[str, Any]]) -> None:
         self._archive, self._arrays = archive, arrays
-        for column in columns:
-            column.update({name: tuple(part) for name, part in column.items() if isinstance(part, list)})
-        self._columns = [Column(**column) for column in columns]
+        self._columns = list(map(_column, columns))
 
     def read(self, stored: Any) -> Any:
         if not isinstance(stored, dict):

@@ -13,8 +13,8 @@ from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.table import Column, Table, label_column, unused_name
-from lcos_meka.formats.new_rows import read_for_model
 from lcos_meka.formats.reading import Reading
+from lcos_meka.models.new_rows import read_for_model
 
 _MOST_COPIED_COLUMNS = 50
 _FAR = 3
@@ -73,10 +73,8 @@ def doubtful_features(model: MultiLabelClassifier, table: Table) -> list[str]:
         )
 
     missing = [features[j].name for j in np.flatnonzero(count(np.isnan(values)) == X.shape[0])]
-    text_columns = getattr(model, "text_columns_", ())
-    missing += [
-        c.name for c, cells in zip(text_columns, texts(table, text_columns), strict=True) if not any(cells)
-    ]
+    sources = [] if model.feature_step_ is None else model.feature_step_.sources
+    missing += [c.name for c, cells in zip(sources, texts(table, sources), strict=True) if not any(cells)]
     if missing:
         notes.append(f"Missing in every row, so the model had to do without: {listing(missing)}.")
     low, high = ranges

@@ -11,13 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, listing
+from lcos_meka._utils.resources import check_fits
+from lcos_meka.data.cells.tag_cells import SEPARATORS, WEAK_SEPARATORS, Split, split_cells
 from lcos_meka.data.labels import fold
-from lcos_meka.data.matrices import column
 from lcos_meka.data.remarks import look_alikes
-from lcos_meka.data.table import Table
-from lcos_meka.formats.compression import check_fits
-from lcos_meka.formats.csv.tag_cells import SEPARATORS, WEAK_SEPARATORS, Split, split_cells
-from lcos_meka.formats.reading import Reading
+from lcos_meka.data.table import Column
 
 MOST_TAGS = 5000
 _SYNTAX = re.compile(r"""[\[\]{}<>"\\]|^['(]|['=:]$|\(\s*'|:\s*[\d.]+$""")
@@ -57,17 +55,22 @@ class Tags(NamedTuple):
     notes: list[str]
 
 
-def read_tags(table: Table, position: int, reading: Reading, known: Sequence[str] = ()) -> Tags:
+def read_tags(
+    source: Column,
+    cells: np.ndarray,
+    separator: str | None = None,
+    empty_label: str | None = None,
+    known: Sequence[str] = (),
+) -> Tags:
     """The labels that a column's tags make. Letter case does not part tags. `known` are a model's labels."""
     import pandas as pd
 
-    source, cells = table.columns[position], column(table.matrix, position)
     unknown = np.isnan(cells)
     text_of_row, distinct = pd.factorize(cells, sort=True)  # An unknown cell gets -1.
     uses = np.bincount(text_of_row + 1, minlength=1)[1:]
     texts = [unicodedata.normalize("NFC", source.text_of(cell)) for cell in distinct.tolist()]
     folded_known = {fold(spelling) for name in known for spelling in (name, name.rstrip("_"))}
-    split = split_cells(texts, source.name, reading.tag_separator, folded_known)
+    split = split_cells(texts, source.name, separator, folded_known)
 
     spellings: Counter[str] = Counter()
     for tags, count in zip(split.tags, uses.tolist(), strict=True):
@@ -88,7 +91,7 @@ def read_tags(table: Table, position: int, reading: Reading, known: Sequence[str
     starts = np.cumsum([0, *map(len, split.tags), 0])  # The last row is for unknown cells.
     has = sparse.csr_matrix((np.ones(len(places)), places, starts), (len(texts) + 1, len(names)))
     Y = has.tocoo().tocsr().sign()[text_of_row].toarray()  # A tag twice in a cell counts once.
-    if reading.empty_label == "unknown":
+    if empty_label == "unknown":
         unknown |= np.array([not text.strip() for text in [*texts, ""]])[text_of_row]
     Y[unknown] = np.nan
 
@@ -103,7 +106,7 @@ def read_tags(table: Table, position: int, reading: Reading, known: Sequence[str
     notes = [
         f"The {len(names)} labels are the tags in {source.name!r}{how}, such as {listing(commonest[:5])}."
     ]
-    return Tags(Y, style, notes + ([] if known else _doubts(names, split, reading)))
+    return Tags(Y, style, notes + ([] if known else _doubts(names, split, separator)))
 
 
 def _check_header(name: str, split: Split, spelled: dict[str, str]) -> None:
@@ -115,7 +118,7 @@ def _check_header(name: str, split: Split, spelled: dict[str, str]) -> None:
         )
 
 
-def _doubts(names: list[str], split: Split, reading: Reading) -> list[str]:
+def _doubts(names: list[str], split: Split, separator: str | None) -> list[str]:
     """Labels that may be a piece of syntax, or several tags in one."""
     notes = []
     if odd := [name for name in names if _SYNTAX.search(name)]:
@@ -135,7 +138,7 @@ def _doubts(names: list[str], split: Split, reading: Reading) -> list[str]:
             f"These labels look like combinations of others: {listing(joined, 5)}. "
             "If they are, give --tag-separator, and part all tags in that way."
         )
-    elif reading.tag_separator is None and not split.bits and all(len(tags) < 2 for tags in split.tags):
+    elif separator is None and not split.bits and all(len(tags) < 2 for tags in split.tags):
         notes.append(
             "No row has two tags. If a cell does hold several, name what parts them with --tag-separator."
         )

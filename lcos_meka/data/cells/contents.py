@@ -1,0 +1,104 @@
+"""The one rule for what a carried column holds: text, a list, a category, dates, vectors, or IDs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from lcos_meka.data.cells.dates import is_date
+from lcos_meka.data.cells.vectors import vector_width
+from lcos_meka.data.table import Column, Content
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|index|unnamed: \d+|__index_level_\d+__)|.*[a-z](Id|ID)"
+)
+_BETWEEN_WORDS = re.compile(r"[\s|,;]+")
+_WORD = re.compile(r"\W*[^\W\d_]\D*[^\d_]")
+# Chinese, Japanese and Thai put no spaces between words, so a few characters count as one. So does an emoji.
+_UNSPACED_WORD = re.compile(
+    r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{3}|[\u2600-\u27bf\U0001f300-\U0001faff]"
+)
+_ADDRESS = re.compile(
+    r"\w+://\S*|(?:[A-Za-z]:\\|\.{0,2}/).*|.*\.(?:jpe?g|png|tiff?|wav|mp[34]|txt|pdf)", re.IGNORECASE
+)
+_LIST_SEPARATORS = "|;,\u3001"
+_AROUND_AN_ITEM = " \t\r\n[]{}'\""
+
+_SAMPLE_SIZE, _LOOKED_AT_CHARACTERS = 1000, 200
+_FEWEST_WORDS_OF_TEXT = 1.5
+_MOST_WORDS_OF_A_NAME = 4
+_MOST = 0.9
+_SOME = 0.2
+_ROWS_OF_A_RECURRING_VALUE = 3
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))
+
+
+def content_of(column: Column, cells: np.ndarray) -> Content:
+    """Judged by the values that these cells hold, and not by others that the column declares."""
+    if column.kind == "date":
+        return "date"
+    if column.kind == "relational":
+        return "ignored"
+    if column.kind != "string" or is_id_name(column.name):
+        return "id"
+    uses = np.bincount(cells[~np.isnan(cells)].astype(np.intp))
+    used = np.flatnonzero(uses)
+    sample = [column.values[place].strip() for place in used[:: len(used) // _SAMPLE_SIZE + 1]]
+    sample = [text for text in sample if text]
+    if not sample:
+        return "id"
+    if vector_width(column.values[place] for place in used):
+        return "vector"
+    if _share(map(is_date, sample)) >= _MOST:
+        return "date"
+    starts = [text[:_LOOKED_AT_CHARACTERS] for text in sample]
+    if _share(map(_ADDRESS.fullmatch, starts)) >= _MOST:
+        return "id"
+    if _are_lists(sample):
+        return "list"
+    recur = uses[uses >= _ROWS_OF_A_RECURRING_VALUE].sum() >= _SOME * uses.sum()
+    if np.mean(list(map(_count_words, starts))) < _FEWEST_WORDS_OF_TEXT:
+        return "category" if recur else "id"
+    return "category" if recur and _are_names(starts) else "text"
+
+
+def list_separator(texts: Iterable[str]) -> str | None:
+    filled = [text for text in texts if text]
+    return next((mark for mark in _LIST_SEPARATORS if _share(mark in text for text in filled) >= _SOME), None)
+
+
+def list_items(text: str, separator: str | None) -> list[str]:
+    items = (item.strip(_AROUND_AN_ITEM) for item in (text.split(separator) if separator else [text]))
+    return [item for item in items if item]
+
+
+def _are_lists(texts: list[str]) -> bool:
+    """Sentences have commas too, but their pieces are long and do not come again."""
+    separator = list_separator(texts)
+    if separator is None:
+        return False
+    items = [item for text in texts for item in list_items(text[: 5 * _LOOKED_AT_CHARACTERS], separator)]
+    uses = Counter(items)
+    are_short = _share(len(item.split()) <= _MOST_WORDS_OF_A_NAME for item in items) >= _MOST
+    return are_short and _share(uses[item] > 1 for item in items) >= _SOME
+
+
+def _are_names(texts: list[str]) -> bool:
+    """Short, and with so few words in common that those say no more than the whole value does."""
+    words = [text.split() for text in texts]
+    are_short = _share(len(of_text) <= _MOST_WORDS_OF_A_NAME for of_text in words) >= _MOST
+    return are_short and len({word for of_text in words for word in of_text}) >= len(texts)
+
+
+def _count_words(text: str) -> int:
+    words = [word for word in _BETWEEN_WORDS.split(text) if _WORD.fullmatch(word)]
+    return max(len(words), len(_UNSPACED_WORD.findall(text)))
+
+
+def _share(flags: Iterable[object]) -> float:
+    truths = [bool(flag) for flag in flags]
+    return sum(truths) / max(len(truths), 1)

@@ -1,0 +1,1 @@
+"""Free text, dates, lists and large categories as numeric columns, fitted on training rows."""

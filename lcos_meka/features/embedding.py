@@ -1,0 +1,83 @@
+"""A row's free text as the vector of a pretrained sentence encoder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.progress import track
+from lcos_meka._utils.state import named_alike
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.matrices import chunks
+from lcos_meka.features import pretrained
+from lcos_meka.features.maker import Cells, Maker
+
+_TEXTS_AT_ONCE = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """An encoder and the vectors that it has made. A Dataset's parts share one, so none is made twice."""
+
+    name: str
+    revision: str
+    vectors: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def by(cls, encoder: str | Path) -> "Embeddings":
+        return cls(*pretrained.identified(encoder))
+
+    def of(self, texts: np.ndarray) -> np.ndarray:
+        """Rows of length 1."""
+        new = sorted(set(texts).difference(self.vectors), key=lambda text: (len(text), text))
+        for piece in track(chunks(len(new), _TEXTS_AT_ONCE), "Encoding the texts"):
+            encoder = pretrained.opened(self.name, self.revision)
+            vectors = encoder.encode(new[piece], normalize_embeddings=True, show_progress_bar=False)
+            self.vectors.update(zip(new[piece], vectors, strict=True))
+        return np.array([self.vectors[text] for text in texts], dtype=np.float64)
+
+
+class Embedded(Maker):
+    """All of a row's free text is read as one. It holds the encoder's name and revision, and no text."""
+
+    _kind, made_of = "embedded", "embedding"
+    _state = named_alike("columns", "encoder", "revision", "width")
+
+    def __init__(self, data: Dataset) -> None:
+        self.source = "embedding"
+        self.columns = [column.name for column in data.text_columns]
+        self.encoder, self.revision = data.embeddings.name, data.embeddings.revision
+        self.width = embed(data).shape[1]
+
+    def names(self) -> list[str]:
+        return [f"{self.source}[{j}]" for j in range(self.width)]
+
+    def make(self, cells: Cells) -> np.ndarray:
+        embeddings = cells.embeddings
+        if embeddings is None or embeddings.revision != self.revision:
+            embeddings = Embeddings(self.encoder, self.revision)
+        texts = _joined([cells.texts[name] for name in self.columns])
+        return embeddings.of(texts).reshape(len(texts), self.width)
+
+    def find_at(self, encoder: str | Path) -> None:
+        """For an encoder whose folder has moved."""
+        name, revision = pretrained.identified(encoder)
+        if revision != self.revision:
+            raise ParameterError(
+                f"The model was trained with the encoder {self.encoder} at revision {self.revision}, and "
+                f"{name} is another. Leave out --encoder, or name that one."
+            )
+        self.encoder = name
+
+
+def embed(data: Dataset) -> np.ndarray:
+    """Each row's vector, which the data's `embeddings` then keep."""
+    return data.embeddings.of(_joined([data.texts(column) for column in data.text_columns]))
+
+
+def _joined(columns: list[np.ndarray]) -> np.ndarray:
+    """A row's shorter texts come first, since an encoder reads only so far."""
+    return np.array(
+        ["\n".join(sorted(filter(None, row), key=len)) for row in zip(*columns, strict=True)], object
+    )

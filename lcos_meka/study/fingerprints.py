@@ -1,0 +1,33 @@
+"""Hashes of a data set's rows."""
+
+import hashlib
+import json
+
+import numpy as np
+from scipy import sparse
+
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.features.step import FeatureStep
+
+
+def fingerprint(data: Dataset) -> str:
+    """A hash of all that a learner can see. Label names count, because HOMER's clusters follow them."""
+    digest = hashlib.sha256()
+    schema = [
+        [len(feature.values) for feature in data.features],
+        data.label_names,
+        data.hierarchy,
+        data.X.shape,
+    ]
+    digest.update(json.dumps(schema, sort_keys=True).encode())
+    features = (data.X.data, data.X.indices, data.X.indptr) if sparse.issparse(data.X) else (data.X,)
+    for array in (*features, data.Y, data.weights):
+        digest.update(np.where(np.isnan(array), np.nan, array).astype("<f8").tobytes())
+    if data.sources:
+        digest.update(json.dumps(_what_features_are_made_of(data)).encode())
+    return digest.hexdigest()
+
+
+def _what_features_are_made_of(data: Dataset) -> list[object]:
+    cells = [[column.content, data.texts(column).tolist()] for column in data.sources]
+    return [FeatureStep._revision, data.embeddings and data.embeddings.revision, cells]
