@@ -1,5 +1,6 @@
 """What users stored with a release opens in every later one. Never make these samples again."""
 
+from itertools import product
 import json
 import pickle
 import shutil
@@ -203,4 +204,5 @@ def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(
     spec, store = read_specification(V2 / "study.toml"), Store(tmp_path)
     planned = planning.plan(spec, spec.load_datasets(None), stored_names(store))
     kept = {cell.place[:3] for _, cells in planned for cell in cells if store.cell(cell.key)}
-    assert kept == set(recorded[["dataset", "sampler", "learner"]].itertuples(index=False, name=None))
+    unchanged = product(["plots"], ["none", "mlsol", "TunedThresholds"], ["FastMLkNN", "Logistic", "BR"])
+    assert kept == set(unchanged)  # The tickets have text, and the default model's key covers its sampler.

@@ -68,7 +68,7 @@ class Classifier(ClassifierMixin, Configurable):
     @property
     def _learned_columns(self) -> tuple[Column, ...]:
         """Those of the X that the hooks are given."""
-        return self.features_ + (() if self.feature_step_ is None else self.feature_step_.columns)
+        return (*self.features_, *(() if self.feature_step_ is None else self.feature_step_.columns))
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Dataset:
         self.check_parameters()

@@ -18,6 +18,11 @@ Split = tuple[np.ndarray, np.ndarray]
 """The training rows and the test rows."""
 
 
+def folds_of(data: Dataset, n_folds: int, seed: int) -> list[Split]:
+    """The one way to cross-validate a data set. A row that is in no test part must never be scored."""
+    return stratified_folds(data.Y, n_folds, seed, data.groups)
+
+
 def stratified_folds(Y: np.ndarray, n_folds: int, seed: int, groups: Any = None) -> list[Split]:
     """By iterative stratification. Rows with the same value in `groups` stay in one fold."""
     fold = _deal(Y, np.full(n_folds, 1 / n_folds), seed, groups)

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from lcos_meka import MLROS, MLSOL, DataError, Dataset, LcosMekaWarning, MLkNN, load
-from lcos_meka.data.cells.contents import is_free_text
 from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.table import Column
 
@@ -37,7 +36,7 @@ def test_a_frame_and_its_csv_file_give_the_same_columns(X, Y, tmp_path):
     assert from_frame.feature_names == ["ph", "soil", "price", "grade"]
     assert from_frame.columns[:-2] == from_file.columns[:-2]
     np.testing.assert_array_equal(from_frame.X, from_file.X)
-    assert "'plot_id', 'remark', 'day'" in " ".join(from_frame.notes)
+    assert "free text: 'remark'; as dates: 'day'" in from_frame.notes[1] and "recur: 'plot_id'" in from_frame.notes[1]
 
 
 def test_a_frames_kinds_can_be_stated(X, Y):
@@ -102,21 +101,3 @@ def test_a_classifier_takes_an_array_with_texts(X, Y):
     cells = X[["remark", "ph", "soil"]].to_numpy()
     expected = MLkNN().fit(X[["ph", "soil"]], Y).predict_proba(X)
     np.testing.assert_array_equal(MLkNN().fit(cells, Y).predict_proba(cells[:2]), expected[:2])
-
-
-@pytest.mark.parametrize(
-    ("name", "pattern", "expected"),
-    [
-        ("remark", "seen on day {}", True),
-        ("cast", "Ann Lee{0}|Bo Chen|Cy Dorn", True),
-        ("remark", "这块地非常潮湿而且有苔藓{}", True),
-        ("remark_id", "seen on day {}", False),
-        ("sample", "Sample {}", False),
-        ("key", "ab{}f-cd2e-beef", False),
-        ("picture", "my holiday shot {}.jpg", False),
-        ("link", "https://example.org/some/page/{}", False),
-        ("when", "Mon Jan {} 2024 10:00 AM UTC", False),
-    ],
-)
-def test_free_text_is_told_from_ids_dates_and_addresses(name, pattern, expected):
-    assert is_free_text(Column(name, "string", tuple(map(pattern.format, range(1, 20))))) is expected

@@ -83,7 +83,11 @@ def test_ids_text_and_dates_are_carried_and_the_notes_say_so(read):
     )
     data = read(",size,remark,day,kind,moss\n" + rows, labels="moss")
     assert data.feature_names == ["size", "kind"]
-    assert "'kind'" in data.notes[0] and "'Unnamed: 0', 'remark', 'day'" in data.notes[1]
+    assert data.notes == (
+        "Used as free text: 'remark'; as dates: 'day'; as categories: 'kind'; as numbers: 'size'. "
+        "Not used, as IDs, row numbers or values that hardly recur: 'Unnamed: 0'. "
+        "--text, --nominal, --numeric and --ignore overrule this.",
+    )
 
 
 def test_original_cells_go_back_as_typed_and_new_ones_in_their_style(read, tmp_path):

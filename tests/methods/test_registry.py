@@ -6,14 +6,14 @@ from sklearn.svm import SVC
 import lcos_meka as lm
 from lcos_meka._utils.expressions import parse_value
 from lcos_meka.methods.identity import identity
-from lcos_meka.methods.models import make_model
+from lcos_meka.methods.models import named_model
 from lcos_meka.methods.registry import LEARNERS, WRAPPERS, learner_object
 from lcos_meka.samplers.registry import SAMPLERS, sampler_object
 
 BR = lm.MulanClassifier("BR")
 SPELLED = {
     "Ensemble(BR, samplers=[mlsol])": lm.ResamplingEnsemble(BR, [lm.MLSOL()]),
-    "resamplingensemble(br, samplers=[mlsol(k_neighbors=3, sampling_ratio=1), lcos-extended])": (
+    "ensemble(br, samplers=[mlsol(k_neighbors=3, sampling_ratio=1), lcos-extended])": (
         lm.ResamplingEnsemble(BR, [lm.MLSOL(1, k_neighbors=3), lm.LCOS.extended()])
     ),
     "Resampled(FastMLkNN, sampler=lcos(k_neighbors=3, minority_labels=[a, 'b, c']))": lm.ResampledClassifier(
@@ -87,9 +87,9 @@ def test_the_base_learner_takes_smos_place_only_where_none_is_named():
 
 
 def test_train_makes_one_model_of_either_spelling():
-    ensemble = make_model("BR", "ensemble(n_estimators=3)", {}, "micro_f1", 0)
-    assert identity(ensemble) == identity(make_model("Ensemble(BR, n_estimators=3)", None, {}, "micro_f1", 0))
-    inside = make_model("Thresholds(BR)", "lcos(k_neighbors=3)", {}, None, 0)
+    ensemble = named_model("BR", "ensemble(n_estimators=3)", {}, "micro_f1", 0)
+    assert identity(ensemble) == identity(named_model("Ensemble(BR, n_estimators=3)", None, {}, "micro_f1", 0))
+    inside = named_model("Thresholds(BR)", "lcos(k_neighbors=3)", {}, None, 0)
     assert isinstance(inside, lm.TunedThresholds) and inside.estimator.sampler.k_neighbors == 3
 
 

@@ -8,7 +8,7 @@ from support import mixed
 
 import lcos_meka as lm
 from lcos_meka._utils.state import KINDS
-from lcos_meka.formats import model as model_format
+from lcos_meka.models import saved as model_format
 from lcos_meka.neighbors.encoder import Encoder
 
 

@@ -81,9 +81,10 @@ def test_samplers_that_copy_or_delete_take_texts(name, X):
     assert np.asarray(texts).tolist() == np.asarray(X)[sampler.sample_indices_].tolist()
 
 
-def test_with_only_text_lcos_names_the_samplers_that_work():
+def test_with_only_ids_lcos_names_the_samplers_that_work():
+    frame = pd.DataFrame({"key": [f"K{n}" for n in range(300)]})
     with pytest.warns(LcosMekaWarning, match="mlros, mlrus"):
-        assert LCOS().fit_resample(TEXTS, DATA.Y)[0].tolist() == TEXTS
+        assert LCOS().fit_resample(frame, DATA.Y)[0].equals(frame)
 
 
 def test_what_a_frames_reading_set_aside_is_said():
