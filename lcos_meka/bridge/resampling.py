@@ -7,6 +7,7 @@ import numpy as np
 from lcos_meka._utils.expressions import parse_settings
 from lcos_meka.data import labels as label_rules
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, row_fields
 from lcos_meka.samplers.registry import make_sampler
@@ -25,8 +26,9 @@ def resample(request: Message) -> Message:
     Y = np.column_stack([label_rules.encode_label(c, y) for c, y in zip(declared, result.Y.T, strict=True)])
     rows, changed = np.nonzero(np.abs(result.Y[: len(kept)] - data.Y[kept]) > 0)
     count = label_rules.meka_count(labels.positions, len(table.columns))
+    relation = label_rules.relation_with_count(data.relation, count)
     return {
-        "relation": [label_rules.relation_with_count(table.relation, count)],
+        "relation": [marked_relation(relation, result.lineage, result.Y)],
         "kept_rows": kept,
         "changed_rows": rows,
         "changed_columns": np.array(labels.positions)[changed],

@@ -53,6 +53,7 @@ _READING_FLAGS = {
     "empty_label": ("absent|unknown", "What an empty label means."),
     "minus_one_label": ("absent|unknown|present", "What a label of -1 means."),
     "no_header": (None, "The first line is a row; the columns are column1, column2 and so on."),
+    "independent_rows": (None, "Draw folds row by row, even where rows are copies or share an ID."),
     "separator": ("CHARACTER", "What stands between a CSV file's cells, such as ';' or tab."),
     "decimal": ("point|comma", "The decimal mark, where numbers such as 1,234 leave it open."),
     "encoding": ("NAME", "That of a file which is not UTF-8, such as cp1252."),

@@ -21,11 +21,15 @@ def run(
     provenance: Annotated[
         bool, typer.Option("--provenance", help="Add columns that mark new rows and name their parents.")
     ] = False,
+    mark: Annotated[
+        bool,
+        typer.Option(help="Say in the file that it is resampled: in ARFF's relation, or as lcos_synthetic."),
+    ] = True,
     heap: options.Heap = None,
     *,
     reading: options.Reading,
 ) -> None:
-    """Resample a training file. Never cross-validate on the output; use compare."""
+    """Resample a training file. To score a sampler, use compare."""
     start_java_for(reading, file, output)
     from lcos_meka import make_sampler, save, show_progress
     from lcos_meka._utils.expressions import parse_settings
@@ -46,8 +50,8 @@ def run(
             f"{listing(broken)}. --set keep_whole=true prevents that."
         )
     if provenance:
-        result = result.with_provenance(method.is_synthetic_, method.parents_)
-    for text in (*notes, *save(result, output), *unmarked_columns(result, output)):
+        result = result.with_provenance()
+    for text in (*notes, *save(result, output, mark=mark), *unmarked_columns(result, output)):
         note(text)
     print_table(
         ["Label", "Before", "After"],

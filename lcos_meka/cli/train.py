@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -70,7 +69,7 @@ def run(
     check_output(output, data.files)
     if groups is not None:
         data, cells = taken_out(data, "groups", groups)
-        data = replace(data, groups=cells)
+        data = data.with_groups(cells)
     model.set_params(**{name: _by_label(given, data) for name, given in demands.items() if given})
     if data.text_columns and data.embeddings is None:
         note(

@@ -1,6 +1,6 @@
 """A multi-label data set: the arrays that methods work on, and all that is needed to write it back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -14,7 +14,9 @@ from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data import arrays, remarks
 from lcos_meka.data import labels as label_rules
 from lcos_meka.data.cells import vectors
-from lcos_meka.data.cells.contents import content_of
+from lcos_meka.data.cells.contents import content_of, is_id_name
+from lcos_meka.data.kinship import marks
+from lcos_meka.data.kinship.lineage import Lineage
 from lcos_meka.data.label_xml import Hierarchy
 from lcos_meka.data.matrices import (
     Matrix,
@@ -25,8 +27,6 @@ from lcos_meka.data.matrices import (
     take_columns,
 )
 from lcos_meka.data.table import LEARNED_FROM, Column, Role, Table, label_column, unused_name
-
-PROVENANCE_COLUMNS = ("lcos_synthetic", "lcos_seed_row", "lcos_reference_row")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +64,14 @@ class Dataset:
         A number for each row. Rows that share one stay in one fold.
     embeddings : Embeddings, optional
         The sentence encoder that `load` was given, with the vectors that it has made so far.
+    lineage : Lineage, optional
+        Only resampled data has one. Its `added` marks the added rows, and `parents` names their parents.
+    grouped_by : tuple of str, optional
+        The ID columns that gave the `groups`, where nobody stated them.
+    independent_rows : bool, default=False
+        Folds may part rows that are copies of each other.
+    keeps_whole : bool, default=False
+        Whether samplers keep its whole numbers whole unless told otherwise, as they do for a table or frame.
 
     Examples
     --------
@@ -87,6 +95,10 @@ class Dataset:
     sheet_rows: np.ndarray | None = None
     groups: np.ndarray | None = None
     embeddings: Any = None
+    lineage: Lineage | None = None
+    grouped_by: tuple[str, ...] = ()
+    independent_rows: bool = False
+    keeps_whole: bool = False
 
     @classmethod
     def from_columns(
@@ -106,6 +118,7 @@ class Dataset:
         numeric: str | Sequence[str] = (),
         text: str | Sequence[str] = (),
         ignore: str | Sequence[str] = (),
+        independent_rows: bool = False,
     ) -> "Dataset":
         """Wrap arrays, sparse matrices or pandas frames. A frame's columns get their kinds as a file's do.
 
@@ -119,6 +132,8 @@ class Dataset:
             The nominal columns, by number or name.
         numeric, text, ignore : str or list of str, optional
             Columns of a frame that are numbers, are free text, or are carried along unused.
+        independent_rows : bool, default=False
+            Draw folds row by row, even where rows are copies of each other or share an ID.
 
         Returns
         -------
@@ -142,7 +157,8 @@ class Dataset:
             data = Dataset.from_columns(matrix, np.empty((matrix.shape[0], 0)), features, [])
         labels, names, notes = arrays.named_labels(Y, len(data))
         notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
-        return replace(data.with_labels(labels, names), notes=(*data.notes, *notes))
+        data = replace(data.with_labels(labels, names), notes=(*data.notes, *notes))
+        return data.with_independent_rows() if independent_rows else data
 
     @classmethod
     def from_table(
@@ -153,8 +169,12 @@ class Dataset:
         text: str | Sequence[str] = (),
         empty_label: str | None = None,
         minus_one_label: str | None = None,
+        features: Collection[str] = (),
     ) -> "Dataset":
-        """Give each column its role, and the labels their values. The options are those of `load`."""
+        """Give each column its role, and the labels their values. The options are those of `load`.
+
+        `features` are the columns that the user declared numeric or nominal.
+        """
         chosen = set(labels.positions)
         stated = label_rules.stated_kinds(table.names, {"ignore": ignore, "text": text})
         if both := sorted(chosen & stated.keys()):
@@ -163,20 +183,46 @@ class Dataset:
             raise DataError(f"{names} cannot be both a label and {other}. Leave it out of one of the two.")
         Y, minus_one = label_rules.decode_labels(table, labels.positions, empty_label, minus_one_label)
         codes = (-1.0, 1.0) if minus_one == "absent" else ()
+        lineage = marks.lineage_in_table(table, Y)
+        judged = _judged_rows(lineage, len(Y))
         columns = tuple(
             replace(column, role="label", codes=codes)
             if position in chosen
-            else _with_role(table, position, stated.get(position))
+            else _with_role(table, position, stated.get(position), judged)
             for position, column in enumerate(table.columns)
         )
         X, carried = (
             take_columns(table.matrix, _positions(columns, role)) for role in ("feature", "carried")
         )
-        data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, table.relation)
-        data = data._with_vectors_spread()
+        relation = marks.unmarked_relation(table.relation)
+        data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, relation, lineage=lineage)
+        data = data._with_id_groups(features)._with_vectors_spread()
         arrays.check_finite(data.X, data.feature_names)
         notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
         return replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+
+    def _with_id_groups(self, features: Collection[str]) -> "Dataset":
+        """A column that is named as an ID counts even if it is ignored, or declared a feature by its file."""
+        ids = {
+            c.name: self.cells(c)
+            for c in self.columns
+            if c.role != "label" and c.name not in features and (c.content == "id" or is_id_name(c.name))
+        }
+        ids = {name: cells for name, cells in ids.items() if not np.any(cells % 1 > 0)}
+        if not ids:
+            return self
+        from lcos_meka.data.kinship.groups import id_groups
+
+        groups, names = id_groups(ids, _judged_rows(self.lineage, len(self)))
+        return replace(self, groups=groups, grouped_by=names)
+
+    def with_groups(self, groups: Any) -> "Dataset":
+        """With the groups that the user stated, in place of any that an ID column gave."""
+        return replace(self, groups=groups, grouped_by=())
+
+    def with_independent_rows(self) -> "Dataset":
+        """Only stated groups will hold rows together in folds."""
+        return replace(self.with_groups(None) if self.grouped_by else self, independent_rows=True)
 
     def _with_vectors_spread(self) -> "Dataset":
         data = self
@@ -287,7 +333,23 @@ class Dataset:
 
     def texts(self, column: Column) -> np.ndarray:
         """The cells of a carried column as text, with "" where one is missing."""
-        return column.texts(self.carried[:, self.carried_place(column)])
+        return column.texts(self.cells(column))
+
+    def cells(self, column: Column) -> np.ndarray:
+        """Those of a feature or a carried column, as numbers."""
+        if column.role == "carried":
+            return self.carried[:, self.carried_place(column)]
+        return dense(take_columns(self.X, [self.feature_names.index(column.name)])).ravel()
+
+    @property
+    def original_rows(self) -> np.ndarray:
+        """The numbers of the rows that no sampler added."""
+        return np.flatnonzero(~self.full_lineage.added)
+
+    @property
+    def full_lineage(self) -> Lineage:
+        """Its `lineage`, or one in which every row is original."""
+        return self.lineage or Lineage.without_parents(np.zeros(len(self), dtype=bool))
 
     def carried_place(self, column: Column) -> int:
         return [other.name for other in self.columns if other.role == "carried"].index(column.name)
@@ -307,6 +369,7 @@ class Dataset:
             sparse_rows=self.sparse_rows[rows],
             sheet_rows=None if self.sheet_rows is None else self.sheet_rows[rows],
             groups=None if self.groups is None else self.groups[rows],
+            lineage=None if self.lineage is None else self.lineage[rows],
         )
 
     def select(self, features: np.ndarray, labels: np.ndarray) -> "Dataset":
@@ -329,9 +392,13 @@ class Dataset:
             sheet_rows=None,
         )
 
-    def without_carried(self) -> "Dataset":
-        columns = tuple(column for column in self.columns if column.role != "carried")
-        return replace(self, columns=columns, carried=self.carried[:, :0], sheet=None, sheet_rows=None)
+    def without_carried(self, names: Collection[str] | None = None) -> "Dataset":
+        """Without the carried columns of these names, or else without any."""
+        carried = [column.name for column in self.columns if column.role == "carried"]
+        gone = set(carried if names is None else names).intersection(carried)
+        columns = tuple(column for column in self.columns if column.name not in gone)
+        kept = [place for place, name in enumerate(carried) if name not in gone]
+        return replace(self, columns=columns, carried=self.carried[:, kept], sheet=None, sheet_rows=None)
 
     def followed_by(self, other: "Dataset") -> "Dataset":
         """The rows of both, which must have the same columns."""
@@ -341,20 +408,34 @@ class Dataset:
             part: np.concatenate([getattr(self, part), getattr(other, part)])
             for part in ("Y", "carried", "weights", "sparse_rows")
         }
+        if self.lineage or other.lineage:
+            joined["lineage"] = self.full_lineage.followed_by(other.full_lineage)
         X = stack_rows([self.X, other.X])
-        return replace(
-            self, X=X, files=self.files + other.files, sheet=None, sheet_rows=None, groups=None, **joined
-        )
+        both = replace(self, X=X, files=self.files + other.files, sheet=None, sheet_rows=None, **joined)
+        return both.with_groups(None)
 
-    def with_provenance(self, is_synthetic: np.ndarray, parents: np.ndarray) -> "Dataset":
-        """Add columns that say which rows are new and, counting from 1, who their parents are."""
-        if taken := [column.name for column in self.columns if column.name in PROVENANCE_COLUMNS]:
-            raise DataError(f"The data already has {listing(taken)}. Remove them, or leave out --provenance.")
-        added = tuple(Column(name, role="carried", content="ignored") for name in PROVENANCE_COLUMNS)
-        cells = np.column_stack([is_synthetic, parents + 1])
+    def with_lineage(self, lineage: Lineage) -> "Dataset":
+        """As resampled data. Any provenance columns that it has are brought up to date."""
+        cells = marks.provenance_cells(lineage)
+        carried = self.carried.copy()
+        renewed = {}
+        for column in self.columns:
+            if column.role == "carried" and column.name in cells:
+                carried[:, self.carried_place(column)] = cells[column.name]
+                renewed[column.name] = _provenance_column(column.name)
+        columns = tuple(renewed.get(column.name, column) for column in self.columns)
+        return replace(self, lineage=lineage, carried=carried, columns=columns)
+
+    def with_provenance(self, names: Sequence[str] = marks.PROVENANCE_COLUMNS) -> "Dataset":
+        """With the columns that say which rows are new and, counting from 1, who their parents are."""
+        present = {column.name for column in self.columns}
+        added = tuple(_provenance_column(name) for name in names if name not in present)
+        blank = np.zeros((len(self), len(added)))
         if self.columns[-1].role == "label":  # Labels that are last must stay last for MEKA.
-            return replace(self, columns=added + self.columns, carried=np.hstack([cells, self.carried]))
-        return replace(self, columns=self.columns + added, carried=np.hstack([self.carried, cells]))
+            data = replace(self, columns=added + self.columns, carried=np.hstack([blank, self.carried]))
+        else:
+            data = replace(self, columns=self.columns + added, carried=np.hstack([self.carried, blank]))
+        return data.with_lineage(self.full_lineage)
 
 
 _ROLES: tuple[Role, ...] = ("feature", "label", "carried")
@@ -364,15 +445,26 @@ def _positions(columns: Sequence[Column], role: Role) -> np.ndarray:
     return np.flatnonzero([column.role == role for column in columns])
 
 
-def _with_role(table: Table, position: int, stated: str | None) -> Column:
+def _provenance_column(name: str) -> Column:
+    return Column(name, role="carried", content="ignored")
+
+
+def _judged_rows(lineage: Lineage | None, n_rows: int) -> np.ndarray:
+    """A mask of the rows by which columns are judged. Added rows repeat their seeds' texts and IDs."""
+    if lineage is None or lineage.added.all():
+        return np.ones(n_rows, dtype=bool)
+    return ~lineage.added
+
+
+def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarray) -> Column:
     given = table.columns[position]
     if stated == "text":
         return replace(given, role="carried", content="text")
-    if stated or given.name in PROVENANCE_COLUMNS:
+    if stated or given.name in marks.PROVENANCE_COLUMNS:
         return replace(given, role="carried", content="ignored")
     if given.role == "carried" or given.kind not in ("numeric", "nominal"):
         cells = dense(take_columns(table.matrix, [position])).ravel()
-        return replace(given, role="carried", content=content_of(given, cells))
+        return replace(given, role="carried", content=content_of(given, cells[judged]))
     return given
 
 
@@ -388,7 +480,9 @@ def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequen
     if is_text:
         stated, kinds = {0: "text"}, {"ignore": (), "text": names}
     table, notes = frame_table(frame, stated)
-    data = Dataset.from_table(table, label_rules.LabelChoice([]), kinds["ignore"], kinds["text"])
+    features = [names[j] for j, kind in stated.items() if kind in ("numeric", "nominal")]
+    no_labels = label_rules.LabelChoice([])
+    data = Dataset.from_table(table, no_labels, kinds["ignore"], kinds["text"], features=features)
     if not is_text:
         notes += remarks.column_uses(data.columns)
     notes += remarks.odd_features(data.X, data.features, [names[j] for j in stated])

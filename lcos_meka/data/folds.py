@@ -1,17 +1,18 @@
-"""Folds and splits that keep each label's share of rows, and keep groups whole."""
+"""Folds and splits that keep each label's share of rows, and part no rows that belong together."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from iterstrat.ml_stratifiers import IterativeStratification
 from sklearn.model_selection import BaseCrossValidator
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.parameters import draw_seed, number, whole
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.copies import copy_numbers
+from lcos_meka.data.kinship.groups import group_numbers, joined
 from lcos_meka.data.matrices import dense
 
 Split = tuple[np.ndarray, np.ndarray]
@@ -19,8 +20,79 @@ Split = tuple[np.ndarray, np.ndarray]
 
 
 def folds_of(data: Dataset, n_folds: int, seed: int) -> list[Split]:
-    """The one way to cross-validate a data set. A row that is in no test part must never be scored."""
-    return stratified_folds(data.Y, n_folds, seed, data.groups)
+    """The one way to cross-validate a data set. A row that is in no test part must never be scored.
+
+    Only original rows are held out. An added row is trained on only beside both of its parents.
+    """
+    originals = data.original_rows
+    if data.lineage is not None and not len(originals):
+        raise DataError(
+            "The data was resampled, and its rows or labels have changed since, so no row can be held out as "
+            "an original one. Train on the original data, with the sampler inside the model."
+        )
+    splits = []
+    for training, test in stratified_folds(data.Y[originals], n_folds, seed, fold_groups(data)):
+        offspring = data.full_lineage.offspring_of(originals[training])
+        splits.append((np.union1d(originals[training], offspring), originals[test]))
+    return splits
+
+
+def fold_groups(data: Dataset) -> np.ndarray | None:
+    """For each of `data.original_rows`, a number from 0 that it shares with its group and its copies.
+
+    None if there are no groups and no copies.
+    """
+    copies = _copies(data)
+    if data.groups is None:
+        return None if copies is None else group_numbers(copies, len(copies))
+    originals = data.original_rows
+    groups = group_numbers(group_numbers(data.groups, len(data))[originals], len(originals))
+    return groups if copies is None else joined(groups, copies)
+
+
+def most_folds(data: Dataset) -> int:
+    """How many folds `folds_of` can fill."""
+    groups = fold_groups(data)
+    return len(data.original_rows) if groups is None else len(np.unique(groups))
+
+
+def fold_notes(data: Dataset) -> list[str]:
+    """What folds keep together although nobody asked."""
+    notes = []
+    if data.grouped_by:
+        notes.append(
+            f"Rows with the same {listing(data.grouped_by)} are kept together, so scores are those on new "
+            "IDs. --groups names another column."
+        )
+    copies = _copies(data)
+    if copies is not None:
+        count = len(copies) - len(np.unique(copies))
+        notes.append(f"{count} row(s) repeat the features of another row, and are kept together with it.")
+    if notes:
+        notes[-1] += " --independent-rows (independent_rows=True) parts them like any others."
+    return notes
+
+
+def refuse_resampled(what: str, instead: str) -> DataError:
+    """The error for resampled data that was to be scored. `instead` is the honest way."""
+    return DataError(
+        f"{what} was resampled, so scores on its rows would flatter. Use the original data, and resample "
+        f"only the rows that are trained on: {instead}"
+    )
+
+
+def _copies(data: Dataset) -> np.ndarray | None:
+    """`copy_numbers` of the original rows, if any is a copy."""
+    if data.independent_rows:
+        return None
+    if data.lineage is not None:
+        data = data.take(data.original_rows)
+    sources = [data.carried_place(column) for column in data.sources]
+    lengths = np.zeros(len(data))
+    for column in data.text_columns:
+        lengths += np.fromiter(map(len, data.texts(column)), float, len(data))
+    numbers = copy_numbers(data.X, data.carried[:, sources], lengths)
+    return numbers if np.any(numbers != np.arange(len(data))) else None
 
 
 def stratified_folds(Y: np.ndarray, n_folds: int, seed: int, groups: Any = None) -> list[Split]:
@@ -38,10 +110,12 @@ def stratified_split(
     Parameters
     ----------
     data : Dataset
+        Resampled data is refused.
     test_size : float, default=0.2
         The share of the rows to test on.
     groups : array of shape (rows,), optional
         Rows with the same value, such as one patient's, go to the same part. The default is `data.groups`.
+        So do rows that are copies of each other.
     {random_state}
 
     Returns
@@ -61,14 +135,22 @@ def stratified_split(
     (240, 60)
     """
     number(0, 1, strict=True).check("test_size", test_size)
-    shares, seed = np.array([1 - test_size, test_size]), draw_seed(np.random.default_rng(random_state))
-    part = _deal(data.Y, shares, seed, data.groups if groups is None else groups)
+    if data.lineage is not None:
+        raise refuse_resampled(
+            "The data", "training, test = stratified_split(data); LCOS().resample(training)"
+        )
+    if groups is not None:
+        data = data.with_groups(np.asarray(groups, dtype=object))
+    seed = draw_seed(np.random.default_rng(random_state))
+    part = _deal(data.Y, np.array([1 - test_size, test_size]), seed, fold_groups(data))
     return data.take(part == 0), data.take(part == 1)
 
 
 @documented
 class StratifiedFolds(BaseCrossValidator):
     """A `cv` for scikit-learn whose folds each have about the same share of every label.
+
+    Rows of one group stay in one fold, and so do copies. A resampled `Dataset` is refused.
 
     Parameters
     ----------
@@ -94,16 +176,26 @@ class StratifiedFolds(BaseCrossValidator):
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield training and test row numbers. A `Dataset` brings its own labels and groups."""
         whole(2).check("n_splits", self.n_splits)
-        if isinstance(X, Dataset):
-            y, groups = X.Y, X.groups if groups is None else groups
-        if y is None:
-            raise DataError("Stratified folds need the labels. Pass them as y, or pass a Dataset.")
-        Y = np.asarray(dense(y), dtype=float)
-        seed = draw_seed(np.random.default_rng(self.random_state))
-        yield from stratified_folds(Y.reshape(len(Y), -1), self.n_splits, seed, groups)
+        data = X if isinstance(X, Dataset) else _as_data(X, y)
+        if data.lineage is not None:
+            raise refuse_resampled("The data", "cross-validate ResampledClassifier(learner, sampler).")
+        if groups is not None:
+            data = data.with_groups(groups)
+        yield from folds_of(data, self.n_splits, draw_seed(np.random.default_rng(self.random_state)))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits
+
+
+def _as_data(X: Any, y: Any) -> Dataset:
+    if y is None:
+        raise DataError("Stratified folds need the labels. Pass them as y, or pass a Dataset.")
+    Y = np.asarray(dense(y), dtype=float)
+    has = Y.reshape(len(Y), -1) == 1
+    try:
+        return Dataset.from_arrays(X, has)
+    except (DataError, TypeError):  # scikit-learn's splitters take any X, such as images or None.
+        return Dataset.from_arrays(np.zeros((len(Y), 1)), has)
 
 
 def _deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: Any) -> np.ndarray:
@@ -120,21 +212,15 @@ def _deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: Any) -> np.ndarr
     return part
 
 
-def group_numbers(groups: Any, rows: int) -> np.ndarray:
-    """From 0. A row with no group is one of its own."""
-    if np.shape(groups) != (rows,):
-        raise DataError(f"groups must have one value for each of the {rows} rows; got {np.shape(groups)}.")
-    numbers, names = pd.Series(groups).factorize()
-    numbers[numbers < 0] = len(names) + np.arange(np.sum(numbers < 0))
-    return numbers
-
-
 def _deal_groups(
     has: np.ndarray, shares: np.ndarray, rng: np.random.RandomState, groups: np.ndarray
 ) -> np.ndarray:
     """The groups that hold most of some label go first, each to the part that it overfills least."""
     if (count := groups.max(initial=-1) + 1) < len(shares):
-        raise DataError(f"{count} group(s) cannot be split into {len(shares)} parts. Use smaller groups.")
+        raise DataError(
+            f"{count} group(s) cannot be split into {len(shares)} parts. Ask for fewer, or use smaller groups. "
+            "If IDs or copies made the groups, --independent-rows parts them."
+        )
     held = np.zeros((count, has.shape[1] + 1))
     np.add.at(held, groups, np.column_stack([has, np.ones(len(has))]))
     held /= np.maximum(held.sum(axis=0), 1)

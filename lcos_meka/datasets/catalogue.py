@@ -53,7 +53,8 @@ def published_parts(name: str, folder: str | Path | None = None) -> list[Dataset
     """A data set's one file, or its training file and its test file."""
     name, folder = _known(name), folder or os.environ.get(DATA_VARIABLE)
     *parts, xml = (_find(name, file, folder) for file in CATALOGUE[name]["files"])
-    return [replace(load(part, labels=xml), relation=name, notes=()) for part in parts]
+    # The papers draw their folds row by row.
+    return [replace(load(part, labels=xml, independent_rows=True), relation=name, notes=()) for part in parts]
 
 
 def published_preparation(name: str) -> Preparation:

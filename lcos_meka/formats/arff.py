@@ -9,6 +9,7 @@ import numpy as np
 from lcos_meka._utils.atomic import check_output, replacing, write_atomically
 from lcos_meka._utils.errors import DataError, JavaError, listing
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.label_xml import label_xml, read_label_xml
 from lcos_meka.data.labels import meka_count, relation_with_count
 from lcos_meka.data.remarks import past_exact_integers
@@ -58,7 +59,8 @@ def write_arff(data: Dataset, path: Path) -> list[str]:
     if recoded := [c.name for c in data.columns if c.role == "label" and c.values != ("0", "1")]:
         notes.append(f"These labels are now declared {{0,1}}, as MEKA and Mulan need: {listing(recoded)}.")
     count = meka_count(arranged.positions("label").tolist(), len(data.columns))
-    table = replace(arranged.to_table(), relation=relation_with_count(data.relation, count))
+    relation = marked_relation(relation_with_count(data.relation, count), data.lineage, data.Y)
+    table = replace(arranged.to_table(), relation=relation)
     if orphans := _without_their_parents(data):
         notes.append(
             f"Mulan will refuse the hierarchy: rows have {listing(orphans)} without the parent label."

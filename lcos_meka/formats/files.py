@@ -13,7 +13,8 @@ from lcos_meka.data import remarks
 from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.cells.contents import is_id_name
 from lcos_meka.data.cells.tags import Tags, read_tags
-from lcos_meka.data.dataset import PROVENANCE_COLUMNS, Dataset
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN
 from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
 from lcos_meka.data.matrices import column
 from lcos_meka.data.outputs import with_vectors_gathered
@@ -44,6 +45,7 @@ def load(
     separator: str | None = None,
     decimal: str | None = None,
     encoder: str | Path | None = None,
+    independent_rows: bool = False,
 ) -> Dataset:
     """Read an ARFF, CSV, TSV, Excel, Parquet or multi-label LIBSVM file, plain or as .gz or .bz2; or a frame.
 
@@ -82,6 +84,8 @@ def load(
     encoder : str or Path, optional
         A pretrained sentence encoder, by its name on Hugging Face or its folder. Its vector for a row's
         free text joins the features of every model that is trained on the data. It needs the extra "text".
+    independent_rows : bool, default=False
+        Draw folds row by row. By default rows that are copies of each other, or share an ID, stay together.
 
     Returns
     -------
@@ -123,6 +127,8 @@ def _read_frame(frame: Any, reading: Reading) -> Dataset:
 
 def _labelled(file: DataFile, table: Table) -> Dataset:
     data = _with_label_columns(file, table) if file.reading.tags is None else _with_tags(file, table)
+    if file.reading.independent_rows:
+        data = data.with_independent_rows()
     if file.reading.encoder is None:
         return data
     if not data.text_columns:
@@ -155,7 +161,7 @@ def _with_label_columns(file: DataFile, table: Table) -> Dataset:
     reading = file.reading
     choice = find_labels(table, reading.labels, file.xml)
     options = reading.ignore, reading.text, reading.empty_label, reading.minus_one_label
-    data = Dataset.from_table(table, choice, *options)
+    data = Dataset.from_table(table, choice, *options, features=file.features)
     settle_empty_labels(file, data.Y, data.label_names)
     return data
 
@@ -184,7 +190,7 @@ def _with_tags(file: DataFile, table: Table) -> Dataset:
     ignore, text = (
         _apart_from(style.column, table, named) for named in (file.reading.ignore, file.reading.text)
     )
-    data = Dataset.from_table(others, LabelChoice([]), ignore, text)
+    data = Dataset.from_table(others, LabelChoice([]), ignore, text, features=file.features)
     taken = set(table.names)
     return replace(data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags]), notes=tuple(notes))
 
@@ -194,7 +200,7 @@ def _apart_from(name: str, table: Table, wanted: str | Sequence[str]) -> list[st
     return [names[j] for j in find_columns(names, wanted or ()) if names[j] != name]
 
 
-def save(data: Dataset, path: str | Path) -> list[str]:
+def save(data: Dataset, path: str | Path, *, mark: bool = True) -> list[str]:
     """Write a data set whole or not at all, and never over a file that it was read from.
 
     Parameters
@@ -203,6 +209,9 @@ def save(data: Dataset, path: str | Path) -> list[str]:
     path : str or Path
         Its ending chooses the format: .arff (with Mulan's XML file beside it), .csv, .tsv, .xlsx,
         .parquet or .svm. A further .gz or .bz2 compresses it.
+    mark : bool, default=True
+        Resampled data says so in the file: in ARFF's relation, in a comment of LIBSVM text, and in the
+        column lcos_synthetic of other tables. False leaves that out.
 
     Returns
     -------
@@ -220,7 +229,7 @@ def save(data: Dataset, path: str | Path) -> list[str]:
     """
     path = Path(path)
     check_destination(path, data.files)
-    data = with_vectors_gathered(data)
+    data = with_vectors_gathered(_marked_for(path, data) if mark else replace(data, lineage=None))
     match format_named(path):
         case "arff":
             return arff.write_arff(data, path)
@@ -237,6 +246,17 @@ def save(data: Dataset, path: str | Path) -> list[str]:
 
             return write_libsvm(data, path)
     return write_csv(data, path)
+
+
+def _marked_for(path: Path, data: Dataset) -> Dataset:
+    """Weka would learn from a column, so formats that have another place for the mark get none unasked."""
+    if data.lineage is None:
+        return data
+    if format_named(path) not in ("arff", "libsvm"):
+        return data.with_provenance([SYNTHETIC_COLUMN])
+    if any(column.name in PARENT_COLUMNS for column in data.columns):
+        return data
+    return data.without_carried([SYNTHETIC_COLUMN])
 
 
 def unmarked_columns(data: Dataset, path: Path) -> list[str]:
@@ -265,4 +285,4 @@ def check_destination(path: Path, inputs: Sequence[Path], data: Dataset | None =
     if data is not None and kind == "libsvm":
         from lcos_meka.formats.libsvm import check_libsvm
 
-        check_libsvm(data, path)
+        check_libsvm(_marked_for(path, data), path)

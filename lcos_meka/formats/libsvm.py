@@ -13,6 +13,7 @@ from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import MARK, mark_of
 from lcos_meka.data.matrices import stored, tidy
 from lcos_meka.data.table import Column, Table, label_column, number_text
 from lcos_meka.formats.compression import as_utf8, opener, read_bytes
@@ -28,6 +29,7 @@ def read_libsvm(
 ) -> tuple[Table, int, list[str]]:
     """Features named f1, f2 and so on by their index, then the labels; the labels' count; and notes.
 
+    The table's relation is the mark of resampled data, if the first line's comment has one.
     The format leaves out zeros, so a model's `features` and `labels` get a column even if no line has them.
     """
     content, notes = as_utf8(read_bytes(path), path, reading.encoding), []
@@ -63,7 +65,8 @@ def read_libsvm(
         *(label_column(number_text(n)) for n in numbers),
     )
     matrix, ones = tidy(sparse.hstack([X[:, first:], Y])), np.ones(X.shape[0])
-    return Table("data", columns, matrix, ones, ones == 1), len(numbers), notes
+    mark = MARK.search(content.partition(b"\n")[0].decode())
+    return Table(mark[0] if mark else "", columns, matrix, ones, ones == 1), len(numbers), notes
 
 
 def check_libsvm(data: Dataset, path: Path) -> None:
@@ -106,5 +109,7 @@ def write_libsvm(data: Dataset, path: Path) -> list[str]:
             # A stated zero keeps a line from being empty, and the first line says how wide the table is.
             if indices and (not cells or (row == 0 and X.indices[part][-1] < len(indices) - 1)):
                 cells.append(f"{indices[-1]}:0")
+            if row == 0 and data.lineage is not None:
+                cells.append(f"# {mark_of(data.lineage, data.Y)}")
             stream.write(f"{','.join(labels[j] for j in np.flatnonzero(has))} {' '.join(cells)}\n")
     return notes

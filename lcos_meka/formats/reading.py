@@ -57,6 +57,7 @@ class Reading:
     separator: str | None = None
     decimal: str | None = None
     encoder: str | Path | None = None
+    independent_rows: bool = False
 
     def __post_init__(self) -> None:
         for name in _OTHER_SPELLINGS.keys() | _CHOICES.keys():

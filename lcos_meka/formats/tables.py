@@ -37,6 +37,8 @@ class DataFile:
     """The Mulan file beside it."""
     stated: list[str] = field(default_factory=list)
     """The columns whose kinds the user gave."""
+    features: list[str] = field(default_factory=list)
+    """Those of them that are numeric or nominal."""
 
     def __enter__(self) -> Self:
         return self
@@ -65,7 +67,7 @@ class DataFile:
             from lcos_meka.formats.libsvm import read_libsvm
 
             table, n_labels, notes = read_libsvm(path, reading, [f.name for f in features or ()], labels)
-            table = replace(table, relation=f"{relation}: -C {-n_labels}")
+            table = replace(table, relation=f"{relation}{table.relation}: -C {-n_labels}")
         else:
             return replace(self._sheet_table(kind, features), relation=relation)
         self.notes += notes
@@ -121,6 +123,7 @@ class DataFile:
     def _stated(self, names: Sequence[str]) -> dict[int, str]:
         stated = stated_kinds(names, self.reading.kinds)
         self.stated = [names[position] for position in stated]
+        self.features = [names[j] for j, kind in stated.items() if kind in ("numeric", "nominal")]
         return stated
 
     def _sheet_table(self, kind: str, features: Sequence[Column] | None) -> Table:

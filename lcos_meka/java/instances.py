@@ -8,6 +8,7 @@ from jpype.nio import convertToDirectBuffer
 
 from lcos_meka.data import remarks
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.labels import LabelOption, find_labels, meka_count, relation_with_count
 from lcos_meka.data.table import Table
 from lcos_meka.java.jvm import call, java_class
@@ -56,7 +57,8 @@ def to_instances(data: Dataset) -> Any:
     count = meka_count(positions, len(table.columns))
     assert count is not None
     class_index = count if 0 < count < len(table.columns) else -1
-    table = replace(table, relation=relation_with_count(table.relation, count), class_index=class_index)
+    relation = marked_relation(relation_with_count(table.relation, count), data.lineage, data.Y)
+    table = replace(table, relation=relation, class_index=class_index)
     instances = call("The data could not be handed to Weka", lambda: to_java(table))
     from weka.core.dataset import Instances
 

@@ -85,7 +85,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         Returns
         -------
         Dataset
-            With the same columns. Where the method finds nothing to do, it has the same rows, and a
+            With the same columns, and a `lineage` that marks it as resampled. Where the method finds nothing to do, it has the same rows, and a
             `LcosMekaWarning` says why.
         """
         result, reason = self.resample_quietly(data)
@@ -190,7 +190,14 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         )
         self.sample_indices_ = self.parents_[:, 0].copy()
         self.is_synthetic_ = np.arange(len(Y)) >= len(kept)
-        return data.with_rows(self.parents_[:, 0], X, Y)
+        result = data.with_rows(self.parents_[:, 0], X, Y)
+        if not len(plan.seeds) and np.array_equal(Y, data.Y, equal_nan=True):
+            return result
+        return result.with_lineage(data.full_lineage.resampled(self.is_synthetic_, self._certain_parents()))
+
+    def _certain_parents(self) -> np.ndarray:
+        """`parents_`, with `UNKNOWN` for any that is a guess."""
+        return self.parents_
 
     def _minority(self, problem: Problem) -> np.ndarray:
         """Which labels are minority, by the user's choice or by IRLbl. Sets `minority_labels_`."""

@@ -10,6 +10,7 @@ from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka.data.arrays import as_labels
+from lcos_meka.data.kinship.lineage import UNKNOWN
 from lcos_meka.data.matrices import Matrix, dense, stored, tidy
 from lcos_meka.data.plain import PlainFeatures
 from lcos_meka.neighbors.search import nearest
@@ -65,6 +66,9 @@ class ForeignSampler(Sampler):
             relabelled=sources[stays],
             relabelled_Y=Y[stays],
         )
+
+    def _certain_parents(self) -> np.ndarray:
+        return np.where(self.is_synthetic_[:, None], UNKNOWN, self.parents_)
 
     def _checked_answer(self, answer: Any, n_columns: int) -> tuple[Matrix, np.ndarray]:
         expected = f"{type(self.sampler).__name__}.fit_resample must return X and Y with the columns it got"

@@ -35,6 +35,7 @@ _READING_KEYS = {field.name: TEXT for field in fields(Reading)} | {
     "labels": _NAMES | _PATH | Rule(lambda v: isinstance(v, int), "a count"),
     "encoder": _PATH,
     "no_header": FLAG,
+    "independent_rows": FLAG,
     "sheet": TEXT | whole(0),
 }
 _KEYS = {
@@ -85,7 +86,7 @@ def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path |
         folds = numbered_folds(cells)
     if "groups" in entry:
         data, groups = taken_out(data, "groups", entry["groups"])
-        data = replace(data, groups=groups)
+        data = data.with_groups(groups)
     if test is not None:
         try:
             n_training, data = len(data), _with_test_rows(data, test, entry, base)

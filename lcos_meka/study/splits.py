@@ -9,9 +9,8 @@ import pandas as pd
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.data.folds import folds_of
 from lcos_meka.data.labels import find_columns, fold
-from lcos_meka.data.matrices import column
 
 NEVER_TESTED = 0
 MOST_FOLDS = 1000
@@ -48,8 +47,8 @@ class SplitData:
         if self.given_folds is not None:
             return self.given_folds
         if (n_folds, seed) not in self._drawn:
-            data, folds = self.data, np.empty(len(self.data), dtype=int)
-            for number, (_, test) in enumerate(stratified_folds(data.Y, n_folds, seed, data.groups), 1):
+            folds = np.full(len(self.data), NEVER_TESTED)
+            for number, (_, test) in enumerate(folds_of(self.data, n_folds, seed), 1):
                 folds[test] = number
             self._drawn[n_folds, seed] = folds
         return self._drawn[n_folds, seed]
@@ -68,13 +67,12 @@ def taken_out(data: Dataset, key: str, wanted: Any) -> tuple[Dataset, np.ndarray
     found = data.columns[position]
     if found.role == "label":
         raise DataError(f"{found.name!r} is a label, so it cannot be the {key} too. Name another column.")
-    place = int(np.searchsorted(data.positions(found.role), position))
-    cells = column(data.X if found.role == "feature" else data.carried, place)
-    texts = np.array([text.strip() or None for text in found.texts(cells)], dtype=object)
+    texts = np.array([text.strip() or None for text in data.texts(found)], dtype=object)
     if found.role == "carried":
         return replace(
             data, columns=tuple(replace(c, content="ignored") if c is found else c for c in data.columns)
         ), texts
+    place = data.feature_names.index(found.name)
     return data.select(np.delete(np.arange(data.X.shape[1]), place), np.arange(data.Y.shape[1])), texts
 
 

@@ -13,7 +13,7 @@ from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.estimators import last_part, parameters_of
 from lcos_meka.classifiers import metrics
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.data.folds import folds_of
 from lcos_meka.java.meka import MekaClassifier
 from lcos_meka.java.mulan import MulanClassifier
 from lcos_meka.java.weka import WekaClassifier
@@ -51,7 +51,7 @@ class Tuning:
         tried = np.sort(np.random.default_rng(seed).permutation(len(candidates))[: self.max_candidates])
         candidates, totals = [candidates[place] for place in tried], np.zeros(len(tried))
         for repeat in range(self.repeats):
-            for inner, held_out in stratified_folds(training.Y, self.folds, seed + repeat, training.groups):
+            for inner, held_out in folds_of(training, self.folds, seed + repeat):
                 test = training.take(held_out)
                 totals += [
                     metrics.score(test.Y, *model.predict_with_confidences(test))[self.metric] or 0.0

@@ -98,7 +98,7 @@ def test_scattered_and_reversed_labels_are_recoded_and_moved_with_a_note(tmp_pat
 
 def test_a_hierarchy_and_provenance_are_written(tmp_path):
     data, lcos = replace(mixed(), hierarchy={"rare": "common"}), LCOS(random_state=0)
-    save(lcos.resample(data).with_provenance(lcos.is_synthetic_, lcos.parents_), tmp_path / "out.arff")
+    save(lcos.resample(data).with_provenance(), tmp_path / "out.arff")
     back = load(tmp_path / "out.arff")
     assert back.hierarchy == data.hierarchy and back.feature_names == data.feature_names
     np.testing.assert_array_equal(back.carried, np.column_stack([lcos.is_synthetic_, lcos.parents_ + 1]))

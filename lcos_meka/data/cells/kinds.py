@@ -15,6 +15,7 @@ from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.cells.contents import is_id_name
 from lcos_meka.data.cells.dates import is_date
 from lcos_meka.data.cells.numerals import Numerals, comma_numbers, is_missing, mask, plain_numbers
+from lcos_meka.data.kinship.marks import SYNTHETIC_COLUMN, said_to_be_added
 from lcos_meka.data.labels import truth_of
 from lcos_meka.data.table import MISSING_WORDS, Column, number_text
 
@@ -58,7 +59,8 @@ def read_columns(
     `stated` overrules the rule by position: "numeric", "nominal", "text", "ignore", "tags", or
     "verbatim" for texts that stay exactly as they are.
     """
-    readers = [_Reader(name, cells[j], stated.get(j), origin) for j, name in enumerate(names)]
+    originals = _original_rows(names, cells)
+    readers = [_Reader(name, cells[j], stated.get(j), origin, originals) for j, name in enumerate(names)]
     matrix = np.empty((len(cells[0]) if len(cells) else 0, len(names)), order="F")
     columns: dict[int, Column] = {}
     for j, reader in enumerate(readers):
@@ -96,6 +98,14 @@ def read_columns(
     return Typed([columns[j] for j in range(len(names))], matrix, mark, notes)
 
 
+def _original_rows(names: Sequence[str], cells: Sequence[Any]) -> np.ndarray | slice:
+    """Kinds are judged by these, since added rows make texts recur and row numbers repeat."""
+    if SYNTHETIC_COLUMN not in names:
+        return slice(None)
+    said = np.asarray(cells[list(names).index(SYNTHETIC_COLUMN)]).astype(str)
+    return ~said_to_be_added(said)
+
+
 def _decimal_mark(written: list["_Reader"], plain: list["_Reader"], origin: Origin) -> str:
     """The one mark that suits all the numbers of a table."""
     if not any(reader.holds(",") or reader.numerals.needing(",").any() for reader in written):
@@ -126,7 +136,10 @@ def _decimal_mark(written: list["_Reader"], plain: list["_Reader"], origin: Orig
 class _Reader:
     """Reads one column. Slow work is done on its distinct texts, which `_codes` spreads over the rows."""
 
-    def __init__(self, name: str, cells: Any, stated: str | None, origin: Origin) -> None:
+    def __init__(
+        self, name: str, cells: Any, stated: str | None, origin: Origin, originals: np.ndarray | slice
+    ) -> None:
+        self._originals = originals
         self._name, self._given, self._stated, self._origin = name, cells, stated, origin
         self.is_text = not isinstance(cells, np.ndarray)
         self.doubt: str | None = None
@@ -152,7 +165,7 @@ class _Reader:
         if self._stated != "numeric":
             if is_id_name(self._name) and not np.any((numbers < 0) | (numbers % 1 > 0)):
                 return self._as_carried()
-            if _counts_rows(numbers):
+            if _counts_rows(numbers[self._originals]):
                 return Column(self._name, role="carried"), numbers
         return Column(self._name), numbers
 
@@ -175,7 +188,7 @@ class _Reader:
             self.doubt = (
                 f"A column of mostly numbers was taken as text, since it holds {self.where(self._words)}."
             )
-        most = min(MOST_NOMINAL_VALUES, max(len(self._codes) / 2, 2))
+        most = min(MOST_NOMINAL_VALUES, max(len(self._codes[self._originals]) / 2, 2))
         if len(few) <= most and not all(map(is_date, few)):
             return self._as_nominal(_BLANK)
         return self.as_string(_BLANK)

@@ -1,0 +1,55 @@
+"""Groups of rows, as a number for each row: given ones, and those of ID columns whose values repeat."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from lcos_meka._utils.errors import DataError
+
+_FEWEST_GROUPS = 8  # Five folds, with five more inside each, need seven.
+_LARGEST_SHARE = 1 / 3
+
+
+def group_numbers(groups: Any, rows: int) -> np.ndarray:
+    """From 0. A row with no group is one of its own."""
+    if np.shape(groups) != (rows,):
+        raise DataError(f"groups must have one value for each of the {rows} rows; got {np.shape(groups)}.")
+    numbers, names = pd.Series(groups).factorize()
+    numbers[numbers < 0] = len(names) + np.arange(np.sum(numbers < 0))
+    return numbers
+
+
+def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The smallest groups that part no group of either. They are numbered in the order of the rows."""
+    size = len(first)
+    links = sparse.coo_matrix((np.ones(size), (first, second + size)), shape=(2 * size, 2 * size))
+    return group_numbers(connected_components(links, directed=False)[1][first], size)
+
+
+def id_groups(ids: Mapping[str, np.ndarray], judged: np.ndarray) -> tuple[np.ndarray | None, tuple[str, ...]]:
+    """The groups that these columns' cells give, and the columns that gave them.
+
+    Only the `judged` rows decide. Finer columns come first, and one that would leave too few groups for
+    folds is passed over.
+    """
+    numbered = {name: group_numbers(cells, len(cells)) for name, cells in ids.items()}
+    counts = {name: len(np.unique(numbers[judged])) for name, numbers in numbered.items()}
+    groups = None
+    names = []
+    for name in sorted(numbered, key=lambda name: -counts[name]):
+        if counts[name] == judged.sum():
+            continue
+        candidate = numbered[name] if groups is None else joined(groups, numbered[name])
+        if _can_fill_folds(candidate[judged]):
+            groups = candidate
+            names.append(name)
+    return groups, tuple(names)
+
+
+def _can_fill_folds(groups: np.ndarray) -> bool:
+    sizes = np.bincount(groups)
+    return bool(np.count_nonzero(sizes) >= _FEWEST_GROUPS and sizes.max() <= _LARGEST_SHARE * len(groups))
