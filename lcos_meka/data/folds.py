@@ -218,8 +218,8 @@ def _deal_groups(
     """The groups that hold most of some label go first, each to the part that it overfills least."""
     if (count := groups.max(initial=-1) + 1) < len(shares):
         raise DataError(
-            f"{count} group(s) cannot be split into {len(shares)} parts. Ask for fewer, or use smaller groups. "
-            "If IDs or copies made the groups, --independent-rows parts them."
+            f"{count} group(s) cannot be split into {len(shares)} parts. Ask for fewer, or use smaller "
+            "groups. If IDs or copies made the groups, --independent-rows parts them."
         )
     held = np.zeros((count, has.shape[1] + 1))
     np.add.at(held, groups, np.column_stack([has, np.ones(len(has))]))

@@ -85,8 +85,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         Returns
         -------
         Dataset
-            With the same columns, and a `lineage` that marks it as resampled. Where the method finds nothing to do, it has the same rows, and a
-            `LcosMekaWarning` says why.
+            With the same columns, and a `lineage` that marks it as resampled. Where the method finds
+            nothing to do, it has the same rows, and a `LcosMekaWarning` says why.
         """
         result, reason = self.resample_quietly(data)
         if reason:

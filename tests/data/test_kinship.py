@@ -161,6 +161,13 @@ def test_rows_that_are_equal_by_chance_are_no_copies(n_values, n_columns, repeat
     np.testing.assert_array_equal(folds_of(data, 5, 0)[0][1], stratified_folds(data.Y, 5, 0)[0][1])
 
 
+def test_answers_that_go_together_make_no_copies():
+    rng = np.random.default_rng(0)
+    X = (rng.random((3, 30)) < 0.4)[rng.integers(3, size=1000)] ^ (rng.random((1000, 30)) < 0.05)
+    groups = fold_groups(Dataset.from_arrays(X, labels(1000)))
+    assert len(np.unique(X, axis=0)) < 600 and (groups is None or groups.max() > 980)
+
+
 def test_an_id_whose_values_repeat_gives_the_groups_also_after_the_feature_step():
     patients = np.arange(200) // 4
     frame = pd.DataFrame({"patient_id": patients, "ward_id": np.arange(200) % 3, "said": sentences(200)})
