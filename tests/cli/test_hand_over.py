@@ -65,7 +65,7 @@ def test_train_makes_auto_and_reports_on_it(folder):
 @pytest.mark.parametrize(
     ("flags", "made"),
     [
-        (["--set", "n_estimators=2"], lm.ResamplingEnsemble),
+        (["--learner", "FastMLkNN", "--set", "n_estimators=2"], lm.ResamplingEnsemble),
         (["--sampler", "thresholds"], lm.TunedThresholds),
         (["--learner", "Logistic", "--sampler", "none"], lm.LogisticClassifier),
         (["--learner", "auto", "--set", "parts=[logistic]"], lm.RareLabelClassifier),
@@ -112,5 +112,5 @@ def test_evaluate_names_labels_that_the_file_lacks_or_never_has(folder):
     result = command("evaluate", folder / "model", folder / "none.csv", "-o", folder / "none")
     assert "No row has 'scarce'" in result.stderr and "Average precision" in result.stdout
     test.drop(columns="scarce").to_csv(folder / "lacking.csv", index=False)
-    with pytest.raises(lm.DataError, match="lacks the labels 'scarce'"):
+    with pytest.raises(lm.DataError, match="lack the labels 'scarce'"):
         command("evaluate", folder / "model", folder / "lacking.csv")

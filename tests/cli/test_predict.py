@@ -81,7 +81,7 @@ def test_the_models_labels_say_how_a_lone_cell_of_tags_is_parted(predict, cell, 
 
 
 def test_true_labels_that_are_not_there_cannot_be_kept(predict):
-    with pytest.raises(DataError, match="lacks the labels 'tall q', 'r'"):
+    with pytest.raises(DataError, match="lack the labels 'tall q', 'r'"):
         predict("x,kind,p\n0.5,1,0\n", "--keep-labels")
 
 
@@ -134,12 +134,12 @@ def test_resample_names_keep_whole_only_if_it_wrote_fractions(tmp_path):
     assert "keep_whole" not in invoke(*command, "--set", "keep_whole=true").stderr
 
 
-def test_a_row_number_that_resampling_repeats_is_named_on_writing_and_on_reading(tmp_path):
+@pytest.mark.parametrize("sampler", ["mlsol", "mlrus"])
+def test_a_row_number_is_no_feature_after_resampling(tmp_path, sampler):
     rows = "".join(f"{i},{i % 7}.5,{i % 2},{int(i % 5 == 0)}\n" for i in range(80))
     (source := tmp_path / "in.csv").write_text("Rank,ph,moss,fern\n" + rows)
-    said = invoke("resample", source, "-o", tmp_path / "out.csv", "--labels", -2, "--sampler", "mlsol").stderr
-    assert "give 'Rank' to --ignore" in said
-    assert "row number: 'Rank'" in load(tmp_path / "out.csv", labels=-2).notes[0]
+    invoke("resample", source, "-o", tmp_path / "out.csv", "--labels", -2, "--sampler", sampler)
+    assert load(tmp_path / "out.csv", labels=-2).feature_names == ["ph"]
 
 
 def test_a_model_of_text_reads_a_lone_row_as_text_and_notes_when_there_is_none(tmp_path):

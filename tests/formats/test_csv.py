@@ -93,7 +93,7 @@ def test_ids_text_and_dates_are_carried_and_the_notes_say_so(read):
 def test_original_cells_go_back_as_typed_and_new_ones_in_their_style(read, tmp_path):
     text = CLEAN.replace(",", ";").replace(".", ",").replace(";0\n", ";no\n").replace(";1\n", ";YES\n")
     result = MLSOL(2, random_state=0).resample(read(text))
-    save(result, output := tmp_path / "out.csv")
+    save(result, output := tmp_path / "out.csv", mark=False)
     assert output.read_bytes().startswith(text.encode()) and "." not in output.read_text()
     assert {line.rpartition(";")[2] for line in output.read_text().splitlines()[1:]} == {"no", "YES"}
     assert_same_rows(load(output, labels=-2), result)

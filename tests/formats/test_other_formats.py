@@ -58,7 +58,7 @@ def test_a_sheet_reads_as_its_csv_and_is_written_back(frame, tmp_path):
     assert data.features == same.features and data.text_columns == same.text_columns
 
     result = MLSOL(random_state=0).resample(data)
-    save(result, output := tmp_path / "out.xlsx")
+    save(result, output := tmp_path / "out.xlsx", mark=False)
     assert_same_rows(load(output, labels=-2), result)
     cells = list(openpyxl.load_workbook(output).active.rows)
     assert [cell.value for cell in cells[2][:2]] == ["00001", datetime(2024, 1, 2)]
@@ -84,7 +84,7 @@ def test_parquet_reads_as_its_csv_and_keeps_its_types(frame, tmp_path):
     result = MLSOL(random_state=0, keep_whole=True).resample(data)
     save(result, output := tmp_path / "out.parquet")
     assert_same_rows(load(output, labels="moss,fern"), result)
-    pd.testing.assert_frame_equal(pd.read_parquet(output)[:40], frame)
+    pd.testing.assert_frame_equal(pd.read_parquet(output)[:40].drop(columns="lcos_synthetic"), frame)
 
 
 @pytest.mark.parametrize("as_cell", [list, lambda tags: [{"id": 1, "name": tag} for tag in tags]])

@@ -36,7 +36,7 @@ def test_an_unrelated_xml_file_does_not_stop_the_reading(arff):
 def test_long_integers_stay_whole_in_csv_and_arff_says_that_it_rounds_them(read, tmp_path):
     rows = [f"{2**60 + i * i},{i % 7}.5,{i % 2},{int(i % 5 == 0)}" for i in range(30)]
     result = MLSOL(random_state=0).resample(read("\n".join(["stamp,x,moss,fern", *rows])))
-    assert save(result, tmp_path / "out.csv") == []
+    assert save(result, tmp_path / "out.csv", mark=False) == []
     assert (tmp_path / "out.csv").read_text().splitlines()[1:31] == rows
     assert "rounded in 'stamp'" in save(result, tmp_path / "out.arff")[-1]
     assert "rounded in 'stamp'" in load(tmp_path / "out.arff").notes[0]

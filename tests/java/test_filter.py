@@ -91,7 +91,10 @@ def test_labels_that_meka_moved_get_a_count_that_says_so():
     rows = mixed().to_instances()
     java_class("meka.core.MLUtils").prepareData(rows.jobject)
     result = filtered(rows, LCOS_FILTER)
-    assert (rows.relationname, result.relationname) == ("plots: -C -6", "plots: -C 6")
+    assert rows.relationname == "plots: -C -6"
+    assert result.relationname.startswith("plots lcos-resampled-150-") and result.relationname.endswith(
+        ": -C 6"
+    )
     assert_same_rows(Dataset.from_instances(result), LCOS(random_state=1).resample(mixed()))
 
 

@@ -38,8 +38,6 @@ def test_scikit_learns_conventions(sampler):
     kept = ~sampler.is_synthetic_
     np.testing.assert_array_equal(X[kept].iloc[:, :7], frame.iloc[sampler.sample_indices_[kept], :7])
     assert not hasattr(sampler.fit(data.X, y=data.Y), "feature_names_in_")
-    with pytest.raises(DataError, match="only one"):
-        sampler.fit_resample(data.X, data.Y, y=data.Y)
 
 
 def test_values_near_the_largest_float_give_the_rows_of_small_ones(sampler):

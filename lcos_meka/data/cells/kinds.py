@@ -22,6 +22,7 @@ from lcos_meka.data.table import MISSING_WORDS, Column, number_text
 MOST_NOMINAL_VALUES = 50
 _BLANK = ("", "?")
 _LONGEST_BLANK = 8
+_FEWEST_COUNTED = 10
 _MANY_TEXTS = 10_000
 _SHORT_INTEGER = r"^(0|-?[1-9]\d{0,14})?$"
 
@@ -313,9 +314,12 @@ class _Reader:
 
 
 def _counts_rows(numbers: np.ndarray) -> bool:
-    if len(numbers) < 10 or numbers[0] not in (0, 1) or numbers[9] != numbers[0] + 9:
+    """Whether they count up from the start, perhaps with the gaps that a split or an undersampler leaves."""
+    if len(numbers) < _FEWEST_COUNTED or not 0 <= numbers[0] < _FEWEST_COUNTED:
         return False
-    return bool(np.all(np.diff(numbers) == 1))
+    if not numbers[0] < numbers[-1] < 2 * len(numbers):
+        return False
+    return bool(np.all(np.diff(numbers) > 0) and np.all(numbers % 1 == 0))
 
 
 def _is_shortest(text: str) -> bool:
