@@ -1,10 +1,10 @@
 """What users stored with a release opens in every later one. Never make these samples again."""
 
+from itertools import product
 import json
 import pickle
 import shutil
 import zipfile
-from itertools import product
 
 import joblib
 import numpy as np
@@ -24,7 +24,6 @@ from lcos_meka import (
     write_report,
 )
 from lcos_meka.bridge import service
-from lcos_meka.data.kinship.marks import unmarked_relation
 from lcos_meka.java.jvm import java_class
 from lcos_meka.messages.message import unpack
 from lcos_meka.study import planning
@@ -104,8 +103,6 @@ def test_a_released_jars_request_gets_the_reply_that_it_did(number):
     for field, values in unpack(recorded).items():
         if field == "error":
             assert reply[field][0].startswith("There is no sampler 'absent'")
-        elif field == "relation":
-            assert unmarked_relation(reply[field][0]) == values[0]
         else:
             np.testing.assert_array_equal(reply[field], values, err_msg=field)
 
