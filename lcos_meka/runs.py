@@ -12,6 +12,7 @@ from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.parameters import whole
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import fold_notes
 from lcos_meka.java.installation import jvm_flags
 from lcos_meka.java.runtime import jvm_library
 from lcos_meka.methods.registry import needs_java
@@ -81,6 +82,7 @@ def compare(
     base_learner: str | None = None,
     test: Dataset | str | Path | bool | None = None,
     groups: Any = None,
+    independent_rows: bool | None = None,
     fold_column: Any = None,
     metrics: str | Sequence[str] | None = None,
     reference: str | None = None,
@@ -91,7 +93,7 @@ def compare(
     Parameters
     ----------
     data : Dataset, path or str
-        A data set, its file, or the name of a public one.
+        A data set, its file, or the name of a public one. Resampled data is refused.
     samplers : list or str, default=("none", "lcos")
         Objects with `fit_resample`, or texts such as "mlsol(k_neighbors=3)", "none", "thresholds",
         "ensemble" and "package.module:Class(a=1)". One text may list several, with commas.
@@ -116,6 +118,10 @@ def compare(
         Train on all of `data`, and test on these rows. True means a public set's own test file.
     groups : str or array-like, optional
         A column, or a value for each row. Rows that share a value stay in one fold, inner folds too.
+        By default an ID column whose values repeat gives the groups.
+    independent_rows : bool, optional
+        Draw folds row by row, even where rows are copies or share an ID. By default only the public sets'
+        folds are, as in the papers.
     fold_column : str or array-like, optional
         A column, or a value for each row, that gives its fold. Rows marked "train" or -1 are never tested.
     metrics : list of str, optional
@@ -137,7 +143,12 @@ def compare(
     >>> resampled > without
     True
     """
-    splitting = {"test": test, "groups": groups, "fold_column": fold_column}
+    splitting = {
+        "test": test,
+        "groups": groups,
+        "fold_column": fold_column,
+        "independent_rows": independent_rows,
+    }
     table = {
         "title": "Comparison of samplers",
         "datasets": [{**as_entry(data), **{key: v for key, v in splitting.items() if v is not None}}],
@@ -168,7 +179,8 @@ def _run(
     for name in (MANIFEST, FOLDS, *OUTPUTS):
         check_output(store.folder / name, [file for split in datasets.values() for file in split.data.files])
     folds = folds_table(spec, datasets)
-    for advice in _advice(spec, learners):
+    kept_together = [f"{name}: {note}" for name, split in datasets.items() for note in fold_notes(split.data)]
+    for advice in (*kept_together, *_advice(spec, learners)):
         warnings.warn(advice, LcosMekaWarning, stacklevel=3)
     with store.in_use():
         write_atomically(store.folder / FOLDS, csv_text(folds))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from lcos_meka import LCOS, Dataset, MulanClassifier, load_dataset
 from lcos_meka._utils.atomic import write_atomically
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.data.folds import folds_of
 from lcos_meka.java.mulan import mulans_own
 
 TARGETS = {
@@ -38,7 +38,7 @@ class MulansOwn(MulanClassifier):
 
 def first_fold(name: str) -> tuple[Dataset, Dataset]:
     data = load_dataset(name)
-    training, test = stratified_folds(data.Y, 5, 0)[0]
+    training, test = folds_of(data, 5, 0)[0]
     return data.take(training), data.take(test)
 
 

@@ -23,7 +23,7 @@ import lcos_meka as lm
 from experiments.peers import learners
 from experiments.peers.public_sets import measure, score
 from experiments.peers.rules import make_rules
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.data.folds import folds_of
 
 Lines = Iterator[dict[str, Any]]
 _FILM_NUMBERS = ["Year", "Runtime (Minutes)", "Rating", "Votes", "Revenue (Millions)", "Metascore"]
@@ -113,7 +113,7 @@ def resampling() -> Lines:
 
 def _first_fold(name: str) -> tuple[lm.Dataset, lm.Dataset]:
     data = lm.load_dataset(name)
-    training, test = stratified_folds(data.Y, 5, seed=0)[0]
+    training, test = folds_of(data, 5, seed=0)[0]
     return data.take(training), data.take(test)
 
 

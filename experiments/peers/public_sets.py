@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 import lcos_meka
 from experiments.peers import learners
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.data.folds import folds_of
 
 DESIGN_SETS = ("flags", "birds", "medical", "yeast", "enron", "stackex-chess", "corel5k", "yahoo-arts")
 OTHER_SETS = (
@@ -37,7 +37,7 @@ def run(output: Path, methods: Sequence[str], datasets: Sequence[str]) -> None:
     done = set(pd.read_csv(output)[place].itertuples(index=False)) if output.exists() else set()
     for name in datasets:
         data = lcos_meka.load_dataset(name)
-        folds = stratified_folds(data.Y, 5, seed=0)[: 5 if name in _SMALLEST else 1]
+        folds = folds_of(data, 5, seed=0)[: 5 if name in _SMALLEST else 1]
         for fold, (training, test) in enumerate(folds, 1):
             for method in methods:
                 if (name, fold, method) not in done:

@@ -5,6 +5,7 @@ import typer
 
 from lcos_meka.cli import options, study_options
 from lcos_meka.cli.output import read
+from lcos_meka.cli.resampled import HONEST_COMPARISON, refusal
 from lcos_meka.cli.study_output import print_results
 
 
@@ -66,8 +67,11 @@ def run(
     """Cross-validate samplers and learners on a file. Only the training folds are resampled."""
     from lcos_meka import compare, show_progress
 
+    data = read(file, reading)
+    if data.lineage is not None:
+        raise refusal(file, reading, *HONEST_COMPARISON)
     # The test file is read with the same options.
-    entry = {"data": read(file, reading), **{key: value for key, value in vars(reading).items() if value}}
+    entry = {"data": data, **{key: value for key, value in vars(reading).items() if value}}
     with show_progress():
         results = compare(
             entry,

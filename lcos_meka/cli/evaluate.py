@@ -7,6 +7,7 @@ import typer
 
 from lcos_meka.cli import options
 from lcos_meka.cli.output import note, print_table, start_java_for
+from lcos_meka.cli.resampled import HONEST_TEST, refusal
 
 
 @options.reads_file
@@ -31,29 +32,43 @@ def run(
     from lcos_meka.classifiers.metrics import METRICS
     from lcos_meka.models.new_rows import read_for_model
     from lcos_meka.models.predictions import doubtful_features
+    from lcos_meka.models.saved import training_digest
+    from lcos_meka.models.training_rows import rows_digest
     from lcos_meka.report.evaluation import OUTPUTS, absent_labels, evaluation
 
     for path in [output / name for name in OUTPUTS] if output else ():
         check_output(path, [model, file])
     fitted = load_model(model)
     rows = read_for_model(fitted, file, reading, with_labels=True)
+    if rows.is_resampled:
+        raise refusal(file, reading, *HONEST_TEST)
     assert rows.Y is not None
     prediction = fitted.predict_with_confidences(rows.table)
     found = evaluation(rows.Y, prediction, fitted.label_names_)
     notes = [*rows.notes, *doubtful_features(fitted, rows.table), *absent_labels(found)]
+    title = f"{model.name} on {file.name}"
+    heading = f"{found['rows']} rows"
+    if training_digest(model) == rows_digest(fitted, rows.table):
+        found["training_scores"] = True
+        title = f"Training scores of {title}"
+        heading = f"Training scores, {heading}"
+        notes.append(
+            f"These are training scores: the model was trained on the rows of {file.name}, and will do worse "
+            "on new ones. Set test rows aside with lcos-meka split before you train."
+        )
     for text in notes:
         note(text)
     if as_json:
         typer.echo(json.dumps(found, indent=2))
     else:
-        overall = ((title, "n/a" if found[key] is None else found[key]) for key, title in METRICS.items())
-        print_table([f"{found['rows']} rows", ""], overall)
+        overall = ((name, "n/a" if found[key] is None else found[key]) for key, name in METRICS.items())
+        print_table([heading, ""], overall)
         typer.echo()
         print_labels(found)
     if output is not None:
         from lcos_meka.report.evaluation_page import write_evaluation
 
-        write_evaluation(output, f"{model.name} on {file.name}", found, rows.Y, prediction.confidences, notes)
+        write_evaluation(output, title, found, rows.Y, prediction.confidences, notes)
         typer.echo(f"\nWrote {output / OUTPUTS[0]}, and {' and '.join(OUTPUTS[1:])} beside it.", err=as_json)
 
 

@@ -44,7 +44,8 @@ def run(
     with show_progress():
         result, _ = method.resample_quietly(data)
     notes = list(method.notes_)
-    if method.get_params().get("keep_whole") is False and (broken := broken_columns(data, result)):
+    broken = broken_columns(data, result) if "keep_whole" in method.get_params() else []
+    if broken:
         notes.append(
             "New rows hold fractions, or no single 1, in whole-number or one-hot columns: "
             f"{listing(broken)}. --set keep_whole=true prevents that."

@@ -6,6 +6,7 @@ import typer
 from lcos_meka._utils.errors import ParameterError, listing
 from lcos_meka.cli import options
 from lcos_meka.cli.output import note, print_table, read, start_java_for
+from lcos_meka.cli.resampled import HONEST_TEST, refusal
 
 
 @options.reads_file
@@ -30,16 +31,19 @@ def run(
     if train.resolve() == test.resolve():
         raise ParameterError(f"--train and --test both name {train}. Give each a file of its own.")
     start_java_for(reading, file, train, test)
-    from lcos_meka.data.folds import stratified_split
+    from lcos_meka.data.folds import fold_notes, stratified_split
     from lcos_meka.formats.files import check_destination, save, unmarked_columns
     from lcos_meka.study.splits import taken_out
 
     data = read(file, reading)
+    if data.lineage is not None:
+        raise refusal(file, reading, *HONEST_TEST)
     for path in (train, test):
         check_destination(path, data.files, data)
-    cells = None if groups is None else taken_out(data, "groups", groups)[1]
-    parts = stratified_split(data, test_size, groups=cells, random_state=seed)
-    notes = [*save(parts[0], train), *save(parts[1], test), *unmarked_columns(data, train)]
+    if groups is not None:
+        data = data.with_groups(taken_out(data, "groups", groups)[1])
+    parts = stratified_split(data, test_size, random_state=seed)
+    notes = [*fold_notes(data), *save(parts[0], train), *save(parts[1], test), *unmarked_columns(data, train)]
 
     counts = [(part.Y == 1).sum(axis=0).tolist() for part in parts]
     rows = list(zip(data.label_names, *counts, strict=True))

@@ -55,8 +55,10 @@ def run(
     from lcos_meka import save_model, show_progress
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
+    from lcos_meka.data.folds import fold_notes
     from lcos_meka.features.pretrained import SUGGESTED
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
+    from lcos_meka.models.training_rows import holds_training_rows
     from lcos_meka.study.splits import taken_out
 
     model = _checked_model(learner, sampler, settings or (), objective, seed, base_learner)
@@ -79,15 +81,24 @@ def run(
         note(hint)
     with show_progress():
         model.fit(data)
-    save_model(model, output)
+    save_model(model, output, trained_on=data)
+    if hasattr(model, "predicted_shares_"):
+        for text in fold_notes(data):
+            note(text)
+    if holds_training_rows(model):
+        note(
+            f"{output} holds training rows, since its learner keeps them. Give it only to those who may see "
+            "the data. The default learner, auto, keeps none."
+        )
+    originals = data.take(data.original_rows)
     if isinstance(model, RareLabelClassifier):
         _print_findings(model, data)
     elif hasattr(model, "predicted_shares_"):
-        shares = (data.Y == 1).mean(axis=0), model.predicted_shares_
+        shares = (originals.Y == 1).mean(axis=0), model.predicted_shares_
         rows = zip(data.label_names, *shares, model.thresholds_, strict=True)
         print_table(["Label", "Share of rows", "Share predicted", "Threshold"], rows)
     if hasattr(model, "predicted_shares_"):
-        _note_false_alarms(model, data)
+        _note_false_alarms(model, originals)
     typer.echo(f"Wrote {output}: {type(model).__name__} on {len(data)} rows and {data.Y.shape[1]} labels.")
 
 
@@ -133,13 +144,16 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
 
 
 def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
+    import numpy as np
+
     from lcos_meka.classifiers.cutoffs import cut
     from lcos_meka.report.evaluation import evaluation
 
-    found = evaluation(
-        data.Y[data.weights > 0], cut(model.oof_probabilities_, model.thresholds_), data.label_names
-    )
-    typer.echo("Out of fold, which is on rows that each learner did not see:")
+    scored = np.isfinite(model.oof_probabilities_).all(axis=1)
+    answers = cut(model.oof_probabilities_[scored], model.thresholds_)
+    found = evaluation(data.Y[data.weights > 0][scored], answers, data.label_names)
+    rows_scored = "rows" if data.lineage is None else "original rows that the sampler kept, and"
+    typer.echo(f"Out of fold, which is on {rows_scored} that each learner did not see:")
     print_labels(found, {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_})
     typer.echo(f"Macro-F1 {found['macro_f1']:.3f}, Hamming loss {found['hamming_loss']:.3f}\n")
     if rows := [(label, ", ".join(names)) for label, names in model.top_features_.items() if names]:

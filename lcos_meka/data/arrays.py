@@ -66,6 +66,10 @@ def as_matrix(X: Any) -> Matrix:
     return tidy(matrix) if sparse.issparse(matrix) else matrix
 
 
+def holds_integers(X: Any) -> bool:
+    return (X if sparse.issparse(X) else np.asarray(X)).dtype.kind in "iub"
+
+
 def label_values(Y: Any) -> np.ndarray:
     values = Y.to_numpy(dtype=float, na_value=np.nan) if is_frame(Y) else dense(Y)
     return np.asarray(values).astype(np.float64)

@@ -13,7 +13,7 @@ from scipy import sparse
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data import arrays, remarks
 from lcos_meka.data import labels as label_rules
-from lcos_meka.data.cells import vectors
+from lcos_meka.data.cells import giveaways, vectors
 from lcos_meka.data.cells.contents import content_of, is_id_name
 from lcos_meka.data.kinship import marks
 from lcos_meka.data.kinship.lineage import Lineage
@@ -27,6 +27,8 @@ from lcos_meka.data.matrices import (
     take_columns,
 )
 from lcos_meka.data.table import LEARNED_FROM, Column, Role, Table, label_column, unused_name
+
+_SAMPLED_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,14 +152,13 @@ class Dataset:
         """
         kinds = {"numeric": numeric, "text": text, "ignore": ignore}
         if arrays.has_typed_columns(X) or any(map(len, kinds.values())):
-            data = _from_frame(X, categorical_features, kinds)
+            data = _from_frame(X, Y, categorical_features, kinds)
         else:
             features, matrix = arrays.array_columns(arrays.as_matrix(X), categorical_features)
             arrays.check_finite(matrix, [feature.name for feature in features])
             data = Dataset.from_columns(matrix, np.empty((matrix.shape[0], 0)), features, [])
-        labels, names, notes = arrays.named_labels(Y, len(data))
-        notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
-        data = replace(data.with_labels(labels, names), notes=(*data.notes, *notes))
+            data = replace(data, keeps_whole=arrays.holds_integers(X))
+            data = _with_given_labels(data, X, Y)
         return data.with_independent_rows() if independent_rows else data
 
     @classmethod
@@ -199,7 +200,22 @@ class Dataset:
         data = data._with_id_groups(features)._with_vectors_spread()
         arrays.check_finite(data.X, data.feature_names)
         notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
-        return replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+        data = replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+        return data.without_giveaways([*features, *(table.names[position] for position in stated)])
+
+    def without_giveaways(self, stated: Collection[str]) -> "Dataset":
+        """Any column that only spells out the labels is carried unused, unless its kind was `stated`."""
+        found = _giveaways(self).difference(stated)
+        if not found:
+            return self
+        columns = tuple(
+            replace(c, role="carried", content="labels") if c.name in found else c for c in self.columns
+        )
+        carried = [
+            self.cells(old) for old, new in zip(self.columns, columns, strict=True) if new.role == "carried"
+        ]
+        kept = [j for j, name in enumerate(self.feature_names) if name not in found]
+        return replace(self, X=take_columns(self.X, kept), columns=columns, carried=np.column_stack(carried))
 
     def _with_id_groups(self, features: Collection[str]) -> "Dataset":
         """A column that is named as an ID counts even if it is ignored, or declared a feature by its file."""
@@ -468,8 +484,36 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
     return given
 
 
-def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
-    """Still without labels."""
+def _giveaways(data: Dataset) -> set[str]:
+    """Judged by an even sample of the original rows whose labels are known."""
+    if not data.label_names:
+        return set()
+    rows = np.flatnonzero(_judged_rows(data.lineage, len(data)) & ~np.isnan(data.Y).any(axis=1))
+    sample = data.take(rows[:: len(rows) // _SAMPLED_ROWS + 1])
+    has = sample.Y == 1
+    found = set()
+    if not sparse.issparse(data.X):
+        are_codes = giveaways.code_the_label_sets(sample.X, has)
+        found = {data.features[j].name for j in np.flatnonzero(are_codes) if not data.features[j].made_of}
+    candidates = [*data.sources, *(feature for feature in data.features if len(feature.values) > 2)]
+    for column in candidates:
+        is_free_text = column.content == "text"
+        if is_free_text and len(data.sources) + len(data.features) == 1:
+            break  # Its words are all there is to learn from.
+        is_code = giveaways.code_the_label_sets(sample.cells(column)[:, None], has)[0]
+        texts = sample.texts(column).tolist()
+        if is_code or giveaways.names_the_labels(texts, has, data.label_names, is_free_text):
+            found.add(column.name)
+    return found
+
+
+def _with_given_labels(data: Dataset, X: Any, Y: Any) -> Dataset:
+    labels, names, notes = arrays.named_labels(Y, len(data))
+    notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
+    return replace(data.with_labels(labels, names), notes=tuple(notes))
+
+
+def _from_frame(X: Any, Y: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
     from lcos_meka.data.cells.frames import frame_names, frame_table
 
     frame = arrays.as_frame(X)
@@ -483,9 +527,10 @@ def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequen
     features = [names[j] for j, kind in stated.items() if kind in ("numeric", "nominal")]
     no_labels = label_rules.LabelChoice([])
     data = Dataset.from_table(table, no_labels, kinds["ignore"], kinds["text"], features=features)
+    data = _with_given_labels(data, X, Y).without_giveaways([names[j] for j in stated])
     if not is_text:
         notes += remarks.column_uses(data.columns)
     notes += remarks.odd_features(data.X, data.features, [names[j] for j in stated])
     if notes:
         notes[-1] += " For a frame, Dataset.from_arrays takes categorical_features, numeric, text and ignore."
-    return replace(data, notes=tuple(notes))
+    return replace(data, notes=(*notes, *data.notes), keeps_whole=True)

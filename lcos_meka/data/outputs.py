@@ -10,6 +10,7 @@ from lcos_meka.data.arrays import as_frame, holds_tags, holds_texts, is_frame, l
 from lcos_meka.data.cells import vectors
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import provenance_cells
 from lcos_meka.data.matrices import column, dense, take_columns, with_columns
 from lcos_meka.data.table import EXACT_INTEGERS
 
@@ -20,7 +21,9 @@ def features_like(given: Any, data: Dataset, source_rows: np.ndarray) -> Any:
         from lcos_meka.data.cells.frames import frame_like
 
         before = conform(given, data.features, by_name=True, owner="the sampler")
-        return frame_like(given, data.features, before, data.X, source_rows)
+        frame = frame_like(given, data.features, before, data.X, source_rows)
+        cells = provenance_cells(data.full_lineage)
+        return frame.assign(**{name: cells[name] for name in cells if name in given.columns})
     if hasattr(given, "to_frame"):
         return features_like(as_frame(given), data, source_rows).iloc[:, 0].rename(given.name)
     if holds_texts(given) or _has_long_integers(given):

@@ -21,7 +21,11 @@ _USES = {
     "category": "categories",
     "numeric": "numbers",
 }
-_REASONS = {"id": "IDs, row numbers or values that hardly recur", "ignored": "ignored"}
+_REASONS = {
+    "id": "IDs, row numbers or values that hardly recur",
+    "labels": "only spelling out the labels",
+    "ignored": "ignored",
+}
 _MOST_NAMED = 20
 
 

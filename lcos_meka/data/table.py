@@ -10,7 +10,7 @@ from lcos_meka.data.matrices import Matrix, take_columns
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 Role = Literal["feature", "label", "carried"]
-Content = Literal["text", "list", "category", "date", "vector", "id", "ignored"]
+Content = Literal["text", "list", "category", "date", "vector", "id", "labels", "ignored"]
 MadeOf = Literal["words", "characters", "values", "embedding", "date", "vector"]
 
 LEARNED_FROM: tuple[Content, ...] = ("text", "list", "category", "date")

@@ -117,12 +117,13 @@ def read_dataset(path: Path, reading: Reading) -> Dataset:
         files=file.files,
         sheet=file.sheet and replace(file.sheet, labels=compact_labels(data.Y)),
         sheet_rows=np.arange(len(data)) if file.sheet else None,
+        keeps_whole=file.sheet is not None,
     )
 
 
 def _read_frame(frame: Any, reading: Reading) -> Dataset:
     file = DataFile(Path("the frame"), reading)
-    return _with_notes(_labelled(file, file.frame_table(frame)), file)
+    return replace(_with_notes(_labelled(file, file.frame_table(frame)), file), keeps_whole=True)
 
 
 def _labelled(file: DataFile, table: Table) -> Dataset:
@@ -192,7 +193,8 @@ def _with_tags(file: DataFile, table: Table) -> Dataset:
     )
     data = Dataset.from_table(others, LabelChoice([]), ignore, text, features=file.features)
     taken = set(table.names)
-    return replace(data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags]), notes=tuple(notes))
+    data = data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags])
+    return replace(data.without_giveaways(file.stated), notes=tuple(notes))
 
 
 def _apart_from(name: str, table: Table, wanted: str | Sequence[str]) -> list[str]:
@@ -266,7 +268,8 @@ def unmarked_columns(data: Dataset, path: Path) -> list[str]:
         c.name
         for c in data.columns
         if c.role == "carried" and c.kind in ("numeric", "nominal")
-        if not (c.content == "text" or c.name in PROVENANCE_COLUMNS or (known_by_name and is_id_name(c.name)))
+        if c.content not in ("text", "labels") and c.name not in PROVENANCE_COLUMNS
+        if not (known_by_name and is_id_name(c.name))
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 

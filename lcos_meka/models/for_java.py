@@ -9,6 +9,7 @@ import numpy as np
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import lineage_in_table
 from lcos_meka.data.labels import relation_with_count
 from lcos_meka.data.matrices import beside
 from lcos_meka.features.step import FeatureStep, encoded
@@ -46,6 +47,7 @@ def encoded_alike(training: Dataset, others: Sequence[Path], reading: Reading) -
             hierarchy=header.hierarchy,
             notes=rows.notes,
             files=rows.files,
+            lineage=lineage_in_table(rows.table, rows.Y),
         )
 
 

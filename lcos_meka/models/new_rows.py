@@ -9,6 +9,7 @@ import numpy as np
 from lcos_meka._utils.errors import DataError, ParameterError, listing
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data import remarks
+from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, is_marked
 from lcos_meka.data.labels import decode_labels, find_columns, find_labels, fold
 from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.table import Column, Table
@@ -39,6 +40,7 @@ class NewRows(NamedTuple):
     """The columns that are neither the model's features nor labels."""
     notes: tuple[str, ...]
     files: tuple[Path, ...]
+    is_resampled: bool
 
 
 def read_for_model(
@@ -67,10 +69,13 @@ def read_rows(expected: Expected, path: Path, reading: Reading, with_labels: boo
         wanted = {name for feature in expected.features for name in (feature.name, feature.source) if name}
         features = find_columns(table.names, _present(table, wanted), patterns=False)
     else:  # A model that was trained on an array knows its columns only by their order.
-        features = sorted(set(unlabelled) - set(find_columns(table.names, reading.ignore or ())))
+        unused = find_columns(table.names, reading.ignore or ())
+        unused += find_columns(table.names, _present(table, PROVENANCE_COLUMNS))
+        features = sorted(set(unlabelled) - set(unused))
     others = table.select(sorted(set(unlabelled) - set(features)))
+    notes = (*file.notes, *file.doubts)
     return NewRows(
-        table if by_name else table.select(features), Y, others, (*file.notes, *file.doubts), file.files
+        table if by_name else table.select(features), Y, others, notes, file.files, is_marked(table)
     )
 
 

@@ -21,17 +21,26 @@ from lcos_meka._utils.expressions import names_a_class
 from lcos_meka._utils.state import KINDS, kind_of
 from lcos_meka._utils.versions import versions
 from lcos_meka.classifiers.base import MultiLabelClassifier
+from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
+from lcos_meka.models.training_rows import rows_digest
 
 VERSION = 3
 """All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
+_DIGEST = "training_digest"
 
 
-def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[Path] = ()) -> None:
+def save_model(
+    model: MultiLabelClassifier,
+    path: str | Path,
+    inputs: Iterable[Path] = (),
+    *,
+    trained_on: Dataset | None = None,
+) -> None:
     """Write a fitted classifier of this package to a file that later releases can open.
 
     Parameters
@@ -42,6 +51,8 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
         The file, which is written whole or not at all.
     inputs : list of paths, optional
         Files that must not be written over.
+    trained_on : Dataset, optional
+        The file keeps one hash of its original rows, by which `lcos-meka evaluate` knows them again.
 
     Examples
     --------
@@ -60,6 +71,8 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
         writer = _Writer(archive)
         manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(model)}
         manifest |= {"labels": model.label_names_, "columns": list(map(_stated_fields, writer.columns))}
+        if trained_on is not None:
+            manifest[_DIGEST] = rows_digest(model, trained_on.take(trained_on.original_rows))
         archive.writestr(_MANIFEST, json.dumps(manifest))
         with archive.open(_ARRAYS, "w", force_zip64=True) as stream:
             np.savez(stream, allow_pickle=False, **writer.arrays)
@@ -110,6 +123,12 @@ def load_model(path: str | Path) -> MultiLabelClassifier:
         raise DataError(
             f"{path} is not a whole lcos-meka model ({explain(error)}). Make one with lcos-meka train."
         ) from None
+
+
+def training_digest(path: str | Path) -> str | None:
+    """`rows_digest` of the training rows, if a model that has been opened once was saved with it."""
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read(_MANIFEST)).get(_DIGEST)
 
 
 class _Refusal(DataError):

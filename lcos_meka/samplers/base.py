@@ -135,7 +135,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         data = as_dataset(data, None, getattr(self, "categorical_features", None))
         self.load_libraries(data)
         rng = np.random.default_rng(getattr(self, "random_state", None))
-        device, keep_whole = getattr(self, "device", None), getattr(self, "keep_whole", False)
+        device, keep_whole = getattr(self, "device", None), getattr(self, "keep_whole", None)
         problem, reason = Problem(data, self._usable_rows(data.Y), rng, device, keep_whole), None
         if left_out := len(data) - len(problem):
             problem.notes.append(f"{left_out} rows with unknown labels were kept as they are and not used.")

@@ -4,8 +4,9 @@ from lcos_meka._utils.docstrings import documented_with
 
 documented_sampler = documented_with(
     keep_whole="""\
-keep_whole : bool, default=False
-    Keep columns of whole numbers whole, and take each one-hot group of adjacent columns from one parent.""",
+keep_whole : bool, optional
+    Keep columns of whole numbers whole, and take each one-hot group from one parent. By default that is
+    done for a table, a frame and an array of integers, and not for ARFF, LIBSVM text or an array of floats.""",
     fitted="""\
 is_synthetic_ : ndarray of bool of shape (output rows,)
     Which output rows were added.

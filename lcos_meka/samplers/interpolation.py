@@ -49,16 +49,18 @@ def interpolate(
         moved = 2 * (old / 2 + share * (target / 2 - old / 2))
         if whole is not None:
             moved = np.where(whole.is_whole[columns], np.rint(moved) + 0.0, moved)  # Adding 0 mends -0.
-            draws = draws[_first_of_each_run(rows, whole.group[columns])]
+            flags = whole.is_flag[columns]
+            draws[flags] = draws[flags][_first_of_each_group(rows[flags], whole.group[columns[flags]])]
         new = np.where(is_nominal[columns], np.where(draws < chance, target, old), moved)
         parts.append(replace_known(start, rows, columns, old, new))
     return stack_rows(parts)
 
 
-def _first_of_each_run(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _first_of_each_group(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each cell, the place of the first cell that has its row and its group."""
-    starts = (np.diff(rows, prepend=-1) != 0) | (np.diff(groups, prepend=-1) != 0)
-    return np.flatnonzero(starts)[np.cumsum(starts) - 1]
+    keys = rows.astype(np.int64) * (groups.max(initial=0) + 1) + groups
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts[places]
 
 
 def replace_known(

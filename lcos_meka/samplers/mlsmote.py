@@ -61,7 +61,7 @@ class MLSMOTE(Sampler):
     _kind = "mlsmote"
     _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
     _rules: ClassVar[Mapping[str, Rule]] = {
-        "keep_whole": FLAG,
+        "keep_whole": FLAG | NONE,
         "label_rule": one_of("ranking", "union", "intersection"),
     }
 
@@ -76,7 +76,7 @@ class MLSMOTE(Sampler):
         categorical_features: Any = None,
         device: str | None = None,
         random_state: Any = None,
-        keep_whole: bool = False,
+        keep_whole: bool | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors
         self.label_rule = label_rule

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from lcos_meka._utils.parameters import FLAG, Rule, number
+from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.neighbors.space import paired_squared_distances
 from lcos_meka.samplers.base import Sampler, check_room
@@ -59,7 +59,7 @@ class MLSOL(Sampler):
 
     _kind = "mlsol"
     _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
-    _rules: ClassVar[Mapping[str, Rule]] = {"keep_whole": FLAG, "sampling_ratio": number(0)}
+    _rules: ClassVar[Mapping[str, Rule]] = {"keep_whole": FLAG | NONE, "sampling_ratio": number(0)}
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class MLSOL(Sampler):
         categorical_features: Any = None,
         device: str | None = None,
         random_state: Any = None,
-        keep_whole: bool = False,
+        keep_whole: bool | None = None,
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors

@@ -17,7 +17,7 @@ from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.interpolation import interpolate
-from lcos_meka.samplers.whole import WholeColumns
+from lcos_meka.samplers.whole import whole_columns
 
 
 class NothingToDo(Exception):
@@ -80,7 +80,7 @@ class Problem:
         rows: np.ndarray,
         rng: np.random.Generator,
         device: str | None,
-        keep_whole: bool = False,
+        keep_whole: bool | None = None,
     ) -> None:
         self.data, self.rows, self.rng, self.device = data, rows, rng, device
         self.X = data.X if len(rows) == len(data) else data.X[rows]
@@ -89,7 +89,7 @@ class Problem:
         self.counts = measures.positives(data.Y)
         self.nominal = data.categorical_features
         self.notes: list[str] = []
-        self.whole = WholeColumns.of(data.X) if keep_whole else None
+        self.whole = whole_columns(data, keep_whole)
         self.was_measured = False
 
     def __len__(self) -> int:
@@ -164,7 +164,7 @@ class Problem:
         Returns
         -------
         ndarray or CSR matrix
-            As `X` is. It respects the sampler's `keep_whole`, if it has that parameter.
+            As `X` is. A table's whole numbers stay whole, unless the sampler's `keep_whole` says otherwise.
         """
         seeds, references = self.numbers(seeds), self.numbers(references)
         shares = None if shares is None else np.broadcast_to(shares, len(seeds))

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.matrices import Matrix, stored, take_columns
+from lcos_meka.data.matrices import Matrix, by_density, dense, stored, take_columns
+
+_MOST_FLAGS_COMPARED = 2000  # Among more, chance links them all anyway.
 
 
 @dataclass(frozen=True)
@@ -17,20 +20,34 @@ class WholeColumns:
     is_flag: np.ndarray
     """Whether it holds only 0 and 1."""
     group: np.ndarray
-    """A number shared by adjacent flags that exclude each other, as the columns of a one-hot code do."""
+    """A number shared by flags that exclude each other, as the columns of a one-hot code do."""
 
     @classmethod
-    def of(cls, X: Matrix) -> "WholeColumns":
+    def of(cls, X: Matrix, among: np.ndarray | bool = True) -> "WholeColumns":
+        """`among` is a mask of the columns that may count."""
         values = np.nan_to_num(stored(X))
-        is_flag = _count_in_column(X, (values != 0) & (values != 1)) == 0
-        joins_previous = np.zeros(X.shape[1], dtype=bool)
-        pairs = np.flatnonzero(is_flag[:-1] & is_flag[1:])
-        joins_previous[pairs + 1] = _exclude_each_other(take_columns(X, pairs), take_columns(X, pairs + 1))
-        return cls(_is_whole(X), is_flag, np.cumsum(~joins_previous) - 1)
+        is_flag = among & (_count_in_column(X, (values != 0) & (values != 1)) == 0)
+        ones = _ones(X)
+        flags = np.flatnonzero(is_flag & (ones > 0) & (ones < X.shape[0]))
+        group = np.arange(X.shape[1])
+        group[flags] = X.shape[1] + _linked_by_exclusion(take_columns(X, flags))
+        return cls(among & _is_whole(X), is_flag, group)
 
     @property
     def is_grouped(self) -> np.ndarray:
         return np.bincount(self.group)[self.group] > 1
+
+
+def whole_columns(data: Dataset, keep_whole: bool | None) -> WholeColumns | None:
+    """What new rows preserve, if anything. None leaves it to the data, and then covers its own columns."""
+    if keep_whole:
+        return WholeColumns.of(data.X)
+    if keep_whole is not None or not data.keeps_whole:
+        return None
+    is_own = np.array([feature.made_of in (None, "vector") for feature in data.features], dtype=bool)
+    whole = WholeColumns.of(data.X, is_own)
+    has_whole_numbers = np.delete(whole.is_whole, data.categorical_features).any()
+    return whole if has_whole_numbers or whole.is_grouped.any() else None
 
 
 def broken_columns(data: Dataset, result: Dataset) -> list[str]:
@@ -69,10 +86,14 @@ def _ones(X: Matrix) -> np.ndarray:
     return _count_in_column(X, stored(X) == 1)
 
 
-def _exclude_each_other(left: Matrix, right: Matrix) -> np.ndarray:
-    """Whether two flags are never both 1, or never both 0: a nominal may declare "yes" first."""
-    either = _ones((left == 1) + (right == 1))
-    return (either == _ones(left) + _ones(right)) | (either == left.shape[0])
+def _linked_by_exclusion(flags: Matrix) -> np.ndarray:
+    """Two flags are linked if they are never both 1, or never both 0: a nominal may declare "yes" first."""
+    if not 0 < flags.shape[1] <= _MOST_FLAGS_COMPARED:
+        return np.zeros(flags.shape[1], dtype=int)
+    on = by_density((flags == 1).astype(float))
+    both = dense(on.T @ on)
+    either = both.diagonal() + both.diagonal()[:, None] - both
+    return connected_components((both == 0) | (either == flags.shape[0]), directed=False)[1]
 
 
 def _is_one_hot(X: Matrix, columns: np.ndarray) -> bool:

@@ -1,15 +1,21 @@
 """What a cell's result depends on, and the key that stands for it."""
 
+import copy
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from lcos_meka._utils.state import KINDS
+from lcos_meka.methods.models import sets_thresholds
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import TunedLearner, Tuning
+
+_WHOLE_REVISION = 2
+"""Of keeping whole numbers whole. In 1, only adjacent columns could be a one-hot code."""
 
 
 def cell_key(inputs: Mapping[str, Any]) -> str:
@@ -31,6 +37,39 @@ def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict
     if isinstance(learner, TunedLearner):
         inputs["learner_tuning"] = {**vars(tuning), "learner": learner.choices}
     return inputs
+
+
+def with_whole_settled(methods: Mapping[str, Any], data_keeps_whole: bool) -> dict[str, Any]:
+    """`method_inputs`, with what an unset `keep_whole` means on this data. Off, it is in no key."""
+    settled = copy.deepcopy(dict(methods))
+    for table in list(_tables(settled)):
+        keep_whole = table.get("keep_whole", False)
+        if keep_whole is True or (keep_whole is None and data_keeps_whole):
+            table["keep_whole"] = _WHOLE_REVISION
+        elif keep_whole is None:
+            del table["keep_whole"]
+    if data_keeps_whole and any("class" in table for table in _tables(settled["sampler"])):
+        settled["keep_whole"] = _WHOLE_REVISION  # A user's sampler need not have the parameter.
+    return settled
+
+
+def draws_folds(methods: Mapping[str, Any]) -> bool:
+    """Whether the methods may have inner folds, as anyone else's class may."""
+    if methods["tuning"] or "learner_tuning" in methods:
+        return True
+    return any(
+        "class" in table or sets_thresholds(KINDS.get(str(table.get("kind")))) for table in _tables(methods)
+    )
+
+
+def _tables(value: Any) -> Iterator[dict[str, Any]]:
+    """Every dict, however deep it lies."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _tables(item)
 
 
 def _sampler_inputs(treatment: Treatment | None) -> dict[str, Any] | None:

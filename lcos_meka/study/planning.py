@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import fold_groups, fold_notes
 from lcos_meka.data.measures import describe
+from lcos_meka.samplers.whole import whole_columns
 from lcos_meka.study.evaluation import Job
 from lcos_meka.study.fingerprints import fingerprint
-from lcos_meka.study.keys import cell_key, method_inputs
+from lcos_meka.study.keys import cell_key, draws_folds, method_inputs, with_whole_settled
 from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
 
@@ -38,7 +40,9 @@ def plan(
     for dataset, given in datasets.items():
         split = given if isinstance(given, SplitData) else SplitData(given)
         of_data = _data_inputs(split.data)
-        sent_as = cell_key(of_data)
+        of_folds = _found_groups(split.data)
+        keeps_whole = whole_columns(split.data, None) is not None
+        sent_as = cell_key({**of_data, **of_folds, "keeps_whole": keeps_whole})
         for (repeat, fold, test_rows), (sampler, treatment) in product(
             _tests(spec, split), spec.samplers.items()
         ):
@@ -51,7 +55,8 @@ def plan(
             }
             cells, learners = [], {}
             for name, learner in spec.learners.items():
-                inputs = shared | method_inputs(treatment, learner, spec.tuning)
+                methods = with_whole_settled(method_inputs(treatment, learner, spec.tuning), keeps_whole)
+                inputs = shared | methods | (of_folds if draws_folds(methods) else {})
                 key = cell_key(inputs)
                 key = (stored_as or {}).get(key, key)
                 cells.append(Cell((dataset, sampler, name, repeat, fold), inputs, key))
@@ -78,7 +83,7 @@ def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list
                 **describe(split.data),
                 "features": split.data.X.shape[1],
                 "split": split.described(spec.folds, spec.repeats),
-                "notes": split.data.notes,
+                "notes": [*split.data.notes, *fold_notes(split.data)],
             }
             for name, split in datasets.items()
         },
@@ -94,9 +99,14 @@ def _data_inputs(data: Dataset) -> dict[str, Any]:
     inputs: dict[str, Any] = {"data": fingerprint(data)}
     if np.any(data.weights != 1):  # In version 1 only the Java learners used them.
         inputs["weighted"] = True
-    if data.groups is not None:  # Inner folds follow them.
+    if data.groups is not None and not data.grouped_by:  # Inner folds follow them.
         inputs["groups"] = cell_key({"groups": pd.Series(data.groups).factorize()[0]})
     return inputs
+
+
+def _found_groups(data: Dataset) -> dict[str, Any]:
+    """What IDs and copies add to the stated groups. The outer folds are in the key as its test rows."""
+    return {"found_groups": cell_key({"groups": fold_groups(data)})} if fold_notes(data) else {}
 
 
 def _folds(spec: Specification, split: SplitData) -> list[np.ndarray]:

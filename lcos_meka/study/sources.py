@@ -13,6 +13,7 @@ from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import FLAG, TEXT, Rule, whole
 from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import refuse_resampled
 from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.labels import fold
 from lcos_meka.data.matrices import stack_rows
@@ -26,6 +27,7 @@ from lcos_meka.models.new_rows import Expected, read_rows
 from lcos_meka.study.splits import NEVER_TESTED, SplitData, numbered_folds, taken_out, warn_of_parted_groups
 from lcos_meka.study.treatments import TABLE, check_keys
 
+_HONEST = 'name the sampler in the study, as in compare(original, samplers=["none", "lcos"]).'
 _NAMES = TEXT | Rule(lambda v: isinstance(v, list | tuple), "a list of names")
 _PATH = Rule(lambda v: isinstance(v, str | Path), "a path")
 _DATASET = Rule(lambda v: isinstance(v, Dataset), "a Dataset")
@@ -70,7 +72,7 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"name": plain_name(files[0]).stem if named_by_file else entry["data"].name, **entry}
     if "path" in entry:
         return {"name": plain_name(Path(entry["path"])).stem, **entry}
-    if "name" not in entry or entry.keys() & _READING_KEYS:
+    if "name" not in entry or (entry.keys() & _READING_KEYS) - {"independent_rows"}:
         raise ParameterError(
             "A data set needs a path, or else the name of a public one and no reading option."
         )
@@ -80,6 +82,12 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
 def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path | None) -> SplitData:
     """Paths are relative to `base`. The preparation sees training and test rows together."""
     data, test = _training_and_test(entry, base, public_folder)
+    if data.lineage is not None:
+        raise refuse_resampled(entry["name"], _HONEST)
+    if entry.get("independent_rows"):
+        data = data.with_independent_rows()
+    elif "independent_rows" in entry:
+        data = replace(data, independent_rows=False)
     folds = None
     if "fold_column" in entry:
         data, cells = taken_out(data, "fold column", entry["fold_column"])
@@ -93,8 +101,8 @@ def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path |
         except DataError as error:
             raise DataError(f"In the test data of {entry['name']}: {error}") from None
         folds = np.where(np.arange(len(data)) < n_training, NEVER_TESTED, 1)
-    if folds is not None and data.groups is not None:
-        warn_of_parted_groups(entry["name"], data.groups, folds)
+    if folds is not None:
+        warn_of_parted_groups(entry["name"], data, folds)
     as_published = _is_public(entry) and entry.get("prepare", True) is True
     preparation = published_preparation(entry["name"]) if as_published else _preparation(entry)
     kept = preparation.kept_rows(data)
@@ -146,12 +154,17 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
     Y: Any
     if isinstance(test, Dataset):
         rows, files = test, test.files
+        is_resampled = test.lineage is not None
         Y = true_labels(test, None, data.label_names, len(test))
     else:
         expected = Expected(data.features, data.label_names)
-        rows, Y, _, notes, files = read_rows(expected, base / test, _reading(entry, base), with_labels=True)
+        rows, Y, _, notes, files, is_resampled = read_rows(
+            expected, base / test, _reading(entry, base), with_labels=True
+        )
         for note in notes:
             warnings.warn(f"{test}: {note}", LcosMekaWarning, stacklevel=2)
+    if is_resampled:
+        raise refuse_resampled("It", _HONEST)
     if np.isnan(Y).all():
         raise DataError("No row has a known label. Give labelled rows.")
     X = stack_rows([data.X, conform(rows, data.features, by_name=True, owner="the training data")])

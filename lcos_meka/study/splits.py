@@ -9,7 +9,7 @@ import pandas as pd
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import folds_of
+from lcos_meka.data.folds import fold_groups, folds_of
 from lcos_meka.data.labels import find_columns, fold
 
 NEVER_TESTED = 0
@@ -37,7 +37,7 @@ class SplitData:
     def described(self, n_folds: int, repeats: int) -> dict[str, Any]:
         """By default given folds run once, as only the methods' seeds would differ."""
         if self.given_folds is None:
-            by = "labels" if self.data.groups is None else "groups"
+            by = "labels" if fold_groups(self.data) is None else "groups"
             return {"by": by, "folds": n_folds, "repeats": self.repeats or repeats}
         by = "test" if self.has_test_file else "fold_column"
         return {"by": by, "folds": int(self.given_folds.max()), "repeats": self.repeats or 1}
@@ -97,12 +97,20 @@ def numbered_folds(cells: np.ndarray) -> np.ndarray:
     return folds
 
 
-def warn_of_parted_groups(name: str, groups: np.ndarray, folds: np.ndarray) -> None:
-    counts = pd.Series(folds).groupby(groups).nunique()
-    if len(parted := counts.index[counts > 1]):
-        warnings.warn(
-            f"The given split of {name} has {len(parted)} group(s) among both training and test rows, which "
-            f"flatters the scores: {listing(parted, 3)}.",
-            LcosMekaWarning,
-            stacklevel=2,
-        )
+def warn_of_parted_groups(name: str, data: Dataset, folds: np.ndarray) -> None:
+    groups = fold_groups(data)
+    if groups is None:
+        return
+    parted = np.flatnonzero(pd.Series(folds).groupby(groups).transform("nunique") > 1)
+    if not len(parted):
+        return
+    stated = (
+        [] if data.groups is None or data.grouped_by else pd.Series(data.groups[parted]).dropna().unique()
+    )
+    which = listing(sorted(stated), 3) or "rows that share an ID, or are copies of each other"
+    warnings.warn(
+        f"The given split of {name} has {len(np.unique(groups[parted]))} group(s) among both training and "
+        f"test rows, which flatters the scores: {which}.",
+        LcosMekaWarning,
+        stacklevel=2,
+    )

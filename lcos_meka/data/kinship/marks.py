@@ -45,6 +45,10 @@ def lineage_in_relation(relation: str, Y: np.ndarray) -> Lineage | None:
     return Lineage.without_parents(np.arange(len(Y)) >= (count if is_intact else 0))
 
 
+def is_marked(table: Table) -> bool:
+    return SYNTHETIC_COLUMN in table.names or MARK.search(table.relation) is not None
+
+
 def lineage_in_table(table: Table, Y: np.ndarray) -> Lineage | None:
     """Columns stay with their rows through any sorting, so they count before the relation."""
     names = table.names

@@ -107,7 +107,7 @@ class LCOS(Sampler):
     _kind = "lcos"
     _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
     _rules: ClassVar[Mapping[str, Rule]] = {
-        "keep_whole": FLAG,
+        "keep_whole": FLAG | NONE,
         "sampling_ratio": number(0),
         "correlation_threshold": number(0, 1),
         "inner_threshold": number(0, 1),
@@ -154,7 +154,7 @@ class LCOS(Sampler):
         categorical_features: Any = None,
         device: str | None = None,
         random_state: Any = None,
-        keep_whole: bool = False,
+        keep_whole: bool | None = None,
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors

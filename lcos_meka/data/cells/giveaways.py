@@ -1,0 +1,76 @@
+"""Columns that only say again what the labels say, by their names or as a code for the label set."""
+
+import os
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lcos_meka.data.labels import fold
+
+_WORD = re.compile(r"[^\W_]+[+#]*")  # C, C++ and C# are three tags.
+_FEWEST_ROWS = 20
+_NEARLY_ALWAYS, _MOST = 0.98, 0.9
+# Text says more than the labels if their names are a smaller share of it, and it has more other words.
+_SHARE_OF_NAMES, _WORDS_OF_A_TEMPLATE = 1 / 3, 12
+# A category with fewer values may well decide the labels by itself.
+_FEWEST_CODES, _ROWS_OF_A_CODE = 6, 3
+
+Words = tuple[str, ...]
+
+
+def names_the_labels(texts: Sequence[str], has: np.ndarray, names: Sequence[str], is_free_text: bool) -> bool:
+    """Whether most labelled rows name labels, and hardly ever one that they do not have."""
+    label_of = _spellings(names)
+    longest = max(map(len, label_of), default=0)
+    named = np.zeros(has.shape, dtype=bool)
+    other_words = []
+    for row, text in enumerate(texts):
+        labels, others = _parted(_words(text), label_of, longest)
+        named[row, labels] = True
+        other_words += [word for word in others if word.isalpha()]
+    if named.sum() < _FEWEST_ROWS or np.count_nonzero(named.any(axis=0)) < min(2, len(names)):
+        return False
+    right_by_chance = np.average(has.mean(axis=0), weights=named.sum(axis=0))
+    if has[named].mean() < _NEARLY_ALWAYS or right_by_chance > _MOST:
+        return False
+    if named[has.any(axis=1)].any(axis=1).mean() < _MOST:
+        return False
+    is_mostly_names = named.sum() >= _SHARE_OF_NAMES * (named.sum() + len(other_words))
+    return not is_free_text or is_mostly_names or len(set(other_words)) <= _WORDS_OF_A_TEMPLATE
+
+
+def code_the_label_sets(cells: np.ndarray, has: np.ndarray) -> np.ndarray:
+    """For each column, whether it has one value for each label set, and no value for two."""
+    _, firsts, sets = np.unique(has, axis=0, return_index=True, return_inverse=True)
+    if not _FEWEST_CODES <= len(firsts) <= len(has) / _ROWS_OF_A_CODE:
+        return np.zeros(cells.shape[1], dtype=bool)
+    cells = np.where(np.isnan(cells), -np.inf, cells)
+    codes = np.sort(cells[firsts], axis=0)
+    return (cells == cells[firsts[sets.ravel()]]).all(axis=0) & (codes[1:] != codes[:-1]).all(axis=0)
+
+
+def _words(text: str) -> Words:
+    return tuple(_WORD.findall(fold(text)))
+
+
+def _spellings(names: Sequence[str]) -> dict[Words, int]:
+    """Each label's number by its words, also without those that all begin with, as genre_ in genre_drama."""
+    words = list(map(_words, names))
+    shared = len(os.path.commonprefix(words))
+    return {of_name[start:]: j for start in (shared, 0) for j, of_name in enumerate(words) if of_name[start:]}
+
+
+def _parted(words: Words, label_of: dict[Words, int], longest: int) -> tuple[list[int], list[str]]:
+    """The labels that the words name, and the other words. Of two names that fit, the longer counts."""
+    labels = []
+    others = []
+    start = 0
+    while start < len(words):
+        length = next((n for n in range(longest, 0, -1) if words[start : start + n] in label_of), 0)
+        if length:
+            labels.append(label_of[words[start : start + length]])
+        else:
+            others.append(words[start])
+        start += max(length, 1)
+    return labels, others
