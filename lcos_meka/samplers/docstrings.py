@@ -6,7 +6,7 @@ documented_sampler = documented_with(
     keep_whole="""\
 keep_whole : bool, optional
     Keep columns of whole numbers whole, and take each one-hot group from one parent. By default that is
-    done for a table, a frame and an array of integers, and not for ARFF, LIBSVM text or an array of floats.""",
+    done for a table, a frame and an array of integers, but not for ARFF, LIBSVM or an array of floats.""",
     fitted="""\
 is_synthetic_ : ndarray of bool of shape (output rows,)
     Which output rows were added.

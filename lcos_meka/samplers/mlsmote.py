@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lcos_meka._utils.parameters import FLAG, Rule, one_of
+from lcos_meka._utils.parameters import FLAG, NONE, Rule, one_of
 from lcos_meka._utils.progress import track
 from lcos_meka.data.matrices import Matrix, cells, chunks, stack_rows, take_columns, values_per_row
 from lcos_meka.neighbors.search import nearest

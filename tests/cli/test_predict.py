@@ -130,8 +130,8 @@ def test_resample_names_keep_whole_only_if_it_wrote_fractions(tmp_path):
     rows = "".join(f"{i * i % 11},{i % 7}.5,{i % 2},{int(i % 5 == 0)}\n" for i in range(40))
     (source := tmp_path / "in.csv").write_text("stems,ph,moss,fern\n" + rows)
     command = "resample", source, "-o", tmp_path / "out.csv", "--labels", -2, "--sampler", "mlsol"
-    assert "columns: 'stems'. --set keep_whole=true" in invoke(*command).stderr
-    assert "keep_whole" not in invoke(*command, "--set", "keep_whole=true").stderr
+    assert "columns: 'stems'. --set keep_whole=true" in invoke(*command, "--set", "keep_whole=false").stderr
+    assert "keep_whole" not in invoke(*command).stderr
 
 
 @pytest.mark.parametrize("sampler", ["mlsol", "mlrus"])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from lcos_meka import LCOS, MLROS, Dataset, LcosMekaWarning, make_imbalanced, make_sampler
+from lcos_meka import LCOS, MLROS, Dataset, LcosMekaWarning, load, make_imbalanced, make_sampler, save
 from lcos_meka.data.matrices import dense
 from lcos_meka.samplers.whole import broken_columns
 
@@ -33,8 +33,8 @@ def coded(dtype):
 
 @pytest.mark.parametrize("dtype", [bool, int])
 @pytest.mark.parametrize("name", INTERPOLATING)
-def test_keep_whole_keeps_counts_whole_and_codes_one_hot(name, dtype):
-    frame, sampler = coded(dtype), make_sampler(name, {"keep_whole": True, "n_new_rows": 500}, 0)
+def test_a_frames_counts_stay_whole_and_its_codes_one_hot(name, dtype):
+    frame, sampler = coded(dtype), make_sampler(name, {"n_new_rows": 500}, 0)
     X, _ = sampler.fit_resample(frame, DATA.Y)
     new, (seeds, references) = X[300:], (frame.iloc[rows] for rows in sampler.parents_[300:].T)
     assert (new["count"] % 1 == 0).all() and new["flag"].isin([0, 1]).all() and (new["x"] % 1 != 0).all()
@@ -51,6 +51,28 @@ def test_keep_whole_keeps_counts_whole_and_codes_one_hot(name, dtype):
     ).any()
 
 
+def test_a_code_stays_one_hot_wherever_its_columns_stand():
+    frame = coded(int)[["soil_a", "x", "crop_b", "soil_b", "crop_c", "soil_c", "count", "soil_d", "crop_d"]]
+    X, _ = LCOS(random_state=0).fit_resample(frame, DATA.Y)
+    assert len(X) > 400 and (X.filter(like="soil").sum(axis=1) == 1).all()
+    assert X.filter(like="crop").sum(axis=1).max() == 1
+
+
+@pytest.mark.parametrize(
+    ("form", "by_default"),
+    [("csv", True), ("parquet", True), ("xlsx", True), (int, True), ("arff", False), (float, False)],
+)
+def test_the_input_decides_on_whole_numbers_unless_keep_whole_does(tmp_path, form, by_default):
+    counts = np.rint(10 * DATA.X[:, :3])
+    data = Dataset.from_arrays(counts.astype(float if isinstance(form, str) else form), DATA.Y)
+    if isinstance(form, str):
+        save(data, tmp_path / f"counts.{form}")
+        data = load(tmp_path / f"counts.{form}", labels=-6)
+    for keep_whole, expected in ((None, by_default), (True, True), (False, False)):
+        X = make_sampler("mlsol", {"keep_whole": keep_whole}, 0).resample(data).X
+        assert np.all(X % 1 == 0) == expected
+
+
 @pytest.mark.parametrize("name", INTERPOLATING)
 def test_keep_whole_treats_sparse_and_dense_alike(name):
     X, sampler = coded(int).to_numpy(float), make_sampler(name, {"keep_whole": True}, 0)
@@ -61,7 +83,7 @@ def test_keep_whole_treats_sparse_and_dense_alike(name):
 @pytest.mark.parametrize("dtype", [bool, int])
 def test_broken_columns_are_named_unless_kept_whole(dtype):
     data = Dataset.from_arrays(coded(dtype), DATA.Y)
-    broken = broken_columns(data, LCOS(random_state=0).resample(data))
+    broken = broken_columns(data, LCOS(keep_whole=False, random_state=0).resample(data))
     assert {"count", "soil_a", "soil_d"} <= set(broken) and "x" not in broken
     assert not broken_columns(data, LCOS(keep_whole=True, random_state=0).resample(data))
     assert not broken_columns(data, MLROS(random_state=0).resample(data))

@@ -1,17 +1,20 @@
 """A cell is used again exactly when all that it depends on is the same."""
 
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import mixed
 
 import lcos_meka as lm
 from lcos_meka.study import planning
 from lcos_meka.study.specification import read_specification
+from lcos_meka.study.splits import SplitData
 
 
-def keys(sampler, learner, **settings):
-    data = mixed(40)
+def keys(sampler, learner, data=None, **settings):
+    data = mixed(40) if data is None else data
     table = {"datasets": [data], "samplers": [sampler], "learners": [learner], "folds": 2, "repeats": 1}
     _, cells = next(planning.plan(read_specification(table | settings), {"plots": data}))
     return cells[0].key
@@ -27,6 +30,28 @@ def keys(sampler, learner, **settings):
 )
 def test_every_spelling_of_a_method_has_one_key(spellings):
     assert len({keys(*spelling) for spelling in spellings}) == 1
+
+
+def test_whole_numbers_change_the_keys_of_only_the_methods_that_interpolate_them():
+    declared = replace(mixed(40), X=np.rint(mixed(40).X))
+    table = replace(declared, keeps_whole=True)
+    assert keys("mlsol", "BR", declared) == keys("mlsol(keep_whole=false)", "BR", table)
+    assert (
+        keys("mlsol", "BR", declared)
+        != keys("mlsol", "BR", table)
+        == keys("mlsol(keep_whole=true)", "BR", table)
+    )
+    assert keys("ensemble", "BR", declared) != keys("ensemble", "BR", table)
+    assert keys("mlros", "BR", declared) == keys("mlros", "BR", table)
+
+
+def test_under_a_given_split_copies_change_the_keys_of_only_the_methods_with_inner_folds():
+    data = lm.make_imbalanced(40, random_state=0).take(np.arange(60) % 40)
+    together, apart = (SplitData(rows, np.arange(60) // 50) for rows in (data, data.with_independent_rows()))
+    for sampler, is_same in (("none", True), ("thresholds", False)):
+        spec = read_specification({"datasets": [data], "samplers": [sampler], "learners": ["BR"]})
+        found = {next(planning.plan(spec, {"plots": split}))[1][0].key for split in (together, apart)}
+        assert (len(found) == 1) == is_same
 
 
 def test_the_base_learner_is_in_the_key():

@@ -1,6 +1,5 @@
 """Columns that only say again what the labels say, by their names or as a code for the label set."""
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -57,7 +56,8 @@ def _words(text: str) -> Words:
 def _spellings(names: Sequence[str]) -> dict[Words, int]:
     """Each label's number by its words, also without those that all begin with, as genre_ in genre_drama."""
     words = list(map(_words, names))
-    shared = len(os.path.commonprefix(words))
+    differs = (len(set(at_place)) > 1 for at_place in zip(*words, strict=False))
+    shared = next((place for place, is_own in enumerate(differs) if is_own), 0)
     return {of_name[start:]: j for start in (shared, 0) for j, of_name in enumerate(words) if of_name[start:]}
 
 
