@@ -1,10 +1,10 @@
 """What users stored with a release opens in every later one. Never make these samples again."""
 
-from itertools import product
 import json
 import pickle
 import shutil
 import zipfile
+from itertools import product
 
 import joblib
 import numpy as np

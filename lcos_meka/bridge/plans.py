@@ -12,8 +12,8 @@ import numpy as np
 from lcos_meka._utils.expressions import parse_settings
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka.bridge.meka_data import meka_data
+from lcos_meka.classifiers import cutoffs
 from lcos_meka.classifiers.coupling import ON, balanced_rows
-from lcos_meka.classifiers.cutoffs import best_thresholds
 from lcos_meka.classifiers.ensemble import ensemble_thresholds
 from lcos_meka.classifiers.ldaml import topic_bits
 from lcos_meka.data.dataset import Dataset
@@ -33,7 +33,7 @@ def fold_thresholds(request: Message) -> Message:
     twin, data, rng = _twin("Thresholds", request)
     scores = np.empty(data.Y.shape)
     scores[np.concatenate([held_out for _, held_out in twin.plan(data, rng)])] = _scores(request, data)
-    return {"thresholds": best_thresholds(scores, data.Y, twin.objective)}
+    return {"thresholds": cutoffs.tuned_thresholds(scores, data.Y, twin.objective)}
 
 
 def plan_members(request: Message) -> Message:
@@ -78,7 +78,7 @@ def coupled_topics(request: Message) -> Message:
 
 def best_f1_thresholds(request: Message) -> Message:
     data = meka_data(request)
-    return {"thresholds": best_thresholds(_scores(request, data), data.Y, "macro_f1")}
+    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y)}
 
 
 def _twin(name: str, request: Message) -> tuple[Any, Dataset, np.random.Generator]:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka._utils.parameters import Configurable
 from lcos_meka._utils.state import named_alike
+from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
@@ -107,9 +108,9 @@ class Classifier(ClassifierMixin, Configurable):
 class MultiLabelClassifier(Classifier):
     """The base class of the multi-label classifiers: a scikit-learn estimator for a `Dataset` or arrays.
 
-    It checks the input, makes features of text, dates, lists and large categories, and finds the columns
-    of new rows by name. To write a classifier, derive from it and give it `learn` and `answer`, as the
-    built-in ones do.
+    It checks the input, makes features of text, dates, lists and large categories, finds the columns of
+    new rows by name, and gives a predicted label its parents in a declared hierarchy. To write a
+    classifier, derive from it and give it `learn` and `answer`, as the built-in ones do.
 
     Attributes
     ----------
@@ -136,7 +137,8 @@ class MultiLabelClassifier(Classifier):
     (100, 6)
     """
 
-    _state = named_alike("label_names_")
+    _state = named_alike("label_names_", "label_rules_")
+    _added: ClassVar[Mapping[str, Any]] = {"label_rules_": None}
 
     @property
     def classes_(self) -> np.ndarray:
@@ -161,6 +163,7 @@ class MultiLabelClassifier(Classifier):
         """
         data = self._training_data(X, y, sample_weight, groups)
         self.label_names_ = data.label_names
+        self.label_rules_ = LabelRules.declared(data)
         self.learn(self._encoded(data if data.weights.all() else data.take(data.weights > 0)))
         return self
 
@@ -174,7 +177,12 @@ class MultiLabelClassifier(Classifier):
 
     def predict_with_confidences(self, X: Any) -> Prediction:
         """The labels and the confidences, at the cost of one."""
-        return Prediction(*self.answer(self._new_rows(X)))
+        labels, confidences = self.answer(self._new_rows(X))
+        return Prediction(self.with_implied_labels(labels), confidences)
+
+    def with_implied_labels(self, labels: np.ndarray) -> np.ndarray:
+        """These labels and all that they imply, such as their parents in a hierarchy."""
+        return labels if self.label_rules_ is None else self.label_rules_.completed(labels)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of rows whose known labels are all right. A `Dataset` brings its own labels.

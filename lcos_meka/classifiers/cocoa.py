@@ -10,7 +10,7 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.coupling import summed_chances, train_coupled
-from lcos_meka.classifiers.cutoffs import best_thresholds, cut
+from lcos_meka.classifiers.cutoffs import best_f1_thresholds, cut
 from lcos_meka.classifiers.linear import MulticlassSVM
 from lcos_meka.classifiers.wrapping import ESTIMATOR
 from lcos_meka.data.dataset import Dataset
@@ -83,7 +83,7 @@ class COCOA(MultiLabelClassifier):
             self.models_.append(
                 [train_coupled(learner, data, label, p, self.merge_positive, rng) for p in partners]
             )
-        self.thresholds_ = best_thresholds(self._scores(data.X), data.Y, "macro_f1")
+        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y)
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return summed_chances(self.models_, X) / len(self.models_[0])

@@ -1,9 +1,10 @@
-"""Each label's threshold for given scores."""
+"""Each label's threshold for given scores: the one rule that our tuned classifiers share."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 
 from lcos_meka._utils.parameters import one_of
@@ -13,13 +14,19 @@ OBJECTIVE = one_of("macro_f1", "micro_f1", "hamming_loss")
 NEVER = 2.0**20
 _TRUST_IN_PROBABILITIES = 0.75
 # Without it, a rare label that the features hardly predict has its best F1 when it is given to every row.
-_FALSE_ALARM_COST = 0.05
+_FALSE_ALARM_COST = 0.15
+# A common label that is hard to learn also has its best F1 on every row, which tells its user nothing.
+MOST_FALSE_ALARMS_A_NEGATIVE = 0.8
+PLAIN_THRESHOLD = 0.5
+_Z_BETTER_THAN_CHANCE = 2.33  # 99%, since many labels are tested at once.
+MOST_GUESSES_A_POSITIVE = 3
 
 
 class Curve(NamedTuple):
-    """Falling thresholds, with the weight of the true positives and of all rows above each."""
+    """Falling thresholds. Of the rows above each: the lowest score, the positives' weight, and all weight."""
 
     thresholds: np.ndarray
+    lowest_scores: np.ndarray
     hits: np.ndarray
     chosen: np.ndarray
     positives: float
@@ -27,7 +34,10 @@ class Curve(NamedTuple):
 
     def only(self, places: np.ndarray) -> "Curve":
         return self._replace(
-            thresholds=self.thresholds[places], hits=self.hits[places], chosen=self.chosen[places]
+            thresholds=self.thresholds[places],
+            lowest_scores=self.lowest_scores[places],
+            hits=self.hits[places],
+            chosen=self.chosen[places],
         )
 
 
@@ -35,9 +45,40 @@ def cut(scores: np.ndarray, thresholds: np.ndarray) -> Prediction:
     return Prediction((scores > thresholds).astype(int), scores)
 
 
-def best_thresholds(scores: np.ndarray, Y: np.ndarray, objective: str) -> np.ndarray:
-    """The thresholds that are best for these very rows. Unknown labels do not count."""
-    return _choose(curves(scores, Y, np.ones(len(Y))), objective, false_alarm_cost=0.0)
+def tuned_thresholds(scores: np.ndarray, Y: np.ndarray, objective: str) -> np.ndarray:
+    """The rule, for any learner's scores of rows that it has not seen."""
+    weights = np.ones(len(Y))
+    predictable = better_than_chance(scores, Y)
+    allowed = list(map(informative, curves(scores, Y, weights), predictable))
+    return steady_thresholds(scores, _sigmoid_probabilities(scores, Y), Y, weights, objective, allowed)
+
+
+def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """Those with the best F1 on these very rows, as COCOA and LDAML-IMB define theirs."""
+    return _choose(curves(scores, Y, np.ones(len(Y))), "macro_f1", false_alarm_cost=0.0)
+
+
+def informative(curve: Curve, is_predictable: bool) -> np.ndarray:
+    """A mask of the thresholds that turn rows away, or that give no more than the learner itself would."""
+    most_false_alarms = MOST_FALSE_ALARMS_A_NEGATIVE * (curve.rows - curve.positives)
+    allowed = curve.chosen - curve.hits <= most_false_alarms
+    allowed |= curve.lowest_scores > PLAIN_THRESHOLD
+    if not is_predictable:
+        allowed &= curve.chosen <= MOST_GUESSES_A_POSITIVE * curve.positives
+    return allowed
+
+
+def better_than_chance(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """For each label, whether its rows score higher than the others, by the Mann-Whitney test."""
+    result = np.zeros(Y.shape[1], dtype=bool)
+    for j, known in enumerate(~np.isnan(Y.T)):
+        has = Y[known, j] == 1
+        positives = int(has.sum())
+        pairs = positives * (len(has) - positives)
+        if pairs:
+            excess = rankdata(scores[known, j])[has].sum() - positives * (len(has) + 1) / 2
+            result[j] = excess > _Z_BETTER_THAN_CHANCE * np.sqrt(pairs * (len(has) + 1) / 12)
+    return result
 
 
 def steady_thresholds(
@@ -46,7 +87,7 @@ def steady_thresholds(
     Y: np.ndarray,
     weights: np.ndarray,
     objective: str,
-    allowed: Sequence[np.ndarray] | None = None,
+    allowed: Sequence[np.ndarray],
 ) -> np.ndarray:
     """Thresholds that hold for new rows even where a label has few.
 
@@ -54,21 +95,18 @@ def steady_thresholds(
     `allowed` has a mask over each label's `curves`, of the thresholds to choose among.
     """
     truth = _TRUST_IN_PROBABILITIES * probabilities + (1 - _TRUST_IN_PROBABILITIES) * Y
-    smooth = curves(scores, truth, weights)
-    if allowed is not None:
-        smooth = [curve.only(places) for curve, places in zip(smooth, allowed, strict=True)]
+    smooth = list(map(Curve.only, curves(scores, truth, weights), allowed))
     return _choose(smooth, objective, _FALSE_ALARM_COST)
 
 
-def sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
     """The scores of these rows as probabilities, by a sigmoid fitted to each label (Platt scaling)."""
     probabilities = Y.astype(float)
     for score, label, result in zip(scores.T, Y.T, probabilities.T, strict=True):
-        known = ~np.isnan(label) & (weights > 0)
+        known = ~np.isnan(label)
         if len(np.unique(label[known])) == 2:
             standard = ((score[known] - score[known].mean()) / max(score[known].std(), 1e-9))[:, None]
-            sigmoid = LogisticRegression(C=100, solver="newton-cholesky")
-            sigmoid.fit(standard, label[known], weights[known] / weights[known].mean())
+            sigmoid = LogisticRegression(C=100, solver="newton-cholesky").fit(standard, label[known])
             result[known] = sigmoid.predict_proba(standard)[:, 1]
     return probabilities
 
@@ -82,12 +120,12 @@ def curves(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> list[Curve
 def _curve(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Curve:
     distinct, place = np.unique(-scores.round(12), return_inverse=True)
     # At the two ends, scores beyond those seen are taken as a plain classifier would take them.
-    highest = max(0.5, -distinct[0] + 1e-9) if len(distinct) else NEVER
+    highest = max(PLAIN_THRESHOLD, -distinct[0] + 1e-9) if len(distinct) else NEVER
     lowest = [-distinct[-1] - 1e-9] if len(distinct) else []
     thresholds = np.concatenate([[highest], -(distinct[1:] + distinct[:-1]) / 2, lowest])
     sums = (np.bincount(place, counted, len(distinct)) for counted in (truth * weights, weights))
     hits, chosen = (np.append(0, np.cumsum(part)) for part in sums)
-    return Curve(thresholds, hits, chosen, hits[-1], chosen[-1])
+    return Curve(thresholds, np.append(np.inf, -distinct), hits, chosen, hits[-1], chosen[-1])
 
 
 def _choose(all_curves: list[Curve], objective: str, false_alarm_cost: float) -> np.ndarray:
@@ -101,9 +139,9 @@ def _choose(all_curves: list[Curve], objective: str, false_alarm_cost: float) ->
 
 
 def _best_for_f1(curve: Curve, false_alarm_cost: float) -> np.intp:
-    _, hits, chosen, positives, rows = curve
-    false_alarms = (chosen - hits) / max(rows, 1e-12)
-    return np.argmax(2 * hits / np.maximum(chosen + positives, 1e-12) - false_alarm_cost * false_alarms)
+    f1 = 2 * curve.hits / np.maximum(curve.chosen + curve.positives, 1e-12)
+    false_alarms = (curve.chosen - curve.hits) / max(curve.rows, 1e-12)
+    return np.argmax(f1 - false_alarm_cost * false_alarms)
 
 
 def _best_for_micro_f1(all_curves: list[Curve]) -> list[np.intp]:

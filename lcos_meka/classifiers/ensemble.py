@@ -11,12 +11,12 @@ from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, sigmoid_probabilities, steady_thresholds
+from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, tuned_thresholds
 from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.resampled import SAMPLER, ResampledClassifier
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, fresh, train
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import Split, stratified_folds
+from lcos_meka.data.folds import Split, folds_of
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.lcos.sampler import LCOS
@@ -87,7 +87,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
     """
 
     _kind = "ensemble"
-    _revision = 2
+    _revision = 3
     _state = named_alike("estimators_", "thresholds_", "predicted_shares_")
     _added: ClassVar[Mapping[str, Any]] = {"predicted_shares_": None}
     _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN, "samplers": _default_samplers}
@@ -126,7 +126,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
         """Each member's rows and sampler. They do not depend on the learner."""
         splits: list[Split] = []
         while len(splits) < self.n_estimators:
-            splits += stratified_folds(data.Y, self.n_folds, draw_seed(rng), data.groups)
+            splits += folds_of(data, self.n_folds, draw_seed(rng))
         return [
             Member(*split, fresh(sampler, rng))
             for split, sampler in zip(splits[: self.n_estimators], cycle(self._samplers()))
@@ -166,13 +166,10 @@ def ensemble_thresholds(
         times[rows] += 1
     total, squares, times, Y = (part[times[:, 0] > 0] for part in (total, squares, times, Y))
     means = total / times
-    lowest = means.min(axis=0) - 1e-9
     disagreement = (squares - total * means).sum(axis=0) / max((times - 1).sum(), 1)
     means = _narrowed(means, disagreement, len(scores), float(np.mean(1 / times)))
-    weights = np.ones(len(Y))
-    thresholds = steady_thresholds(means, sigmoid_probabilities(means, Y, weights), Y, weights, objective)
-    shares = cut(means, thresholds).labels.mean(axis=0)
-    return np.where(shares == 1, lowest, thresholds), shares  # "Every row" must hold for new rows too.
+    thresholds = tuned_thresholds(means, Y, objective)
+    return thresholds, cut(means, thresholds).labels.mean(axis=0)
 
 
 def _narrowed(means: np.ndarray, disagreement: np.ndarray, members: int, noise_kept: float) -> np.ndarray:

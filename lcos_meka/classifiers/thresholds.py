@@ -10,12 +10,13 @@ from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.cutoffs import OBJECTIVE, best_thresholds, cut
+from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, tuned_thresholds
+from lcos_meka.classifiers.held_out import learned_rows, scored_rows
 from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import Split, stratified_folds
+from lcos_meka.data.folds import Split, folds_of
 from lcos_meka.data.matrices import Matrix
 
 
@@ -55,6 +56,7 @@ class TunedThresholds(MultiLabelClassifier):
     """
 
     _kind = "thresholds"
+    _revision = 2
     _state = named_alike("model_", "thresholds_", "predicted_shares_")
     _added: ClassVar[Mapping[str, Any]] = {"predicted_shares_": None}
     _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
@@ -85,17 +87,19 @@ class TunedThresholds(MultiLabelClassifier):
 
     def plan(self, data: Dataset, rng: np.random.Generator) -> list[Split]:
         """The folds. They do not depend on the learner."""
-        return stratified_folds(data.Y, self.n_folds, draw_seed(rng), data.groups)
+        return folds_of(data, self.n_folds, draw_seed(rng))
 
     def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
         estimator = self._setting("estimator")
-        scores, splits = np.empty(data.Y.shape), self.plan(data, rng)
-        for training, held_out in track(splits, "Setting thresholds"):
+        folds = self.plan(data, rng)
+        scores = np.empty(data.Y.shape)
+        for training, held_out in track(folds, "Setting thresholds"):
             scores[held_out] = ask(train(estimator, data.take(training), rng), data.X[held_out]).confidences
-        self.thresholds_ = best_thresholds(scores, data.Y, self.objective)
-        self.predicted_shares_ = cut(scores, self.thresholds_).labels.mean(axis=0)
-        self.model_ = train(estimator, data, rng)
+        scored = scored_rows(folds)
+        self.thresholds_ = tuned_thresholds(scores[scored], data.Y[scored], self.objective)
+        self.predicted_shares_ = cut(scores[scored], self.thresholds_).labels.mean(axis=0)
+        self.model_ = train(estimator, data.take(learned_rows(folds, len(data))), rng)
 
     def answer(self, X: Matrix) -> Prediction:
         return cut(ask(self.model_, X).confidences, self.thresholds_)

@@ -133,12 +133,14 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
 
 
 def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
-    from lcos_meka.classifiers.cutoffs import cut
+    import numpy as np
+
+    from lcos_meka.classifiers.base import Prediction
     from lcos_meka.report.evaluation import evaluation
 
-    found = evaluation(
-        data.Y[data.weights > 0], cut(model.oof_probabilities_, model.thresholds_), data.label_names
-    )
+    scored = np.isfinite(model.oof_probabilities_).all(axis=1)
+    answers = Prediction(model.oof_labels_[scored].astype(int), model.oof_probabilities_[scored])
+    found = evaluation(data.Y[data.weights > 0][scored], answers, data.label_names)
     typer.echo("Out of fold, which is on rows that each learner did not see:")
     print_labels(found, {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_})
     typer.echo(f"Macro-F1 {found['macro_f1']:.3f}, Hamming loss {found['hamming_loss']:.3f}\n")

@@ -34,6 +34,7 @@ def predict_file(
     labels, notes = labels.astype(float), [*rows.notes, *doubtful_features(model, rows.table)]
     if len(empty := np.flatnonzero(~labels.any(axis=1))) and at_least_one:
         labels[empty, np.nan_to_num(confidences[empty], nan=-np.inf).argmax(axis=1)] = 1
+        labels = model.with_implied_labels(labels)
         notes.append(f"{len(empty)} row(s) had no label, and got the one with the highest confidence.")
     elif len(empty):
         notes.append(f"{len(empty)} row(s) got no label. --at-least-one gives each its likeliest.")

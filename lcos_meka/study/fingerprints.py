@@ -6,6 +6,7 @@ import json
 import numpy as np
 from scipy import sparse
 
+from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.step import FeatureStep
 
@@ -23,6 +24,8 @@ def fingerprint(data: Dataset) -> str:
     features = (data.X.data, data.X.indices, data.X.indptr) if sparse.issparse(data.X) else (data.X,)
     for array in (*features, data.Y, data.weights):
         digest.update(np.where(np.isnan(array), np.nan, array).astype("<f8").tobytes())
+    if any(data.hierarchy.values()):
+        digest.update(f"label rules {LabelRules._revision}".encode())
     if data.sources:
         digest.update(json.dumps(_what_features_are_made_of(data)).encode())
     return digest.hexdigest()

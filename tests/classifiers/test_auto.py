@@ -16,7 +16,8 @@ from support import assert_beats_a_constant, mixed
 import lcos_meka as lm
 from experiments.peers.rules import make_rules
 from lcos_meka.classifiers.auto import boosting, forest
-from lcos_meka.classifiers.auto.encoding import PointEncoder, Rows
+from lcos_meka.classifiers.auto.encoding import PointEncoder
+from lcos_meka.classifiers.auto.fourier import FourierKernel
 from lcos_meka.classifiers.auto.kernel import Kernel
 from lcos_meka.classifiers.auto.part import Examples
 from lcos_meka.classifiers.auto.trees import Tree, Trees
@@ -165,17 +166,18 @@ def test_a_row_with_no_known_label_has_no_say_but_is_scored():
     np.testing.assert_allclose(model.oof_probabilities_[100:], confidences[100:])
 
 
-def test_groups_keep_copies_out_of_the_held_out_scores():
+def test_groups_keep_near_copies_out_of_the_held_out_scores():
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(80), 4)
-    data = lm.Dataset.from_arrays(rng.normal(size=(80, 20))[groups], (rng.random((80, 2)) < 0.4)[groups])
+    X = rng.normal(size=(80, 20))[groups] + rng.normal(scale=0.01, size=(320, 20))
+    Y = (rng.random((80, 2)) < 0.4)[groups]
     model = lm.RareLabelClassifier(parts=["kernel", "forest"], resampling=None)
-    assert roc_auc_score(data.Y, model.fit(data).oof_probabilities_) > 0.9
-    assert roc_auc_score(data.Y, model.fit(replace(data, groups=groups)).oof_probabilities_) < 0.62
+    assert roc_auc_score(Y, model.fit(X, Y).oof_probabilities_) > 0.9
+    assert roc_auc_score(Y, model.fit(X, Y, groups=groups).oof_probabilities_) < 0.62
 
 
 def test_text_alone_is_learned_and_ids_are_not(tmp_path):
     model = lm.RareLabelClassifier().fit(*reviews(200, 0))
-    assert [column.name for column in model.text_columns_] == ["review"] and "TF-IDF" in model.summary()
+    assert model.feature_names_in_.tolist() == ["review"]
     assert model.top_features_["billing"][0] == "review:refund"
     lm.save_model(model, tmp_path / "model")
     new, Y = reviews(100, 1)
@@ -186,10 +188,10 @@ def test_text_alone_is_learned_and_ids_are_not(tmp_path):
 
 
 def test_a_word_that_only_held_out_rows_have_gets_no_weight():
-    counts = sparse.csr_matrix([[1.0, 0], [2, 0], [1, 1], [0, 1]])
-    rows = Rows(np.empty((4, 0)), [counts])
-    points = PointEncoder(rows.take(slice(2)), ()).encode(rows)
-    assert points.toarray().tolist() == [[1, 0], [1, 0], [1, 0], [0, 0]]
+    counts = sparse.csr_matrix(([1.0, 2, 1, 1], ([0, 1, 2, 3], [0, 0, 1, 1])), shape=(4, 60))
+    features = lm.Dataset.from_arrays(counts, np.eye(4)).features
+    points = PointEncoder(counts[:3], features).encode(counts)
+    assert points.getnnz(axis=1).tolist() == [1, 1, 0, 0]
 
 
 class Reveal:
@@ -211,8 +213,21 @@ def test_resampling_is_kept_only_where_held_out_scores_gain(monkeypatch):
 
 
 def test_a_given_sampler_resamples_every_part():
-    model = lm.RareLabelClassifier(parts=["kernel", "forest"]).with_sampler_inside("mlsol").fit(mixed(100))
-    assert model.choices_["resampled"] == ["kernel", "forest"] and len(model.parts_["kernel"].centres) > 100
+    model = lm.RareLabelClassifier(parts=["kernel", "forest"], resampling=None).fit(mixed(100))
+    plain = {name: part.shares for name, part in model.parts_.items()}
+    model.with_sampler_inside("mlsol").fit(mixed(100))
+    assert model.choices_["resampled"] == ["kernel", "forest"]
+    assert all(np.abs(part.shares - plain[name]).max() > 0.01 for name, part in model.parts_.items())
+
+
+@pytest.mark.parametrize("n_columns", [8, 1500])
+def test_the_waves_answer_as_the_kernel_does(n_columns):
+    rng = np.random.default_rng(0)
+    X = sparse.random(900, n_columns, density=6 / n_columns, random_state=0, format="csr")
+    Y = (np.sin(3 * X @ rng.normal(size=(n_columns, 2))) > 0.5).astype(float)
+    examples = Examples(X[:600], Y[:600], np.ones(600))
+    exact, waves = (part().fit(examples, rng).logits(X[600:]) for part in (Kernel, FourierKernel))
+    assert np.all(np.std(waves - exact, axis=0) < 0.3 * exact.std(axis=0))
 
 
 def test_past_its_limit_the_kernel_keeps_the_rows_of_rare_labels():

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from lcos_meka import LCOS, MLkNN, ResamplingEnsemble, TunedThresholds, make_imbalanced
-from lcos_meka.classifiers.cutoffs import best_thresholds
+from lcos_meka import LCOS, MLkNN, ResamplingEnsemble, TunedThresholds, make_imbalanced, make_learner
+from lcos_meka.classifiers import cutoffs
 from lcos_meka.classifiers.ensemble import ensemble_thresholds
 from lcos_meka.classifiers.metrics import score, sign
 
@@ -23,15 +23,42 @@ def test_no_thresholds_beat_the_chosen_ones(objective, seed):
         return sign(objective) * score(Y, scores > thresholds, scores)[objective]
 
     best = max(map(merit, product([-1, 0.2, 0.5, 0.8, 2], repeat=2)))
-    assert merit(best_thresholds(scores, Y, objective)) == pytest.approx(best)
+    chosen = cutoffs._choose(cutoffs.curves(scores, Y, np.ones(12)), objective, false_alarm_cost=0)
+    assert merit(chosen) == pytest.approx(best)
 
 
 @pytest.mark.parametrize("wrapper", [TunedThresholds, ResamplingEnsemble])
 def test_thresholds_come_from_rows_that_the_learner_has_not_seen(wrapper):
-    # One neighbour is perfect on its own rows and useless on others, where the best is to say yes to all.
+    # One neighbour is perfect on its own rows and useless on others, where the best is to say no to all.
     rng = np.random.default_rng(0)
-    X, Y = rng.normal(size=(300, 3)), (rng.random((300, 2)) < 0.45).astype(int)
-    assert np.all(wrapper(KNeighborsClassifier(1), random_state=0).fit(X, Y).thresholds_ < 0)
+    X, Y = rng.normal(size=(300, 3)), (rng.random((300, 2)) < 0.25).astype(int)
+    model = wrapper(KNeighborsClassifier(1), objective="hamming_loss", random_state=0).fit(X, Y)
+    assert model.predict(rng.normal(size=(300, 3))).mean() < 0.05
+
+
+@pytest.mark.parametrize("objective", ["macro_f1", "micro_f1"])
+@pytest.mark.parametrize("levels", [2, 1000])
+def test_a_label_is_never_given_to_every_row_against_the_learner(objective, levels):
+    rng = np.random.default_rng(0)
+    Y = (rng.random((2000, 3)) < [0.15, 0.3, 0.45]).astype(float)
+    hints = 0.05 * Y + rng.random(Y.shape)
+    scores = 1.0 * (hints > 0.97) if levels == 2 else 0.4 * hints
+    given_to = scores > cutoffs.tuned_thresholds(scores, Y, objective)
+    assert given_to.any() and np.all(given_to.mean(axis=0) < 0.85)
+
+
+def test_a_label_that_the_learner_gives_to_every_row_stays_on():
+    Y = (np.arange(200) % 4 > 0).astype(float)[:, None]
+    assert cutoffs.tuned_thresholds(np.ones(Y.shape), Y, "macro_f1") < 1
+
+
+@pytest.mark.parametrize("name", ["Thresholds", "Ensemble"])
+def test_thresholds_over_smo_do_not_turn_labels_on_for_every_row(name):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 6))
+    Y = (0.6 * X[:, :4] + rng.normal(size=(900, 4)) > 1.1).astype(int)
+    model = make_learner(f"{name}(BR(base_learner=FastSMO))", seed=0).fit(X[:600], Y[:600])
+    assert model.predict(X[600:]).mean(axis=0).max() < 0.7
 
 
 def test_the_ensemble_averages_its_members_and_beats_plain_mlknn():

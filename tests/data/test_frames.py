@@ -4,7 +4,6 @@ import pytest
 
 from lcos_meka import MLROS, MLSOL, DataError, Dataset, LcosMekaWarning, MLkNN, load
 from lcos_meka.data.conform import conform, texts
-from lcos_meka.data.table import Column
 
 pytestmark = pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
 
@@ -36,7 +35,10 @@ def test_a_frame_and_its_csv_file_give_the_same_columns(X, Y, tmp_path):
     assert from_frame.feature_names == ["ph", "soil", "price", "grade"]
     assert from_frame.columns[:-2] == from_file.columns[:-2]
     np.testing.assert_array_equal(from_frame.X, from_file.X)
-    assert "free text: 'remark'; as dates: 'day'" in from_frame.notes[1] and "recur: 'plot_id'" in from_frame.notes[1]
+    assert (
+        "free text: 'remark'; as dates: 'day'" in from_frame.notes[1]
+        and "recur: 'plot_id'" in from_frame.notes[1]
+    )
 
 
 def test_a_frames_kinds_can_be_stated(X, Y):

@@ -88,7 +88,9 @@ def test_the_base_learner_takes_smos_place_only_where_none_is_named():
 
 def test_train_makes_one_model_of_either_spelling():
     ensemble = named_model("BR", "ensemble(n_estimators=3)", {}, "micro_f1", 0)
-    assert identity(ensemble) == identity(named_model("Ensemble(BR, n_estimators=3)", None, {}, "micro_f1", 0))
+    assert identity(ensemble) == identity(
+        named_model("Ensemble(BR, n_estimators=3)", None, {}, "micro_f1", 0)
+    )
     inside = named_model("Thresholds(BR)", "lcos(k_neighbors=3)", {}, None, 0)
     assert isinstance(inside, lm.TunedThresholds) and inside.estimator.sampler.k_neighbors == 3
 

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
+from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 
 from lcos_meka._utils.state import Stored, named_alike
@@ -79,14 +80,22 @@ class LabelBlend(Stored):
     _state = named_alike("shared", "slopes", "part_weights", "related", "intercepts")
 
     def __init__(self, shared: SharedBlend, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> None:
-        self.shared, first, count = shared, shared.blended(logits), Y.shape[1]
-        self.slopes, self.intercepts = np.ones(count), np.zeros(count)
-        self.part_weights, related = np.zeros((len(logits), count)), np.zeros((count, count))
-        signals, dissent, closest = _signals(first), shared.dissent(logits), _most_correlated(Y)
+        count = Y.shape[1]
+        self.shared = shared
+        self.slopes = np.ones(count)
+        self.intercepts = np.zeros(count)
+        self.part_weights = np.zeros((len(logits), count))
+        related = np.zeros((count, count))
+        priors = logit(label_shares(Y, weights))
+        first = shared.blended(logits)
+        dissent = shared.dissent(logits)
+        closest = _most_correlated(Y)
+        signals = _signals(first)
         signal_scales = _RELATED_PRIOR / np.maximum(signals.std(axis=0), 0.01)
 
         def fit_label(j: int) -> None:
-            known, others = ~np.isnan(Y[:, j]), closest[j]
+            known = ~np.isnan(Y[:, j])
+            others = closest[j]
             own = first[known, j]
             columns = np.column_stack([own, dissent[:, known, j].T, signals[:, others][known]])
             scales = np.concatenate(
@@ -95,9 +104,14 @@ class LabelBlend(Stored):
             found, self.intercepts[j] = _anchored_fit(
                 columns * scales, Y[known, j], weights[known], own, _MOST_ROWS
             )
-            (self.slopes[j],), self.part_weights[:, j], related[others, j] = np.split(
-                found * scales, [1, 1 + len(logits)]
-            )
+            slope, *rest = found * scales
+            if slope < _LEAST_SLOPE:  # Scores that seem wrong way round have only met noise.
+                self.slopes[j] = _LEAST_SLOPE
+                self.intercepts[j] = priors[j] - _LEAST_SLOPE * own.mean()
+                return
+            self.slopes[j] = slope
+            self.part_weights[:, j] = rest[: len(logits)]
+            related[others, j] = rest[len(logits) :]
 
         run_pieces(fit_label, np.flatnonzero(has_both_values(Y)).tolist(), None)
         self.related = sparse.csr_matrix(related)
@@ -109,14 +123,18 @@ class LabelBlend(Stored):
 
 
 def held_out_probabilities(
-    shared: SharedBlend, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray, folds: Sequence[Split]
+    final: LabelBlend, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray, folds: Sequence[Split]
 ) -> np.ndarray:
-    """From second stages that did not see the rows either."""
-    result = np.empty(Y.shape)
+    """Ranked by second stages that did not see the rows either, on the scale of the `final` one.
+
+    Each second stage has a scale of its own, and a threshold must cut off the same share of rows in both.
+    """
+    ranked = np.empty(Y.shape)
     for training, held_out in folds:
-        blend = LabelBlend(shared, logits[:, training], Y[training], weights[training])
-        result[held_out] = blend.probabilities(logits[:, held_out])
-    return result
+        blend = LabelBlend(final.shared, logits[:, training], Y[training], weights[training])
+        ranked[held_out] = blend.probabilities(logits[:, held_out])
+    scale = np.sort(final.probabilities(logits), axis=0)
+    return np.take_along_axis(scale, rankdata(ranked, axis=0).astype(int) - 1, axis=0)
 
 
 def _sigmoid(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, prior: float) -> tuple[float, float]:

@@ -8,28 +8,29 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.errors import DataError, LcosMekaWarning
+from lcos_meka._utils.errors import LcosMekaWarning
 from lcos_meka._utils.parameters import NONE, Rule
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto import summary
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.blend import LabelBlend, SharedBlend, held_out_probabilities
+from lcos_meka.classifiers.auto.decisions import OutOfFold, guess_limits, thresholds_under
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples
-from lcos_meka.classifiers.auto.requirements import (
-    REQUIREMENT,
-    allowed_thresholds,
-    better_than_chance,
-    by_label,
-)
-from lcos_meka.classifiers.auto.selection import PARTS, select_parts
-from lcos_meka.classifiers.auto.trials import Trials
+from lcos_meka.classifiers.auto.requirements import REQUIREMENT, by_label, demands_met
+from lcos_meka.classifiers.auto.selection import PARTS, is_rough, select_parts
+from lcos_meka.classifiers.auto.trials import Trials, inner_folds
 from lcos_meka.classifiers.base import Prediction
-from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, steady_thresholds
+from lcos_meka.classifiers.cutoffs import OBJECTIVE, better_than_chance, cut
+from lcos_meka.classifiers.held_out import among, learned_rows, scored_rows
+from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.classifiers.resampled import SAMPLER
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
 
+_MOST_ROWS_FOR_FIVE_FOLDS = 1000
+_MOST_ROWS_TO_CHECK_GUESSES = 3000
 _PARTS = Rule(
     lambda v: isinstance(v, list | tuple) and bool(v) and all(isinstance(n, str) and n in PARTS for n in v),
     f"a list of some of {', '.join(PARTS)}",
@@ -66,10 +67,12 @@ class RareLabelClassifier(PointClassifier):
     Attributes
     ----------
     thresholds_ : ndarray
-        A label is predicted where its probability is above this.
+        A label is predicted where its probability is above this, unless a rule in the summary says otherwise.
     oof_probabilities_ : ndarray of shape (rows, labels)
         The probabilities of each training row whose weight is above 0, from learners that did not see it.
-        A saved model leaves them out.
+        NaN for a row that a sampler added. A saved model leaves them out.
+    oof_labels_ : ndarray of shape (rows, labels)
+        The labels predicted from those, likewise.
     predicted_shares_ : ndarray
         The share of those rows for which each label was predicted.
     unmet_labels_ : list of str
@@ -95,6 +98,7 @@ class RareLabelClassifier(PointClassifier):
     """
 
     _kind = "auto"
+    _revision = 2
     _state = named_alike(
         *("parts_", "blend_", "thresholds_", "predicted_shares_"),
         *("unmet_labels_", "unpredictable_labels_", "top_features_", "choices_"),
@@ -135,51 +139,77 @@ class RareLabelClassifier(PointClassifier):
         check_is_fitted(self)
         choices = summary.choices(self.choices_, self.parts is None, self.resampling is not None)
         remarks = summary.unpredictable(self.unpredictable_labels_), self._unmet()
-        return "\n".join([*choices, *filter(None, remarks)])
+        rules = [] if self.label_rules_ is None else self.label_rules_.described(self.label_names_)
+        return "\n".join([*choices, *summary.rules(rules, len(self.label_names_)), *filter(None, remarks)])
 
     def learn(self, data: Dataset) -> None:
         precision = by_label(self.min_precision, data.label_names, "min_precision")
         recall = by_label(self.min_recall, data.label_names, "min_recall")
+        rng = np.random.default_rng(self.random_state)
         weights = row_weights(data)
-        used = weights > 0
-        if used.sum() < 2:
-            raise DataError("1 sample is too few to learn from. Give at least two labelled rows.")
-        Y, weights = data.Y[used], weights[used]
-        probabilities, points = self._learn_blend(data.take(used), weights)
+        labelled = np.flatnonzero(weights > 0)
+        n_folds = 5 if len(labelled) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3
+        folds = inner_folds(data.take(labelled), n_folds, rng)
+        learned = learned_rows(folds, len(labelled))
+        scored = labelled[scored_rows(folds)]
 
-        predictable = better_than_chance(probabilities, Y)
-        allowed, met = allowed_thresholds(probabilities, Y, weights, precision, recall, predictable)
-        self.thresholds_ = steady_thresholds(
-            probabilities, probabilities, Y, weights, self.objective, allowed
-        )
-        self.predicted_shares_ = cut(probabilities, self.thresholds_).labels.mean(axis=0)
+        training = data.take(labelled[learned])
+        self.encoder_ = PointEncoder(training.X, training.features)
+        examples = Examples(self.encoder_.encode(training.X), training.Y, weights[labelled[learned]])
+        out_of_fold = self._learn_blend(training, examples, among(learned, folds), rng)
+        self.label_rules_ = rules = LabelRules.shown_by(data.take(scored))
+        self.thresholds_ = thresholds_under(rules, out_of_fold, self.objective, precision, recall)
+        self._limit_guesses(examples, ~out_of_fold.predictable & (precision == 0) & (recall == 0), rng)
+
+        labels = rules.decided(out_of_fold.probabilities, self.thresholds_)
+        self.predicted_shares_ = labels.mean(axis=0)
+        self.unpredictable_labels_ = self._labels_without(out_of_fold.predictable)
+        met = demands_met(labels, out_of_fold.Y, out_of_fold.weights, precision, recall)
         self.unmet_labels_ = self._labels_without(met)
-        self.unpredictable_labels_ = self._labels_without(predictable)
-
-        self.oof_probabilities_ = np.empty(data.Y.shape)
-        self.oof_probabilities_[used] = probabilities
-        self.oof_probabilities_[~used] = self.answer(data.X[~used]).confidences
-        weight_of = {name: part["weight"] for name, part in self.choices_["parts"].items()}
-        tops = summary.top_features(self.parts_, weight_of, points, self.encoder_.columns(data.features))
-        self.top_features_ = {
-            label: top if is_predictable else []
-            for label, top, is_predictable in zip(self.label_names_, tops, predictable, strict=True)
-        }
+        self._keep_out_of_fold(data, scored, Prediction(labels, out_of_fold.probabilities))
+        self._find_top_features(examples.points, training)
         if self.unmet_labels_:
             warnings.warn(self._unmet(), LcosMekaWarning, stacklevel=3)
 
-    def _learn_blend(self, data: Dataset, weights: np.ndarray) -> tuple[np.ndarray, Matrix]:
-        """Train the parts and their blend. Returns the out-of-fold probabilities and the encoded rows."""
-        rng, Y = np.random.default_rng(self.random_state), data.Y
-        self.encoder_, trials = PointEncoder(data.X, data.features), Trials(data, weights, rng)
-        points = self.encoder_.encode(data.X)
-        selection = select_parts(Examples(points, Y, weights), trials, self.parts, self.resampling, rng)
-        logits = np.array(list(selection.held_out.values()))
-        shared = SharedBlend(logits, Y, weights, [part.is_rough for part in selection.parts.values()])
-        self.parts_, self.blend_ = selection.parts, LabelBlend(shared, logits, Y, weights)
-        probabilities = held_out_probabilities(shared, logits, Y, weights, trials.folds)
-        self.choices_ = summary.figures(selection, shared, probabilities, Y, trials.folds)
-        return probabilities, points
+    def _learn_blend(
+        self, data: Dataset, examples: Examples, folds: list[Split], rng: np.random.Generator
+    ) -> OutOfFold:
+        """Train the parts on all examples, and their blend on those that the folds hold out."""
+        trials = Trials(data, examples.weights, folds, rng)
+        columns = self.encoder_.columns(data.features)
+        selection = select_parts(examples, columns, trials, self.parts, self.resampling, rng)
+        self.parts_ = selection.parts
+
+        scored = scored_rows(folds)
+        folds = among(scored, folds)
+        Y = examples.Y[scored]
+        weights = examples.weights[scored]
+        logits = np.array([of_part[scored] for of_part in selection.held_out.values()])
+        shared = SharedBlend(logits, Y, weights, list(map(is_rough, selection.parts)))
+        self.blend_ = LabelBlend(shared, logits, Y, weights)
+        probabilities = held_out_probabilities(self.blend_, logits, Y, weights, folds)
+        self.choices_ = summary.figures(selection, logits, shared, probabilities, Y, folds)
+        # The first stage is tested, as it has next to no freedom to fit one label's noise.
+        return OutOfFold(probabilities, Y, weights, better_than_chance(shared.blended(logits), Y))
+
+    def _limit_guesses(self, examples: Examples, guessed: np.ndarray, rng: np.random.Generator) -> None:
+        if guessed.any():
+            rows = rng.permutation(len(examples.Y))[:_MOST_ROWS_TO_CHECK_GUESSES]
+            limits = guess_limits(self._probabilities(examples.points[rows]), examples.Y)
+            self.thresholds_[guessed] = np.maximum(self.thresholds_, limits)[guessed]
+
+    def _keep_out_of_fold(self, data: Dataset, scored: np.ndarray, answers: Prediction) -> None:
+        unlabelled = np.isnan(data.Y).all(axis=1)
+        self.oof_labels_ = np.full(data.Y.shape, np.nan)
+        self.oof_probabilities_ = np.full(data.Y.shape, np.nan)
+        self.oof_labels_[scored], self.oof_probabilities_[scored] = answers
+        self.oof_labels_[unlabelled], self.oof_probabilities_[unlabelled] = self.answer(data.X[unlabelled])
+
+    def _find_top_features(self, points: Matrix, data: Dataset) -> None:
+        weight_of = {name: part["weight"] for name, part in self.choices_["parts"].items()}
+        tops = summary.top_features(self.parts_, weight_of, points, self.encoder_.columns(data.features))
+        self.top_features_ = dict(zip(self.label_names_, tops, strict=True))
+        self.top_features_.update({label: [] for label in self.unpredictable_labels_})
 
     def _unmet(self) -> str:
         demands = [name for name in ("min_precision", "min_recall") if getattr(self, name)]
@@ -188,6 +218,11 @@ class RareLabelClassifier(PointClassifier):
     def _labels_without(self, mask: np.ndarray) -> list[str]:
         return [self.label_names_[j] for j in np.flatnonzero(~mask)]
 
+    def _probabilities(self, points: Matrix) -> np.ndarray:
+        return self.blend_.probabilities(np.array([part.logits(points) for part in self.parts_.values()]))
+
     def _answer_points(self, points: Matrix) -> Prediction:
-        logits = np.array([part.logits(points) for part in self.parts_.values()])
-        return cut(self.blend_.probabilities(logits), self.thresholds_)
+        probabilities = self._probabilities(points)
+        if self.label_rules_ is None:
+            return cut(probabilities, self.thresholds_)
+        return Prediction(self.label_rules_.decided(probabilities, self.thresholds_), probabilities)

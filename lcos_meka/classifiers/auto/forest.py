@@ -1,5 +1,6 @@
 """Extremely randomised trees, each of which serves all labels."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.part import Examples, Part, label_shares
 from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees, leaf_sums
+from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix, chunks
 
 N_TREES, MOST_ROWS_A_TREE = 150, 8000
@@ -29,24 +31,28 @@ class Forest(Part):
     _state = named_alike("trees", "shares")
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
-        self.fit_and_score(examples, rng, None)
+        every_row = np.arange(len(examples.Y))
+        self.fit_and_score(examples, rng, [(every_row, every_row[:0])])
         return self
 
     def fit_and_score(
-        self, examples: Examples, rng: np.random.Generator, groups: np.ndarray | None
+        self, examples: Examples, rng: np.random.Generator, folds: Sequence[Split]
     ) -> np.ndarray:
-        """Train, and return each row's logits from the trees that saw neither it nor its group."""
+        """Train, and return each held-out row's logits from the trees that saw nothing of its fold."""
         points, Y, weights = examples
         self.shares = label_shares(Y, weights)
         points = points.astype(np.float32)
         targets = np.nan_to_num(Y - self.shares) / np.sqrt(self.shares)
         outcomes = sparse.csr_matrix(np.hstack([Y == 1, np.isnan(Y)]), dtype=np.float32)
-        group = np.arange(len(Y)) if groups is None else groups
-        drawn = max(int((group.max() + 1) * min(0.5, MOST_ROWS_A_TREE / len(Y))), 1)
+        drawn = min(max(len(Y) // 2, 1), MOST_ROWS_A_TREE)
+        trains = np.array([np.isin(np.arange(len(Y)), training) for training, _ in folds])
+        holds_out = np.array([np.isin(np.arange(len(Y)), held_out) for _, held_out in folds])
 
-        def grow(seed: int) -> tuple[Tree, np.ndarray, np.ndarray]:
+        def grow(seed: int) -> tuple[Tree, np.ndarray, np.ndarray, np.ndarray]:
             own = np.random.default_rng(seed)
-            in_bag = (own.permutation(group.max() + 1) < drawn)[group]
+            usable, scored = _outside_half(trains, holds_out, own)
+            in_bag = np.zeros(len(Y), dtype=bool)
+            in_bag[own.permutation(usable)[:drawn]] = True
             mixtures = targets[in_bag]
             if Y.shape[1] > _DIRECTIONS:
                 mixtures = mixtures @ own.normal(size=(Y.shape[1], _DIRECTIONS))
@@ -55,17 +61,18 @@ class Forest(Part):
             nodes = model.fit(seen, mixtures, weights[in_bag], check_input=False).tree_
             columns = np.where(nodes.children_left < 0, LEAF, nodes.feature)
             tree = Tree(columns, nodes.threshold.copy(), nodes.children_right - np.arange(nodes.node_count))
-            return tree, in_bag, model.apply(points, check_input=False).astype(np.int32)
+            return tree, in_bag, scored, model.apply(points, check_input=False).astype(np.int32)
 
         seeds = [draw_seed(rng) for _ in range(N_TREES)]
-        trees, bags, reached = zip(*run_pieces(grow, seeds, "Growing the forest"), strict=True)
+        trees, bags, voters, reached = zip(*run_pieces(grow, seeds, "Growing the forest"), strict=True)
         starts = np.cumsum([0, *(len(tree.columns) for tree in trees)], dtype=np.int32)
         in_bag, leaves = np.column_stack(bags), np.column_stack(reached) + starts[:-1]
         members, homes = np.nonzero(in_bag)[0], leaves[in_bag]
         cells = weights[members] / np.bincount(homes, weights[members])[homes], (homes, members)
         self.trees = Trees(trees, sparse.csr_matrix(cells, shape=(starts[-1], len(Y))) @ outcomes)
-        sums = [leaf_sums(leaves[rows], self.trees.values, ~in_bag[rows]) for rows in chunks(len(Y), 10_000)]
-        return self._as_logits(np.vstack(sums), np.sum(~in_bag, axis=1, keepdims=True))
+        votes = np.column_stack(voters)
+        sums = [leaf_sums(leaves[rows], self.trees.values, votes[rows]) for rows in chunks(len(Y), 10_000)]
+        return self._as_logits(np.vstack(sums), votes.sum(axis=1, keepdims=True))
 
     def logits(self, points: Matrix) -> np.ndarray:
         return self._as_logits(self.trees.sums(points), len(self.trees.roots))
@@ -75,6 +82,17 @@ class Forest(Part):
         known = np.maximum(voters - unknown, 0)
         estimates = np.minimum((has + self.shares) / (known + 1), 1)
         return logit((estimates + 0.1 * self.shares) / 1.1)  # So that the few votes near 0 count for little.
+
+
+def _outside_half(
+    trains: np.ndarray, holds_out: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that half of the folds all train on, and a mask of those that they hold out.
+
+    Both arguments are masks of folds x rows.
+    """
+    chosen = rng.permutation(len(trains))[: max(len(trains) // 2, 1)]
+    return np.flatnonzero(trains[chosen].all(axis=0)), holds_out[chosen].sum(axis=0) > 0
 
 
 def _tried(points: Matrix) -> int:

@@ -12,7 +12,8 @@ from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, labe
 from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms
 
 MOST_ROWS = 6000
-_GAMMA, _ALPHA = 0.7, 1.0
+GAMMA = 0.7
+_ALPHA = 1.0
 _RELEVANCE_POWER = 0.3
 _MOST_DENSE_COLUMNS = 1000
 
@@ -21,11 +22,11 @@ class Kernel(Part):
     """A Gaussian kernel, in which a column counts more the more it correlates with the labels.
 
     The cost is cubic, so it learns from at most `most_rows` rows, and prefers those with rare labels.
+    It predicts from those rows, so it serves in the folds, and a `FourierKernel` in the model.
     """
 
     _kind = "kernel-part"
     _state = named_alike("scales", "centres", "coefficients", "shares")
-    is_rough = True
 
     def __init__(self, most_rows: int = MOST_ROWS) -> None:
         self.most_rows = most_rows
@@ -52,7 +53,7 @@ class Kernel(Part):
         scaled, centres = self._scaled(points), self.centres.astype(np.float64)
         pieces = chunks(points.shape[0], 2**23 / centres.shape[0])
         sums = np.vstack([_kernel(scaled[piece], centres) @ self.coefficients for piece in pieces])
-        return _as_logits(sums + self.shares, self.shares)
+        return as_logits(sums + self.shares, self.shares)
 
     def _scaled(self, points: Matrix) -> Matrix:
         return (
@@ -60,7 +61,7 @@ class Kernel(Part):
         )
 
 
-def _as_logits(estimates: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def as_logits(estimates: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """By the line that is exact at each label's share and at one half."""
     gaps = np.where(np.abs(shares - 0.5) < 1e-6, 1e-6, shares - 0.5)
     return (estimates - 0.5) * logit(0.5 + gaps) / gaps
@@ -95,9 +96,9 @@ def _chosen_rows(examples: Examples, most: int, rng: np.random.Generator) -> np.
 
 def _kernel(points: Matrix, centres: Matrix) -> np.ndarray:
     result = _products(points, centres)
-    result *= 2 * _GAMMA
-    result -= (_GAMMA * squared_norms(points)).astype(result.dtype)[:, None]
-    result -= (_GAMMA * squared_norms(centres)).astype(result.dtype)
+    result *= 2 * GAMMA
+    result -= (GAMMA * squared_norms(points)).astype(result.dtype)[:, None]
+    result -= (GAMMA * squared_norms(centres)).astype(result.dtype)
     return np.exp(result, out=result)
 
 

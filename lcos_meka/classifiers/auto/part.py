@@ -1,12 +1,14 @@
 """What the blended learners have in common."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.state import Stored
+from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
 
 
@@ -21,15 +23,18 @@ class Examples(NamedTuple):
 class Part(Stored, ABC):
     """A learner that a library trains, and that predicts from arrays of its own."""
 
-    is_rough: ClassVar[bool] = False
-    """Whether its logits are far from calibrated."""
-
     @abstractmethod
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self: ...
 
     @abstractmethod
     def logits(self, points: Matrix) -> np.ndarray:
         """The log-odds of each row and label."""
+
+    def fit_and_score(
+        self, examples: Examples, rng: np.random.Generator, folds: Sequence[Split]
+    ) -> np.ndarray:
+        """Train once, and give out-of-fold logits too. Only a forest can."""
+        raise NotImplementedError
 
     def importances(self, points: Matrix) -> Matrix | None:
         """How much each label (a row) leans on each column of the training points, if the part can say."""

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.parameters import NONE, Rule, number
-from lcos_meka.classifiers.cutoffs import Curve, curves
+from lcos_meka.classifiers.cutoffs import Curve, curves, informative
 
 _SHARE = number(0, 1)
 REQUIREMENT = (
@@ -19,8 +18,7 @@ REQUIREMENT = (
     | NONE
 )
 _Z = 1.28  # One-sided 90% confidence.
-_Z_BETTER_THAN_CHANCE = 2.33  # 99%, since many labels are tested at once.
-_MOST_GUESSES_A_POSITIVE = 3
+_ROUNDING = 1e-9
 
 
 def by_label(requirement: Any, names: Sequence[str], parameter: str) -> np.ndarray:
@@ -45,19 +43,17 @@ def allowed_thresholds(
     precision: np.ndarray,
     recall: np.ndarray,
     predictable: np.ndarray,
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """For each label, a mask of the thresholds to choose among, and whether they meet its demands."""
-    counts = weights * weights.sum() / (weights @ weights)  # Uneven weights are worth fewer rows.
-    allowed, met = [], np.ones(Y.shape[1], dtype=bool)
-    for j, curve in enumerate(curves(probabilities, Y, counts)):
-        mask, met[j] = _meeting(curve, precision[j], recall[j])
-        if not (predictable[j] or precision[j] or recall[j]):
-            mask = curve.chosen <= _MOST_GUESSES_A_POSITIVE * curve.positives
-        allowed.append(mask)
-    return allowed, met
+) -> list[np.ndarray]:
+    """For each label, a mask of the thresholds to choose among."""
+    allowed = []
+    for j, curve in enumerate(curves(probabilities, Y, _as_counts(weights))):
+        mask = _meeting(curve, precision[j], recall[j])
+        sensible = mask & informative(curve, predictable[j] or precision[j] > 0 or recall[j] > 0)
+        allowed.append(sensible if sensible.any() else mask)
+    return allowed
 
 
-def _meeting(curve: Curve, precision: float, recall: float) -> tuple[np.ndarray, bool]:
+def _meeting(curve: Curve, precision: float, recall: float) -> np.ndarray:
     """Where no threshold meets both demands, the mask is of the nearest thing.
 
     Precision comes first: failing that, only rows whose own probability reaches it get the label.
@@ -65,23 +61,28 @@ def _meeting(curve: Curve, precision: float, recall: float) -> tuple[np.ndarray,
     precise = _lower_bound(curve.hits, curve.chosen) >= precision
     complete = _lower_bound(curve.hits, np.full(len(curve.hits), curve.positives)) >= recall
     if (precise & complete).any():
-        return precise & complete, True
+        return precise & complete
     places = np.arange(len(precise))
     if not precise.any():
-        return places == max(np.sum(curve.thresholds >= precision) - 1, 0), False
+        return places == max(np.sum(curve.thresholds >= precision) - 1, 0)
     most_hits = curve.hits[precise].max()
-    return places == np.argmax(precise & (curve.hits == most_hits)), False
+    return places == np.argmax(precise & (curve.hits == most_hits))
 
 
-def better_than_chance(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """For each label, whether its rows score higher than the others, by the Mann-Whitney test."""
-    result = np.zeros(Y.shape[1], dtype=bool)
-    for j, known in enumerate(~np.isnan(Y.T)):
-        has = Y[known, j] == 1
-        if pairs := int(has.sum()) * int((~has).sum()):
-            excess = rankdata(scores[known, j])[has].sum() - has.sum() * (len(has) + 1) / 2
-            result[j] = excess > _Z_BETTER_THAN_CHANCE * np.sqrt(pairs * (len(has) + 1) / 12)
-    return result
+def demands_met(
+    labels: np.ndarray, Y: np.ndarray, weights: np.ndarray, precision: np.ndarray, recall: np.ndarray
+) -> np.ndarray:
+    """For each label, whether these decisions can be shown to meet its demands."""
+    counts = _as_counts(weights)
+    hits = counts @ (labels * (Y == 1))
+    precise = _lower_bound(hits, counts @ (labels * ~np.isnan(Y))) >= precision - _ROUNDING
+    complete = _lower_bound(hits, counts @ (Y == 1)) >= recall - _ROUNDING
+    return precise & complete
+
+
+def _as_counts(weights: np.ndarray) -> np.ndarray:
+    """Uneven weights are worth fewer rows."""
+    return weights * weights.sum() / (weights @ weights)
 
 
 def _lower_bound(hits: np.ndarray, trials: np.ndarray) -> np.ndarray:

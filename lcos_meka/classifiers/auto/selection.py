@@ -1,6 +1,6 @@
 """Which parts are blended, and which of them learn from resampled rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,23 +9,24 @@ import numpy as np
 from lcos_meka._utils.progress import track
 from lcos_meka.classifiers.auto.boosting import Boosting
 from lcos_meka.classifiers.auto.forest import Forest
+from lcos_meka.classifiers.auto.fourier import FourierKernel
 from lcos_meka.classifiers.auto.kernel import MOST_ROWS, Kernel
 from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.part import Examples, Part
-from lcos_meka.classifiers.auto.trials import Trials, resampled
+from lcos_meka.classifiers.auto.trials import Maker, Trials, resampled
+from lcos_meka.classifiers.auto.views import Without, columns_made_of
+from lcos_meka.data.table import Column
 from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.registry import sampler_object
 
-PARTS: dict[str, type[Part]] = {
-    "logistic": Logistic,
-    "kernel": Kernel,
-    "forest": Forest,
-    "boosting": Boosting,
-}
+PARTS = ("logistic", "kernel", "forest", "boosting")
 TRIAL = "trial"
 MOST_ROWS_TO_TRY_RESAMPLING = 3000
-_ALWAYS, _QUICK_TO_RETRAIN = ("logistic", "kernel", "forest"), ("logistic", "kernel")
+_ALWAYS = ("logistic", "kernel", "forest")
+_QUICK_TO_RETRAIN = ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
+_TERMS = ("words", "characters", "values")
+_ON_EMBEDDING = " on the embedding"
 
 
 class Selection(NamedTuple):
@@ -46,34 +47,42 @@ def inner_sampler(resampling: Any) -> Any:
     )
 
 
+def is_rough(name: str) -> bool:
+    """Whether the part's logits are far from calibrated."""
+    return name.startswith("kernel")
+
+
 def select_parts(
     examples: Examples,
+    columns: Sequence[Column],
     trials: Trials,
     asked: Sequence[str] | None,
     resampling: Any,
     rng: np.random.Generator,
 ) -> Selection:
-    is_trial = resampling == TRIAL
-    sampler, names = None if is_trial else resampling, [name for name in PARTS if name in (asked or _ALWAYS)]
+    """`columns` are those of the examples' points."""
+    sampler = None if resampling == TRIAL else resampling
+    final = _makers(columns, FourierKernel)
     # The kernel model sees as large a share of the rows in the folds as in the end.
-    makers: dict[str, Callable[[], Part]] = {name: PARTS[name] for name in names}
-    if "kernel" in makers:
-        makers["kernel"] = partial(Kernel, MOST_ROWS - MOST_ROWS // len(trials.folds))
+    in_folds = _makers(columns, partial(Kernel, MOST_ROWS - MOST_ROWS // len(trials.folds)))
+    names = [name for name in final if name.removesuffix(_ON_EMBEDDING) in (asked or _ALWAYS)]
+
     parts: dict[str, Part] = {}
     held_out: dict[str, np.ndarray] = {}
-    if "forest" in makers and sampler is None:  # Its out-of-bag rows serve as well as folds, at no cost.
-        parts["forest"] = forest = Forest()
-        held_out["forest"] = forest.fit_and_score(examples, rng, trials.groups)
-    held_out |= trials.held_out({name: makers[name] for name in names if name not in parts}, sampler)
-    if asked is None and trials.boosting_pays(
-        partial(Boosting, _TRIAL_ROUNDS), np.mean([*held_out.values()], axis=0)
-    ):
-        names.append("boosting")
-        held_out |= trials.held_out({"boosting": Boosting}, sampler)
+    if "forest" in names and sampler is None:
+        parts["forest"] = final["forest"]()
+        held_out["forest"] = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
+    held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)
 
-    gains, gainers = {}, [] if sampler is None else list(names)
-    tried = {name: makers[name] for name in names if name in _QUICK_TO_RETRAIN}
-    if is_trial and tried and len(examples.Y) <= MOST_ROWS_TO_TRY_RESAMPLING:
+    quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), ("characters", "embedding"), columns)
+    if asked is None and trials.boosting_pays(quick, np.mean([*held_out.values()], axis=0)):
+        names.append("boosting")
+        held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
+
+    gains: dict[str, float] = {}
+    gainers = [] if sampler is None else list(names)
+    tried = {name: in_folds[name] for name in names if name in _QUICK_TO_RETRAIN}
+    if resampling == TRIAL and tried and _could_gain_by_resampling(examples, columns):
         sampler = inner_sampler(TRIAL)
         for name, (gain, logits) in trials.resampling_gains(tried, sampler, held_out).items():
             gains[name] = gain
@@ -83,5 +92,34 @@ def select_parts(
 
     more = resampled(examples, sampler, rng) if gainers else examples
     for name in track([name for name in names if name not in parts], "Training on all rows"):
-        parts[name] = PARTS[name]().fit(more if name in gainers else examples, rng)
-    return Selection({n: parts[n] for n in names}, {n: held_out[n] for n in names}, gainers, gains)
+        parts[name] = final[name]().fit(more if name in gainers else examples, rng)
+    return Selection(
+        {name: parts[name] for name in names}, {name: held_out[name] for name in names}, gainers, gains
+    )
+
+
+def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:
+    """An embedding has parts of its own: among thousands of terms it would count for little."""
+    makers = {
+        "logistic": _hiding(Logistic, ("embedding",), columns),
+        "kernel": _hiding(kernel, ("embedding",), columns),
+        "forest": _hiding(Forest, ("embedding",), columns),
+        "boosting": _hiding(Boosting, ("characters", "embedding"), columns),
+    }
+    if any(column.made_of == "embedding" for column in columns):
+        makers["logistic" + _ON_EMBEDDING] = _hiding(Logistic, _TERMS, columns)
+        makers["kernel" + _ON_EMBEDDING] = _hiding(kernel, _TERMS, columns)
+    return makers
+
+
+def _hiding(make: Maker, kinds: Sequence[str], columns: Sequence[Column]) -> Maker:
+    hidden = columns_made_of(kinds, columns)
+    if len(hidden) in (0, len(columns)):
+        return make
+    return lambda: Without(make(), hidden)
+
+
+def _could_gain_by_resampling(examples: Examples, columns: Sequence[Column]) -> bool:
+    """On free text it lost every trial that was measured, and is slow."""
+    has_text = any(column.made_of in ("words", "characters") for column in columns)
+    return len(examples.Y) <= MOST_ROWS_TO_TRY_RESAMPLING and not has_text

@@ -11,7 +11,7 @@ from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.boosting import Boosting
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.forest import Forest
-from lcos_meka.classifiers.auto.kernel import Kernel
+from lcos_meka.classifiers.auto.fourier import FourierKernel
 from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.base import Prediction
@@ -64,11 +64,12 @@ class LogisticClassifier(_SinglePart):
     """
 
     _kind, _part = "logistic", Logistic
+    _revision = 2
 
 
 @documented
 class KernelClassifier(_SinglePart):
-    """Ridge regression with a Gaussian kernel on at most 6,000 rows, by scikit-learn.
+    """Ridge regression on random features of a Gaussian kernel, from at most 6,000 rows.
 
     It is `Kernel` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
     learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
@@ -82,6 +83,8 @@ class KernelClassifier(_SinglePart):
     ----------
     Saunders, Gammerman and Vovk (1998). Ridge regression learning algorithm in dual variables. ICML.
 
+    Rahimi and Recht (2007). Random features for large-scale kernel machines. NeurIPS.
+
     Examples
     --------
     >>> from lcos_meka import KernelClassifier, make_imbalanced
@@ -90,7 +93,8 @@ class KernelClassifier(_SinglePart):
     (200, 6)
     """
 
-    _kind, _part = "kernel", Kernel
+    _kind, _part = "kernel", FourierKernel
+    _revision = 2
 
 
 @documented
@@ -119,6 +123,7 @@ class ForestClassifier(_SinglePart):
     """
 
     _kind, _part = "forest", Forest
+    _revision = 2
 
 
 @documented

@@ -15,16 +15,22 @@ from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column
 
+_MOST_RULES_LISTED = 20
+
 
 def figures(
-    selection: Selection, shared: SharedBlend, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]
+    selection: Selection,
+    logits: np.ndarray,
+    shared: SharedBlend,
+    final: np.ndarray,
+    Y: np.ndarray,
+    folds: Sequence[Split],
 ) -> dict[str, Any]:
     """Each is a macro average precision of out-of-fold scores, or a difference of two."""
 
     def merit(scores: np.ndarray, rows: np.ndarray | slice = slice(None)) -> float:
         return mean_of(average_precisions(Y[rows], scores[rows]))
 
-    logits = np.array(list(selection.held_out.values()))
     blended, evidence = shared.blended(logits), shared.evidence(logits)
     whole, shares = merit(blended), shared.part_weights / shared.part_weights.sum()
     parts = {
@@ -85,6 +91,21 @@ def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool
     return lines
 
 
+def rules(found: Sequence[tuple[str, str, list[str]]], n_labels: int) -> list[str]:
+    """`found` is what `LabelRules.described` gave."""
+    if not found:
+        return []
+    lines = ["Every prediction keeps these rules of the hierarchy and the training rows:"]
+    for label, relation, others in found[:_MOST_RULES_LISTED]:
+        is_every_other = len(others) == n_labels - 1 > 1 and relation == "never has"
+        lines.append(
+            f"  a row with {label!r} {relation} {'another label' if is_every_other else listing(others)}"
+        )
+    if len(found) > _MOST_RULES_LISTED:
+        lines.append(f"  and {len(found) - _MOST_RULES_LISTED:,} more")
+    return lines
+
+
 def unpredictable(labels: Sequence[str]) -> str:
     if not labels:
         return ""
@@ -112,6 +133,7 @@ def _resampling(found: Mapping[str, Any], could_resample: bool) -> str:
         )
     if not used and could_resample:
         return (
-            f"{verdict}; it is tried for logistic and kernel, on up to {MOST_ROWS_TO_TRY_RESAMPLING:,} rows"
+            f"{verdict}; it is tried for logistic and kernel, on up to {MOST_ROWS_TO_TRY_RESAMPLING:,} rows "
+            "without free text"
         )
     return verdict

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.progress import track
 from lcos_meka.classifiers.auto.encoding import PointEncoder
@@ -14,33 +15,46 @@ from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values
 from lcos_meka.classifiers.metrics import score_labels
 from lcos_meka.classifiers.resampled import resample
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import group_numbers, stratified_folds
+from lcos_meka.data.folds import Split, folds_of, most_folds
 from lcos_meka.data.matrices import Matrix
 
-_MOST_ROWS_FOR_FIVE_FOLDS = 1000
+Maker = Callable[[], Part]
+_SMALL_FOLDS = 20
+
+
+def inner_folds(data: Dataset, wanted: int, rng: np.random.Generator) -> list[Split]:
+    """Fewer where there are fewer rows or groups."""
+    if len(data) < 2:
+        raise DataError("1 sample is too few to learn from. Give at least two labelled rows.")
+    return folds_of(data, min(wanted, max(most_folds(data), 2)), draw_seed(rng))
 
 
 class Trials:
     """Inner folds. Each is encoded by scales that come from its own training rows."""
 
-    def __init__(self, data: Dataset, weights: np.ndarray, rng: np.random.Generator) -> None:
-        self._data, self._weights, self._rng = data, weights, rng
-        self.groups = None if data.groups is None else group_numbers(data.groups, len(data))
-        units = len(data) if self.groups is None else self.groups.max() + 1
-        count = min(5 if len(data) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3, max(units, 2))
-        self.folds = stratified_folds(data.Y, count, draw_seed(rng), self.groups)
-        self._encoders = [PointEncoder(data.X[training], data.features) for training, _ in self.folds]
+    def __init__(
+        self, data: Dataset, weights: np.ndarray, folds: list[Split], rng: np.random.Generator
+    ) -> None:
+        self._data = data
+        self._weights = weights
+        self._rng = rng
+        self.folds = folds
+        self._encoders = [PointEncoder(data.X[training], data.features) for training, _ in folds]
 
-    def held_out(self, makers: dict[str, Callable[[], Part]], sampler: Any = None) -> dict[str, np.ndarray]:
-        """Each part's logits for every row."""
-        logits = {name: np.empty(self._data.Y.shape) for name in makers}
+    def small_folds(self) -> list[Split]:
+        """For a forest, each of whose trees stays outside half of them."""
+        return inner_folds(self._data, _SMALL_FOLDS, self._rng)
+
+    def held_out(self, makers: dict[str, Maker], sampler: Any = None) -> dict[str, np.ndarray]:
+        """Each part's logits for every row; 0 for one that no fold holds out."""
+        logits = {name: np.zeros(self._data.Y.shape) for name in makers}
         for rows, found in self.by_fold(makers, sampler, f"Cross-validating: {', '.join(makers)}"):
             for name in makers:
                 logits[name][rows] = found[name]
         return logits
 
     def by_fold(
-        self, makers: dict[str, Callable[[], Part]], sampler: Any, description: str
+        self, makers: dict[str, Maker], sampler: Any, description: str
     ) -> Iterator[tuple[np.ndarray, dict[str, np.ndarray]]]:
         """A fold's rows and each part's logits for them, trained only when they are asked for."""
         for (training, held_out), encoder in track(
@@ -52,7 +66,7 @@ class Trials:
             parts = {name: make().fit(examples, self._rng) for name, make in makers.items()}
             yield held_out, {name: part.logits(points[held_out]) for name, part in parts.items()}
 
-    def boosting_pays(self, quick: Callable[[], Part], others: np.ndarray) -> bool:
+    def boosting_pays(self, quick: Maker, others: np.ndarray) -> bool:
         """Whether a few rounds beat the `others` together, on average or clearly on some label.
 
         They must do so in each of two folds, since among many rare labels one wins a fold by luck.
@@ -70,14 +84,14 @@ class Trials:
         return True
 
     def resampling_gains(
-        self, makers: dict[str, Callable[[], Part]], sampler: Any, plain: dict[str, np.ndarray]
+        self, makers: dict[str, Maker], sampler: Any, plain: dict[str, np.ndarray]
     ) -> dict[str, tuple[float, np.ndarray | None]]:
         """For each part, the gain in macro average precision, and its logits if the gain is clear.
 
         A part's trial ends at the first fold after which it is behind.
         """
         Y, running, seen = self._data.Y, dict(makers), np.zeros(len(self._data), dtype=bool)
-        logits, gains = {name: np.empty(Y.shape) for name in makers}, {}
+        logits, gains = {name: np.zeros(Y.shape) for name in makers}, {}
         for rows, found in self.by_fold(running, sampler, "Trying resampling"):
             seen[rows] = True
             for name, values in found.items():

@@ -1,0 +1,87 @@
+"""The kernel part as a sum of waves, so that a model keeps no training row."""
+
+import hashlib
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import ndtri
+
+from lcos_meka._utils.parameters import draw_seed
+from lcos_meka._utils.state import named_alike
+from lcos_meka.classifiers.auto.kernel import GAMMA, Kernel, as_logits
+from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads
+from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, take_columns
+
+_MOST_WAVED_COLUMNS = 1000
+# The error falls with the root of the waves for each training row.
+_WAVES_A_ROW = 16
+_MOST_WAVES = 8192
+_ROWS_AT_ONCE = 500
+_NORMAL_OF_BYTE = ndtri((np.arange(256) + 0.5) / 256)
+_NORMAL_OF_BYTE /= _NORMAL_OF_BYTE.std()
+
+
+class FourierKernel(Part):
+    """Trains a `Kernel`, and keeps only the sums of its rows' random features (Rahimi and Recht, 2007).
+
+    With a(x) = exp(-|x|^2 / 2), the Gaussian kernel is a(x) a(y) (1 + x.y + higher powers). The first two
+    terms are kept exactly. Waves in random directions give the rest, for the most varied columns. That is
+    far less noisy than waves for the whole, and does not grow with the vocabulary.
+    """
+
+    _kind = "fourier-kernel-part"
+    _state = named_alike(
+        *("scales", "waved", "centre", "seed", "n_waves", "shares"), *("wave_weights", "other_weights")
+    )
+
+    def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
+        exact = Kernel().fit(examples, rng)
+        stretch = np.sqrt(2 * GAMMA)
+        rows = exact.centres * stretch
+        self.scales = exact.scales * stretch
+        self.shares = exact.shares
+        self.waved = np.sort(np.argsort(-column_spreads(rows), kind="stable")[:_MOST_WAVED_COLUMNS])
+        self.centre = np.asarray(rows.mean(axis=0)).ravel()[self.waved]
+        self.seed = draw_seed(rng)
+        self.n_waves = min(_WAVES_A_ROW * rows.shape[0], _MOST_WAVES)
+
+        directions = self._directions(np.float32)
+        labels = len(self.shares)
+        self.wave_weights = np.zeros((1 + len(self.waved) + 2 * self.n_waves, labels), dtype=np.float32)
+        self.other_weights = np.zeros((len(self.scales) - len(self.waved), labels), dtype=np.float32)
+        for piece in chunks(rows.shape[0], _ROWS_AT_ONCE):
+            waves, others = self._features(rows[piece], directions)
+            self.wave_weights += waves.T @ exact.coefficients[piece]
+            self.other_weights += others.T @ exact.coefficients[piece]
+        return self
+
+    def logits(self, points: Matrix) -> np.ndarray:
+        # In double precision, so that a row's result does not depend on the rows beside it.
+        directions = self._directions(np.float64)
+        wave_weights = self.wave_weights.astype(np.float64)
+        scaled = points @ sparse.diags(self.scales)
+        sums = []
+        for piece in chunks(points.shape[0], _ROWS_AT_ONCE):
+            waves, others = self._features(scaled[piece], directions)
+            sums.append(waves @ wave_weights + others @ self.other_weights)
+        return as_logits(np.vstack(sums) + self.shares, self.shares)
+
+    def _directions(self, precision: type) -> np.ndarray:
+        """From SHAKE-128, a standard: a library's random numbers may change in any release."""
+        stream = hashlib.shake_128(str(self.seed).encode()).digest(len(self.waved) * self.n_waves)
+        return _NORMAL_OF_BYTE.astype(precision)[np.frombuffer(stream, np.uint8).reshape(-1, self.n_waves)]
+
+    def _features(self, rows: Matrix, directions: np.ndarray) -> tuple[np.ndarray, Matrix]:
+        """The dense features of the waved columns, and the sparse ones of all others."""
+        varied = (dense(take_columns(rows, self.waved)) - self.centre).astype(directions.dtype)
+        others = sparse.csr_matrix(take_columns(rows, np.delete(np.arange(rows.shape[1]), self.waved)))
+        nearness = np.exp(-squared_norms(varied) / 2)[:, None].astype(np.float32)
+        fading = np.exp(-squared_norms(others) / 2)[:, None].astype(np.float32)
+        angles = (varied @ directions).astype(np.float32)
+        height = fading / np.float32(np.sqrt(self.n_waves))
+        # Each wave less its own share of the two exact terms.
+        cosines = height * (np.cos(angles) - nearness)
+        sines = height * (np.sin(angles) - nearness * angles)
+        closeness = nearness * fading
+        return np.hstack([closeness, closeness * varied, cosines, sines]), others.multiply(closeness).tocsr()
