@@ -146,14 +146,14 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
 def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
     import numpy as np
 
-    from lcos_meka.classifiers.cutoffs import cut
+    from lcos_meka.classifiers.base import Prediction
     from lcos_meka.report.evaluation import evaluation
 
     scored = np.isfinite(model.oof_probabilities_).all(axis=1)
-    answers = cut(model.oof_probabilities_[scored], model.thresholds_)
+    answers = Prediction(model.oof_labels_[scored].astype(int), model.oof_probabilities_[scored])
     found = evaluation(data.Y[data.weights > 0][scored], answers, data.label_names)
-    rows_scored = "rows" if data.lineage is None else "original rows that the sampler kept, and"
-    typer.echo(f"Out of fold, which is on {rows_scored} that each learner did not see:")
+    which = "rows" if data.lineage is None else "original rows that the sampler kept, and"
+    typer.echo(f"Out of fold, which is on {which} that each learner did not see:")
     print_labels(found, {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_})
     typer.echo(f"Macro-F1 {found['macro_f1']:.3f}, Hamming loss {found['hamming_loss']:.3f}\n")
     if rows := [(label, ", ".join(names)) for label, names in model.top_features_.items() if names]:

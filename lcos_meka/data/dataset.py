@@ -26,7 +26,7 @@ from lcos_meka.data.matrices import (
     stack_rows,
     take_columns,
 )
-from lcos_meka.data.table import LEARNED_FROM, Column, Role, Table, label_column, unused_name
+from lcos_meka.data.table import LEARNED_FROM, Column, Content, Role, Table, label_column, unused_name
 
 _SAMPLED_ROWS = 500
 
@@ -197,7 +197,7 @@ class Dataset:
         )
         relation = marks.unmarked_relation(table.relation)
         data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, relation, lineage=lineage)
-        data = data._with_id_groups(features)._with_vectors_spread()
+        data = data._with_ids_found(features)._with_vectors_spread()
         arrays.check_finite(data.X, data.feature_names)
         notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
         data = replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
@@ -205,20 +205,20 @@ class Dataset:
 
     def without_giveaways(self, stated: Collection[str]) -> "Dataset":
         """Any column that only spells out the labels is carried unused, unless its kind was `stated`."""
-        found = _giveaways(self).difference(stated)
-        if not found:
+        return self._with_carried(_giveaways(self).difference(stated), "labels")
+
+    def _with_carried(self, names: Collection[str], content: Content) -> "Dataset":
+        if not names:
             return self
         columns = tuple(
-            replace(c, role="carried", content="labels") if c.name in found else c for c in self.columns
+            replace(c, role="carried", content=content) if c.name in names else c for c in self.columns
         )
-        carried = [
-            self.cells(old) for old, new in zip(self.columns, columns, strict=True) if new.role == "carried"
-        ]
-        kept = [j for j, name in enumerate(self.feature_names) if name not in found]
+        carried = [self.cells(self.columns[position]) for position in _positions(columns, "carried")]
+        kept = [j for j, name in enumerate(self.feature_names) if name not in names]
         return replace(self, X=take_columns(self.X, kept), columns=columns, carried=np.column_stack(carried))
 
-    def _with_id_groups(self, features: Collection[str]) -> "Dataset":
-        """A column that is named as an ID counts even if it is ignored, or declared a feature by its file."""
+    def _with_ids_found(self, features: Collection[str]) -> "Dataset":
+        """IDs stay out even where ARFF declares them numeric. Repeated ones, ignored or not, give groups."""
         ids = {
             c.name: self.cells(c)
             for c in self.columns
@@ -227,10 +227,14 @@ class Dataset:
         ids = {name: cells for name, cells in ids.items() if not np.any(cells % 1 > 0)}
         if not ids:
             return self
-        from lcos_meka.data.kinship.groups import id_groups
+        from lcos_meka.data.kinship.groups import can_fill_folds, group_numbers, id_groups
 
-        groups, names = id_groups(ids, _judged_rows(self.lineage, len(self)))
-        return replace(self, groups=groups, grouped_by=names)
+        judged = _judged_rows(self.lineage, len(self))
+        numbered = {name: group_numbers(cells, len(self)) for name, cells in ids.items()}
+        numeric = [c.name for c in self.features if c.name in ids and c.kind == "numeric"]
+        data = self._with_carried([name for name in numeric if can_fill_folds(numbered[name][judged])], "id")
+        groups, names = id_groups(numbered, judged)
+        return replace(data, groups=groups, grouped_by=names)
 
     def with_groups(self, groups: Any) -> "Dataset":
         """With the groups that the user stated, in place of any that an ID column gave."""
@@ -436,15 +440,16 @@ class Dataset:
         carried = self.carried.copy()
         renewed = {}
         for column in self.columns:
-            if column.role == "carried" and column.name in cells:
-                carried[:, self.carried_place(column)] = cells[column.name]
+            name = marks.snake_case(column.name)
+            if column.role == "carried" and name in cells:
+                carried[:, self.carried_place(column)] = cells[name]
                 renewed[column.name] = _provenance_column(column.name)
         columns = tuple(renewed.get(column.name, column) for column in self.columns)
         return replace(self, lineage=lineage, carried=carried, columns=columns)
 
     def with_provenance(self, names: Sequence[str] = marks.PROVENANCE_COLUMNS) -> "Dataset":
         """With the columns that say which rows are new and, counting from 1, who their parents are."""
-        present = {column.name for column in self.columns}
+        present = {marks.snake_case(column.name) for column in self.columns}
         added = tuple(_provenance_column(name) for name in names if name not in present)
         blank = np.zeros((len(self), len(added)))
         if self.columns[-1].role == "label":  # Labels that are last must stay last for MEKA.
@@ -476,7 +481,7 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
     given = table.columns[position]
     if stated == "text":
         return replace(given, role="carried", content="text")
-    if stated or given.name in marks.PROVENANCE_COLUMNS:
+    if stated or marks.snake_case(given.name) in marks.PROVENANCE_COLUMNS:
         return replace(given, role="carried", content="ignored")
     if given.role == "carried" or given.kind not in ("numeric", "nominal"):
         cells = dense(take_columns(table.matrix, [position])).ravel()

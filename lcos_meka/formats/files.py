@@ -14,7 +14,7 @@ from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.cells.contents import is_id_name
 from lcos_meka.data.cells.tags import Tags, read_tags
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN
+from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN, snake_case
 from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
 from lcos_meka.data.matrices import column
 from lcos_meka.data.outputs import with_vectors_gathered
@@ -256,20 +256,19 @@ def _marked_for(path: Path, data: Dataset) -> Dataset:
         return data
     if format_named(path) not in ("arff", "libsvm"):
         return data.with_provenance([SYNTHETIC_COLUMN])
-    if any(column.name in PARENT_COLUMNS for column in data.columns):
+    if any(snake_case(column.name) in PARENT_COLUMNS for column in data.columns):
         return data
-    return data.without_carried([SYNTHETIC_COLUMN])
+    return data.without_carried([c.name for c in data.columns if snake_case(c.name) == SYNTHETIC_COLUMN])
 
 
 def unmarked_columns(data: Dataset, path: Path) -> list[str]:
     """A note on the carried columns that would be features when the file is read, as no format marks them."""
-    known_by_name = format_named(path) != "arff"
     names = [
         c.name
         for c in data.columns
         if c.role == "carried" and c.kind in ("numeric", "nominal")
-        if c.content not in ("text", "labels") and c.name not in PROVENANCE_COLUMNS
-        if not (known_by_name and is_id_name(c.name))
+        if c.content not in ("text", "labels") and snake_case(c.name) not in PROVENANCE_COLUMNS
+        if not is_id_name(c.name)
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 

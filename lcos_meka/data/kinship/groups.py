@@ -30,13 +30,14 @@ def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return group_numbers(connected_components(links, directed=False)[1][first], size)
 
 
-def id_groups(ids: Mapping[str, np.ndarray], judged: np.ndarray) -> tuple[np.ndarray | None, tuple[str, ...]]:
-    """The groups that these columns' cells give, and the columns that gave them.
+def id_groups(
+    numbered: Mapping[str, np.ndarray], judged: np.ndarray
+) -> tuple[np.ndarray | None, tuple[str, ...]]:
+    """The groups that these columns' `group_numbers` give, and the columns that gave them.
 
     Only the `judged` rows decide. Finer columns come first, and one that would leave too few groups for
     folds is passed over.
     """
-    numbered = {name: group_numbers(cells, len(cells)) for name, cells in ids.items()}
     counts = {name: len(np.unique(numbers[judged])) for name, numbers in numbered.items()}
     groups = None
     names = []
@@ -44,12 +45,12 @@ def id_groups(ids: Mapping[str, np.ndarray], judged: np.ndarray) -> tuple[np.nda
         if counts[name] == judged.sum():
             continue
         candidate = numbered[name] if groups is None else joined(groups, numbered[name])
-        if _can_fill_folds(candidate[judged]):
+        if can_fill_folds(candidate[judged]):
             groups = candidate
             names.append(name)
     return groups, tuple(names)
 
 
-def _can_fill_folds(groups: np.ndarray) -> bool:
+def can_fill_folds(groups: np.ndarray) -> bool:
     sizes = np.bincount(groups)
     return bool(np.count_nonzero(sizes) >= _FEWEST_GROUPS and sizes.max() <= _LARGEST_SHARE * len(groups))

@@ -116,8 +116,7 @@ def test_java_learners_are_known_to_hold_rows_by_what_they_serialise(learner, ex
     assert holds_training_rows(learner.fit(lm.make_imbalanced(80, random_state=0))) == expected
 
 
-@pytest.mark.public_data
-def test_a_public_set_keeps_the_papers_folds():
-    data = lm.load_dataset("enron")
+def test_a_public_set_keeps_the_papers_folds(public):
+    data = public("enron")
     assert len(np.unique(data.X.toarray(), axis=0)) < len(data)
     np.testing.assert_array_equal(folds_of(data, 5, 0)[0][1], stratified_folds(data.Y, 5, 0)[0][1])
