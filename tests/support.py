@@ -15,6 +15,8 @@ from lcos_meka import Dataset, classpath, make_imbalanced
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.table import Column
 from lcos_meka.java.installation import java_program, jvm_flags
+from lcos_meka.java.jvm import call
+from lcos_meka.java.options import meka_classifier
 
 TESTS = Path(__file__).parent
 CASES = TESTS / "cases"
@@ -49,6 +51,18 @@ def assert_beats_a_constant(Y, labels, confidences):
     assert np.mean([roc_auc_score(Y[:, j], confidences[:, j]) for j in varied]) > 0.56
     always, reached = (f1_score(Y.ravel(), answer.ravel()) for answer in (np.ones(Y.shape), labels))
     assert reached > always
+
+
+def centred(confidences, thresholds):
+    with np.errstate(divide="ignore", invalid="ignore"):
+        above, below = (confidences - thresholds) / (1 - thresholds), confidences / thresholds
+    return np.where(confidences > thresholds, 0.5 + 0.5 * above, 0.5 * np.nan_to_num(below))
+
+
+def trained(command, rows):
+    classifier = meka_classifier(command, None)
+    call("training", lambda: classifier.buildClassifier(rows))
+    return classifier
 
 
 def literal_distances(X, nominal=(), new=None):

@@ -1,12 +1,7 @@
-"""Training and asking the Python learner of MEKA's PythonClassifier.
+"""Training and asking the Python learner of MEKA's PythonClassifier."""
 
-Java holds each model as bytes. Python keeps the latest ones open, so that they cross only once.
-"""
-
-import hashlib
 import pickle
 import tempfile
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +9,12 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.importing import importing_from
+from lcos_meka.bridge.kept import keep, recalled
 from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.messages.message import Message
 from lcos_meka.methods.models import build_model
 from lcos_meka.methods.spelling import method_text
 from lcos_meka.models.saved import check_savable, load_model, save_model
-
-_MOST_BYTES_KEPT = 64 * 2**20
-_kept: dict[str, tuple[Any, int]] = {}
-"""By digest, oldest first: each model and its size as bytes."""
-_lock = threading.Lock()
 
 
 def train(request: Message) -> Message:
@@ -33,22 +24,15 @@ def train(request: Message) -> Message:
     form = "model" if _is_savable(model) else "pickle"
     model.fit(data)
     content = _saved(model) if form == "model" else pickle.dumps(model)
-    digest = hashlib.sha256(content).hexdigest()
-    _keep(digest, model, len(content))
     summary = f"{name}\n\n{model.summary()}" if hasattr(model, "summary") else name
-    reply = {form: content, "digest": [digest], "summary": [summary]}
+    reply = {form: content, "digest": [keep(model, content)], "summary": [summary]}
     return reply | ({"thresholds": model.thresholds_} if hasattr(model, "thresholds_") else {})
 
 
 def predict(request: Message) -> Message:
     """An empty reply asks Java to send the model too."""
-    (digest,) = request["digest"]
-    if "model" in request:
-        model = _keep(digest, _opened(request["model"]), len(request["model"]))
-    elif "pickle" in request:  # Java never stores one, so it comes from `train` in this very JVM.
-        with importing_from(Path.cwd()):
-            model = _keep(digest, pickle.loads(request["pickle"]), len(request["pickle"]))
-    elif (model := _kept.get(digest, [None])[0]) is None:
+    model = recalled(request, model=_opened, pickle=_unpickled)
+    if model is None:
         return {}
     data = meka_data(request)
     if len(data.label_names) != len(model.label_names_):
@@ -80,9 +64,7 @@ def _opened(content: bytes) -> Any:
         return load_model(path)
 
 
-def _keep(digest: str, model: Any, size: int) -> Any:
-    with _lock:
-        while _kept and size + sum(kept_size for _, kept_size in _kept.values()) > _MOST_BYTES_KEPT:
-            del _kept[next(iter(_kept))]
-        _kept[digest] = model, size
-    return model
+def _unpickled(content: bytes) -> Any:
+    """Java never stores a pickle, so it comes from `train` in this very JVM."""
+    with importing_from(Path.cwd()):
+        return pickle.loads(content)

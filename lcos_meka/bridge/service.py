@@ -16,6 +16,8 @@ _OPERATIONS = {
     "topics": "plans:topics",
     "coupled_topics": "plans:coupled_topics",
     "best_f1_thresholds": "plans:best_f1_thresholds",
+    "fit_features": "features:fit_features",
+    "encode": "features:encode",
     "train": "models:train",
     "predict": "models:predict",
 }

@@ -89,7 +89,7 @@ class Classifier(ClassifierMixin, Configurable):
         self.n_features_in_ = len(self._inputs)
         encoded = data if self.feature_step_ is None else self.feature_step_.encoded(data)
         if not encoded.features:
-            raise DataError(_nothing_to_learn_from(data))
+            raise DataError(nothing_to_learn_from(data))
         return encoded
 
     def _new_rows(self, X: Any) -> Matrix:
@@ -224,7 +224,7 @@ def _vocabulary_of(classifier: Classifier) -> Vocabulary:
     return min(sizes, default=classifier._vocabulary)
 
 
-def _nothing_to_learn_from(data: Dataset) -> str:
+def nothing_to_learn_from(data: Dataset) -> str:
     if data.sources:
         names = listing(column.name for column in data.sources)
         return f"No word or value of {names} stands in two rows, so there is nothing to learn from. Add rows."

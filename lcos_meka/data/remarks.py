@@ -23,9 +23,12 @@ _USES = {
 }
 _REASONS = {"id": "IDs, row numbers or values that hardly recur", "ignored": "ignored"}
 _MOST_NAMED = 20
+_HOW_TO_OVERRULE = "--text, --nominal, --numeric and --ignore overrule this."
 
 
-def column_uses(columns: Sequence[Column], guessed: bool = False) -> list[str]:
+def column_uses(
+    columns: Sequence[Column], guessed: bool = False, advice: str = _HOW_TO_OVERRULE
+) -> list[str]:
     """The one note on what each column is used as. None is needed where all are features as declared.
 
     `guessed` says that the nominal columns were found by a rule.
@@ -42,7 +45,7 @@ def column_uses(columns: Sequence[Column], guessed: bool = False) -> list[str]:
     sentences = [
         f"{verb} {'; '.join(parts)}." for verb, parts in (("Used", used), ("Not used,", unused)) if parts
     ]
-    return [" ".join([*sentences, "--text, --nominal, --numeric and --ignore overrule this."])]
+    return [" ".join([*sentences, advice]).strip()]
 
 
 def odd_features(X: Matrix, features: Sequence[Column], stated: Collection[str] = ()) -> list[str]:

@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from lcos_meka._utils.atomic import check_output, replacing
 from lcos_meka._utils.errors import DataError, JavaError, ParameterError, explain, listing
 from lcos_meka._utils.expressions import names_a_class
-from lcos_meka._utils.state import KINDS, kind_of
+from lcos_meka._utils.state import KINDS, Stored, kind_of
 from lcos_meka._utils.versions import versions
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.table import Column
@@ -29,6 +29,7 @@ VERSION = 3
 """All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
+_PART = "A part of the model"
 
 
 def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[Path] = ()) -> None:
@@ -53,17 +54,31 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
     check_savable(model)
     check_is_fitted(model)
     check_output(Path(path), inputs)
-    with (
-        replacing(Path(path)) as temporary,
-        zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
+    with replacing(Path(path)) as temporary:
+        _write(model, temporary, path, labels=model.label_names_)
+
+
+def part_to_bytes(part: Stored) -> bytes:
+    """A part of a model, such as its feature step, laid out as a saved model is."""
+    content = io.BytesIO()
+    _write(part, content, _PART)
+    return content.getvalue()
+
+
+def part_from_bytes(content: bytes) -> Any:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return _read(archive, _PART)
+
+
+def _write(value: Stored, target: Path | io.BytesIO, name: str | Path, **stated: Any) -> None:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         writer = _Writer(archive)
-        manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(model)}
-        manifest |= {"labels": model.label_names_, "columns": list(map(_stated_fields, writer.columns))}
+        manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(value)}
+        manifest |= {**stated, "columns": list(map(_stated_fields, writer.columns))}
         archive.writestr(_MANIFEST, json.dumps(manifest))
         with archive.open(_ARRAYS, "w", force_zip64=True) as stream:
             np.savez(stream, allow_pickle=False, **writer.arrays)
-        _check_size(archive, path)
+        _check_size(archive, name)
 
 
 def check_savable(model: Any) -> None:
@@ -116,7 +131,7 @@ class _Refusal(DataError):
     """The file is sound, but cannot be used."""
 
 
-def _read_model(archive: zipfile.ZipFile, path: str | Path) -> MultiLabelClassifier:
+def _read(archive: zipfile.ZipFile, path: str | Path) -> Any:
     _check_size(archive, path)
     manifest = json.loads(archive.read(_MANIFEST))
     if (version := manifest["version"]) not in range(1, VERSION + 1):
@@ -125,7 +140,11 @@ def _read_model(archive: zipfile.ZipFile, path: str | Path) -> MultiLabelClassif
         )
     with np.load(io.BytesIO(archive.read(_ARRAYS)), allow_pickle=False) as arrays:
         _check_size(arrays.zip, path)
-        model = _Reader(archive, arrays, manifest["columns"]).read(manifest["model"])
+        return _Reader(archive, arrays, manifest["columns"]).read(manifest["model"])
+
+
+def _read_model(archive: zipfile.ZipFile, path: str | Path) -> MultiLabelClassifier:
+    model = _read(archive, path)
     if not isinstance(model, MultiLabelClassifier):
         raise DataError("it holds no classifier")
     check_is_fitted(model)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import assert_beats_a_constant, mixed
+from support import assert_beats_a_constant, centred, mixed, trained
 
 from lcos_meka import (
     LDAML,
@@ -17,8 +17,8 @@ from lcos_meka import (
     WekaClassifier,
     make_learner,
 )
-from lcos_meka.bridge import models
-from lcos_meka.java.jvm import call, java_class
+from lcos_meka.bridge import kept
+from lcos_meka.java.jvm import java_class
 from lcos_meka.java.model import JavaModel
 from lcos_meka.java.options import meka_classifier
 
@@ -37,12 +37,6 @@ def untidy():
     Y = data.Y.copy()
     Y[::17, 1], Y[:, 5] = np.nan, 0
     return replace(data, Y=Y, weights=np.arange(len(Y)) % 3 + 1.0)
-
-
-def centred(confidences, thresholds):
-    with np.errstate(divide="ignore", invalid="ignore"):
-        above, below = (confidences - thresholds) / (1 - thresholds), confidences / thresholds
-    return np.where(confidences > thresholds, 0.5 + 0.5 * above, 0.5 * np.nan_to_num(below))
 
 
 TWINS = {
@@ -115,12 +109,6 @@ def test_mistakes_are_named(command, cause):
         MekaClassifier(command).fit(TEST)
 
 
-def trained(command, rows):
-    classifier = meka_classifier(command, None)
-    call("training", lambda: classifier.buildClassifier(rows))
-    return classifier
-
-
 def test_labels_that_meka_would_read_backwards_are_refused():
     text = str(TEST.with_labels_first().to_instances()).replace("{0,1}", "{1,0}", 1)
     rows = java_class("weka.core.Instances")(java_class("java.io.StringReader")(text))
@@ -132,14 +120,14 @@ def test_labels_that_meka_would_read_backwards_are_refused():
 def test_a_python_model_is_sent_again_when_python_has_forgotten_it():
     model = MekaClassifier("PythonClassifier -learner FastMLkNN").fit(mixed())
     before = model.predict_proba(TEST)
-    models._kept.clear()
+    kept._kept.clear()
     model.model_ = JavaModel.from_bytes(model.model_.to_bytes())
     np.testing.assert_array_equal(model.predict_proba(TEST), before)
 
 
 def test_a_users_python_class_trains_and_predicts_but_is_not_saved():
     model = MekaClassifier("PythonClassifier -learner sklearn.linear_model:LogisticRegression").fit(mixed())
-    models._kept.clear()
+    kept._kept.clear()
     assert_beats_a_constant(mixed().Y, *model.predict_with_confidences(mixed()))
     with pytest.raises(JavaError, match="joblib"):
         model.model_.to_bytes()

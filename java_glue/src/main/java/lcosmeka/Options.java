@@ -14,7 +14,7 @@ import weka.core.WekaPackageClassLoaderManager;
 public final class Options {
   public static final String PYTHON =
       "The Python that has lcos-meka (default: LCOS_MEKA_PYTHON, then the one recorded at"
-          + " installation, then PATH).";
+          + " installation, then PATH). A saved model does not keep it.";
   public static final String SEED = "The seed; the same as random_state in Python (default 1).";
   public static final String RUNS_CODE =
       " Your own class is package.module:Class(a=1), from the working directory or PYTHONPATH."

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import lcosmeka.bridge.Message;
+import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
 import lcosmeka.data.Rows;
 import lcosmeka.data.Tables;
@@ -38,7 +39,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   private String labels = "";
   private String ignore = "";
   private String parameters = "";
-  private String python = "";
+  private String pythonKey;
   private transient boolean runsFromCommandLine;
   private transient boolean failed;
 
@@ -133,11 +134,11 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       commandLineParamSynopsis = "-python <path>",
       displayOrder = 14)
   public String getPython() {
-    return python;
+    return NamedInterpreters.pathOf(pythonKey);
   }
 
   public void setPython(String value) {
-    python = value;
+    pythonKey = NamedInterpreters.keyOf(value);
   }
 
   public String pythonTipText() {
@@ -190,7 +191,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   public void setOptions(String[] options) throws Exception {
     super.setOptions(options);
     if (runsFromCommandLine) {
-      Python.prepare(python);
+      Python.prepare(getPython());
     }
   }
 
@@ -227,7 +228,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
             .put("labels", labels)
             .put("ignore", ignore);
     addLabels.accept(request);
-    Message reply = Python.ask(request, python);
+    Message reply = Python.ask(request, getPython());
     for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
       System.err.println(getClass().getSimpleName() + ": " + note);
     }

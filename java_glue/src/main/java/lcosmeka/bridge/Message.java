@@ -56,6 +56,10 @@ public final class Message {
     return fields.containsKey(name);
   }
 
+  public int fieldCount() {
+    return fields.size();
+  }
+
   public String[] texts(String name) {
     return (String[]) fields.get(name);
   }

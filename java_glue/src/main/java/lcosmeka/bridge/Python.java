@@ -84,6 +84,18 @@ public final class Python {
   }
 
   /**
+   * The reply to a request that names by its digest something that Python may have kept. If Python
+   * has forgotten it, or is another process, it is sent again as {@code field}.
+   */
+  public static Message askKept(
+      String operation, Message request, String field, byte[] content, String option)
+      throws ResamplingException, InterruptedException {
+    Message reply = ask(operation, request, option);
+    boolean namesOnlyTheOperation = reply.fieldCount() == 1;
+    return namesOnlyTheOperation ? ask(operation, request.put(field, content), option) : reply;
+  }
+
+  /**
    * The option, else the environment variable, else the one recorded at installation, else PATH.
    */
   static String interpreter(String option) {

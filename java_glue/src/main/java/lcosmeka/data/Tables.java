@@ -21,7 +21,10 @@ public final class Tables {
   }
 
   public static Instances fromBytes(ByteBuffer bytes) throws IOException {
-    Message message = Message.fromBytes(bytes);
+    return fromMessage(Message.fromBytes(bytes));
+  }
+
+  public static Instances fromMessage(Message message) throws IOException {
     Instances data = header(message);
     Rows.addTo(data, message);
     return data;

@@ -4,22 +4,15 @@ import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.lang.ref.WeakReference;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.Python;
-import lcosmeka.data.Columns;
-import weka.core.Attribute;
+import lcosmeka.data.RowCache;
+import lcosmeka.data.Tables;
 import weka.core.Instance;
 import weka.core.Instances;
 
-/**
- * A model that was trained in Python, and predicts there. Python keeps the last few at hand by
- * their digests, and is sent the model again if it has forgotten it or is another process.
- */
+/** A model that was trained in Python, and predicts there. */
 public final class PythonModel implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -32,8 +25,7 @@ public final class PythonModel implements Serializable {
   private final String digest;
   private final String summary;
   private final Thresholds thresholds;
-  private transient WeakReference<Instances> lastAsked;
-  private transient Map<List<Object>, double[]> answers;
+  private transient RowCache<double[]> answers;
 
   /** From Python's reply to a request to train on this data. */
   public PythonModel(Message reply, Instances data) {
@@ -44,28 +36,19 @@ public final class PythonModel implements Serializable {
     thresholds = reply.has("thresholds") ? new Thresholds(reply, data) : null;
   }
 
-  /** MEKA asks row by row, so the first row of a data set has all its rows predicted at once. */
   public synchronized double[] confidences(Instance row, String python) throws Exception {
-    Instances all = row.dataset();
-    if (!all.isEmpty() && (lastAsked == null || lastAsked.get() != all)) {
-      double[][] confidences = predict(all, python);
-      answers = new HashMap<>();
-      for (int i = 0; i < all.size(); i++) {
-        answers.put(features(all.get(i)), confidences[i]);
-      }
-      lastAsked = new WeakReference<>(all);
+    if (answers == null) {
+      answers = new RowCache<>(Requests.labelColumns(row.dataset()));
     }
-    double[] known = all.isEmpty() ? null : answers.get(features(row));
-    return known == null ? predict(Columns.alone(row), python)[0] : known.clone();
+    return answers.answer(row, rows -> List.of(predict(rows, python))).clone();
   }
 
   private double[][] predict(Instances rows, String python) throws Exception {
-    Message request = Requests.withRows(rows).put("digest", digest);
-    Message reply = Python.ask("predict", request, python);
-    if (!reply.has("confidences")) {
-      request = model == null ? request.put("pickle", pickle) : request.put("model", model);
-      reply = Python.ask("predict", request, python);
-    }
+    Message request = Tables.toMessage(rows).put("digest", digest);
+    Message reply =
+        model == null
+            ? Python.askKept("predict", request, "pickle", pickle, python)
+            : Python.askKept("predict", request, "model", model, python);
     int labels = rows.classIndex();
     double[][] confidences = reply.doubleRows("confidences", labels);
     int[] decisions = reply.ints("labels");
@@ -76,20 +59,6 @@ public final class PythonModel implements Serializable {
       }
     }
     return confidences;
-  }
-
-  /** Equal for two rows of a data set exactly if their features are. */
-  private static List<Object> features(Instance row) {
-    List<Object> key = new ArrayList<>();
-    for (int place = 0; place < row.numValues(); place++) {
-      Attribute column = row.attributeSparse(place);
-      if (row.index(place) >= row.classIndex()) {
-        boolean isText = column.isString() && !row.isMissingSparse(place);
-        key.add(row.index(place));
-        key.add(isText ? row.stringValue(column) : (Object) row.valueSparse(place));
-      }
-    }
-    return key;
   }
 
   private void writeObject(ObjectOutputStream out) throws IOException {

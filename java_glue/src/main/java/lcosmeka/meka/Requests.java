@@ -11,15 +11,14 @@ import weka.core.Instances;
 public final class Requests {
   private Requests() {}
 
-  public static Message withRows(Instances data) {
-    return Tables.toMessage(data);
+  public static int[] labelColumns(Instances data) {
+    return Columns.range(0, data.classIndex());
   }
 
   /** For the operations that look at no feature. */
   public static Message withLabels(Instances data) {
-    int labels = data.classIndex();
-    return Tables.toMessage(Columns.select(data, Columns.range(0, labels)))
-        .put("class_index", new int[] {labels});
+    return Tables.toMessage(Columns.select(data, labelColumns(data)))
+        .put("class_index", new int[] {data.classIndex()});
   }
 
   /** The labels as a filter takes them: by name, each with no parent. */

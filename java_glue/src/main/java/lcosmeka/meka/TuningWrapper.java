@@ -2,6 +2,7 @@ package lcosmeka.meka;
 
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.data.Tables;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 
@@ -57,9 +58,11 @@ public abstract class TuningWrapper extends Wrapper {
     return Options.tip(this, "folds");
   }
 
-  /** The labels, and the options that Python's twin takes too. */
+  /**
+   * The whole rows, since copies stay in one fold, and the options that Python's twin takes too.
+   */
   protected Message request(Instances data) {
-    return Requests.withLabels(data)
+    return Tables.toMessage(data)
         .put("objective", objective.toString())
         .put("n_folds", new int[] {folds});
   }
@@ -70,7 +73,7 @@ public abstract class TuningWrapper extends Wrapper {
   }
 
   @Override
-  public String getModel() {
-    return thresholds == null ? "" : thresholds.toString();
+  protected String trainedModel() {
+    return thresholds.toString();
   }
 }

@@ -2,9 +2,11 @@ package lcosmeka.meka;
 
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
+import weka.core.Capabilities;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
@@ -12,7 +14,7 @@ import weka.core.TechnicalInformationHandler;
 
 /**
  * A MEKA classifier that trains copies of another in Java, to a plan that Python makes. Once
- * trained it needs no Python.
+ * trained it needs Python only to make features of strings and dates.
  *
  * <p>Saved models hold the fields of this class and its subclasses: add fields, but rename and
  * retype none.
@@ -27,8 +29,11 @@ public abstract class Wrapper extends ProblemTransformationMethod
           + " default, PCut1, would cut elsewhere.";
 
   private int seed = 1;
-  private String python = "";
+  private String pythonKey;
   private boolean trained;
+
+  /** Null where the classifier is given the rows as they are. */
+  private Features features;
 
   protected Wrapper() {
     m_Classifier = new BR();
@@ -36,7 +41,18 @@ public abstract class Wrapper extends ProblemTransformationMethod
 
   protected abstract String summary();
 
-  protected abstract void train(Instances data) throws Exception;
+  /**
+   * @param raw the rows as they were given, from which Python draws the folds
+   * @param data the same rows as the classifier takes them
+   */
+  protected abstract void train(Instances raw, Instances data) throws Exception;
+
+  protected abstract String trainedModel();
+
+  /** Whether all that it trains learn from string attributes themselves. */
+  protected boolean partsReadStrings() throws Exception {
+    return Traits.readsStrings(m_Classifier);
+  }
 
   protected abstract double[] confidences(Instance row) throws Exception;
 
@@ -80,11 +96,11 @@ public abstract class Wrapper extends ProblemTransformationMethod
       commandLineParamSynopsis = "-python <path>",
       displayOrder = 21)
   public String getPython() {
-    return python;
+    return NamedInterpreters.pathOf(pythonKey);
   }
 
   public void setPython(String value) {
-    python = value;
+    pythonKey = NamedInterpreters.keyOf(value);
   }
 
   public String pythonTipText() {
@@ -101,7 +117,11 @@ public abstract class Wrapper extends ProblemTransformationMethod
     trained = false;
     Member.checkMultiLabel(m_Classifier);
     Requests.checkLabelCount(data);
-    train(data);
+    features = null;
+    if (Features.areNeededFor(data) && !partsReadStrings()) {
+      features = new Features(data, Requests.labelColumns(data), "", getPython());
+    }
+    train(data, features == null ? data : features.encoded(data, getPython()));
     trained = true;
   }
 
@@ -110,10 +130,23 @@ public abstract class Wrapper extends ProblemTransformationMethod
     if (!trained) {
       throw new IllegalStateException(getClass().getSimpleName() + " has not been trained.");
     }
-    return confidences(row);
+    return confidences(features == null ? row : features.encoded(row, getPython()));
+  }
+
+  @Override
+  public final String getModel() {
+    if (!trained) {
+      return "";
+    }
+    return features == null ? trainedModel() : features + "\n\n" + trainedModel();
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    return Features.addedTo(super.getCapabilities());
   }
 
   protected final Message ask(String operation, Message request) throws Exception {
-    return Python.ask(operation, request.put("seed", new int[] {seed}), python);
+    return Python.ask(operation, request.put("seed", new int[] {seed}), getPython());
   }
 }

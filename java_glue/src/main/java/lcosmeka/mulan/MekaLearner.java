@@ -1,6 +1,7 @@
 package lcosmeka.mulan;
 
 import lcosmeka.data.Columns;
+import lcosmeka.data.RowCache;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import mulan.classifier.MultiLabelLearnerBase;
@@ -21,18 +22,29 @@ public class MekaLearner extends MultiLabelLearnerBase {
 
   private Member model;
 
+  /** Rows stay together in one data set, so that a classifier can ask Python for all at once. */
+  private transient RowCache<Instance> reordered;
+
   public MekaLearner(Classifier classifier) {
     this.classifier = classifier;
   }
 
+  public Classifier getClassifier() {
+    return classifier;
+  }
+
   @Override
   protected void buildInternal(MultiLabelInstances data) throws Exception {
+    reordered = null;
     model = new Member(classifier, withLabelsFirst(data.getDataSet()));
   }
 
   @Override
-  protected MultiLabelOutput makePredictionInternal(Instance row) throws Exception {
-    double[] confidences = model.confidences(withLabelsFirst(Columns.alone(row)).get(0));
+  protected synchronized MultiLabelOutput makePredictionInternal(Instance row) throws Exception {
+    if (reordered == null) {
+      reordered = new RowCache<>(labelIndices);
+    }
+    double[] confidences = model.confidences(reordered.answer(row, this::withLabelsFirst));
     return new MultiLabelOutput(confidences, 0.5);
   }
 

@@ -3,14 +3,18 @@ package lcosmeka.mulan;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import lcosmeka.ResamplingFilter;
+import lcosmeka.meka.Features;
+import lcosmeka.meka.Traits;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
 import mulan.classifier.meta.MultiLabelMetaLearner;
+import mulan.classifier.transformation.TransformationBasedMultiLabelLearner;
 import mulan.data.LabelNode;
 import mulan.data.LabelsMetaData;
 import mulan.data.MultiLabelInstances;
 import weka.core.Instance;
 import weka.core.TechnicalInformation;
+import weka.filters.Filter;
 import weka.filters.supervised.instance.LCOS;
 
 /** Resamples the training rows, then trains any Mulan learner on them. */
@@ -18,6 +22,9 @@ public class ResampledLearner extends MultiLabelMetaLearner {
   private static final long serialVersionUID = 1L;
 
   private final ResamplingFilter filter;
+
+  /** Null where the learner is given the columns as they are. */
+  private Features features;
 
   public ResampledLearner(MultiLabelLearner learner) {
     this(learner, new LCOS());
@@ -37,12 +44,33 @@ public class ResampledLearner extends MultiLabelMetaLearner {
       LabelNode node = labels.getLabelNode(name);
       parents.put(name, node.hasParent() ? node.getParent().getName() : "");
     }
-    baseLearner.build(new MultiLabelInstances(filter.resample(data.getDataSet(), parents), labels));
+    features = null;
+    ResamplingFilter fresh = (ResamplingFilter) Filter.makeCopy(filter);
+    Instances rows = data.getDataSet();
+    if (Features.areNeededFor(rows) && !readsStrings(baseLearner)) {
+      features = new Features(rows, labelIndices, filter.getIgnore(), filter.getPython());
+      rows = features.encoded(rows, filter.getPython());
+      fresh.setIgnore("");
+    }
+    baseLearner.build(new MultiLabelInstances(fresh.resample(rows, parents), labels));
+  }
+
+  private static boolean readsStrings(MultiLabelLearner learner) throws Exception {
+    if (learner instanceof MultiLabelMetaLearner) {
+      return readsStrings(((MultiLabelMetaLearner) learner).getBaseLearner());
+    }
+    if (learner instanceof TransformationBasedMultiLabelLearner) {
+      return Traits.readsStrings(
+          ((TransformationBasedMultiLabelLearner) learner).getBaseClassifier());
+    }
+    return learner instanceof MekaLearner
+        && Traits.readsStrings(((MekaLearner) learner).getClassifier());
   }
 
   @Override
   protected MultiLabelOutput makePredictionInternal(Instance row) throws Exception {
-    return baseLearner.makePrediction(row);
+    return baseLearner.makePrediction(
+        features == null ? row : features.encoded(row, filter.getPython()));
   }
 
   @Override

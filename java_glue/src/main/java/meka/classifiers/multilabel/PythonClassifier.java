@@ -2,7 +2,9 @@ package meka.classifiers.multilabel;
 
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
+import lcosmeka.data.Tables;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.PythonModel;
 import lcosmeka.meka.Requests;
@@ -25,7 +27,7 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
   private String learner = "auto";
   private String ignore = "";
   private int seed = 1;
-  private String python = "";
+  private String pythonKey;
   private PythonModel model;
 
   @Override
@@ -107,11 +109,11 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
       commandLineParamSynopsis = "-python <path>",
       displayOrder = 4)
   public String getPython() {
-    return python;
+    return NamedInterpreters.pathOf(pythonKey);
   }
 
   public void setPython(String value) {
-    python = value;
+    pythonKey = NamedInterpreters.keyOf(value);
   }
 
   public String pythonTipText() {
@@ -123,11 +125,11 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
     model = null;
     Requests.checkLabelCount(data);
     Message request =
-        Requests.withRows(data)
+        Tables.toMessage(data)
             .put("learner", learner)
             .put("ignore", ignore)
             .put("seed", new int[] {seed});
-    model = new PythonModel(Python.ask("train", request, python), data);
+    model = new PythonModel(Python.ask("train", request, getPython()), data);
   }
 
   @Override
@@ -135,7 +137,7 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
     if (model == null) {
       throw new IllegalStateException("PythonClassifier has not been trained.");
     }
-    return model.confidences(row, python);
+    return model.confidences(row, getPython());
   }
 
   @Override

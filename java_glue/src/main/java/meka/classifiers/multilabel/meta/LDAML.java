@@ -101,8 +101,19 @@ public class LDAML extends Wrapper {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
+  protected void train(Instances raw, Instances data) throws Exception {
     trainWithTopics(data, ask("topics", request(data)));
+  }
+
+  @Override
+  protected boolean partsReadStrings() throws Exception {
+    return super.partsReadStrings() && Traits.readsStrings(ofTopics());
+  }
+
+  private Classifier ofTopics() throws Exception {
+    return topicClassifier.isBlank()
+        ? Traits.forFewLabels(m_Classifier)
+        : Options.create(Classifier.class, topicClassifier, Options::mekaClass);
   }
 
   protected Message request(Instances data) {
@@ -112,13 +123,9 @@ public class LDAML extends Wrapper {
   }
 
   protected final void trainWithTopics(Instances data, Message plan) throws Exception {
-    Classifier ofTopics =
-        topicClassifier.isBlank()
-            ? Traits.forFewLabels(m_Classifier)
-            : Options.create(Classifier.class, topicClassifier, Options::mekaClass);
     trainedTopics = numTopics;
     double[][] bits = plan.doubleRows("topic_bits", trainedTopics);
-    topicModel = new Member(ofTopics, topicsAsLabels(data, bits));
+    topicModel = new Member(ofTopics(), topicsAsLabels(data, bits));
     labelModel = new Member(m_Classifier, topicsAsFeatures(data, bits));
   }
 
@@ -154,8 +161,8 @@ public class LDAML extends Wrapper {
   }
 
   @Override
-  public String getModel() {
-    return labelModel == null ? "" : labelModel.getModel();
+  protected String trainedModel() {
+    return labelModel.getModel();
   }
 
   public static void main(String[] args) {

@@ -8,6 +8,7 @@ import lcosmeka.data.Columns;
 import lcosmeka.meka.CoupledLearner;
 import lcosmeka.meka.Requests;
 import lcosmeka.meka.Thresholds;
+import lcosmeka.meka.Traits;
 import weka.classifiers.Classifier;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -80,8 +81,17 @@ public class LDAMLIMB extends LDAML {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
-    Classifier template = Options.create(Classifier.class, learner, Options::wekaClass);
+  protected boolean partsReadStrings() throws Exception {
+    return super.partsReadStrings() && Traits.readsStrings(coupledTemplate());
+  }
+
+  private Classifier coupledTemplate() throws Exception {
+    return Options.create(Classifier.class, learner, Options::wekaClass);
+  }
+
+  @Override
+  protected void train(Instances raw, Instances data) throws Exception {
+    Classifier template = coupledTemplate();
     Message plan =
         ask("coupled_topics", request(data).put("merge_positive", new int[] {fourClasses ? 0 : 1}));
     trainWithTopics(data, plan);
@@ -118,8 +128,8 @@ public class LDAMLIMB extends LDAML {
   }
 
   @Override
-  public String getModel() {
-    return thresholds == null ? "" : thresholds.toString();
+  protected String trainedModel() {
+    return thresholds.toString();
   }
 
   public static void main(String[] args) {

@@ -6,10 +6,13 @@ import java.util.Enumeration;
 import java.util.List;
 import lcosmeka.Options;
 import lcosmeka.ResamplingFilter;
+import lcosmeka.meka.Features;
 import lcosmeka.meka.Requests;
+import lcosmeka.meka.Traits;
 import meka.classifiers.MultiXClassifier;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
+import weka.core.Capabilities;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
@@ -25,6 +28,9 @@ public class ResampledClassifier extends ProblemTransformationMethod {
   private static final long serialVersionUID = 1L;
 
   private ResamplingFilter filter = new LCOS();
+
+  /** Null where the classifier is given the columns as they are. */
+  private Features features;
 
   public ResampledClassifier() {
     m_Classifier = new BR();
@@ -93,27 +99,44 @@ public class ResampledClassifier extends ProblemTransformationMethod {
           "The classifier (-W) must be one of MEKA's, such as " + BR.class.getName() + ".");
     }
     testCapabilities(data);
-    Instances resampled;
-    if (filter.getLabels().isEmpty()) {
-      resampled = filter.resample(data, Requests.flatLabels(data));
-    } else { // A Mulan XML file can add a hierarchy.
-      Filter fresh = Filter.makeCopy(filter);
-      fresh.setInputFormat(data);
-      resampled = Filter.useFilter(data, fresh);
+    features = null;
+    ResamplingFilter fresh = (ResamplingFilter) Filter.makeCopy(filter);
+    Instances rows = data;
+    if (Features.areNeededFor(data) && !Traits.readsStrings(m_Classifier)) {
+      features =
+          new Features(data, Requests.labelColumns(data), filter.getIgnore(), filter.getPython());
+      rows = features.encoded(data, filter.getPython());
+      fresh.setIgnore("");
     }
-    m_Classifier.buildClassifier(resampled);
+    m_Classifier.buildClassifier(resampled(rows, fresh));
+  }
+
+  private static Instances resampled(Instances data, ResamplingFilter fresh) throws Exception {
+    if (fresh.getLabels().isEmpty()) {
+      return fresh.resample(data, Requests.flatLabels(data));
+    }
+    fresh.setInputFormat(data); // A Mulan XML file can add a hierarchy.
+    return Filter.useFilter(data, fresh);
   }
 
   @Override
   public double[] distributionForInstance(Instance row) throws Exception {
-    return m_Classifier.distributionForInstance(row);
+    return m_Classifier.distributionForInstance(
+        features == null ? row : features.encoded(row, filter.getPython()));
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    return Features.addedTo(super.getCapabilities());
   }
 
   @Override
   public String getModel() {
-    return m_Classifier instanceof MultiXClassifier
-        ? ((MultiXClassifier) m_Classifier).getModel()
-        : "";
+    if (!(m_Classifier instanceof MultiXClassifier)) {
+      return "";
+    }
+    String model = ((MultiXClassifier) m_Classifier).getModel();
+    return features == null ? model : features + "\n\n" + model;
   }
 
   public static void main(String[] args) {

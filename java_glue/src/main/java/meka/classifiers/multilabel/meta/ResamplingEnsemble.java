@@ -89,8 +89,8 @@ public class ResamplingEnsemble extends TuningWrapper {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
-    Message plan = ask("plan_members", request(data));
+  protected void train(Instances raw, Instances data) throws Exception {
+    Message plan = ask("plan_members", request(raw));
     int[][] training = plan.intLists("training_rows");
     int[][] scored = plan.intLists("scored_rows");
     members = new Member[training.length];
@@ -104,8 +104,7 @@ public class ResamplingEnsemble extends TuningWrapper {
       members[m] = new Member(m_Classifier, filter.resample(rows, Requests.flatLabels(data)));
       Collections.addAll(scores, members[m].confidences(Columns.take(data, scored[m])));
     }
-    thresholds =
-        new Thresholds(ask("member_thresholds", request(data).put("scores", scores)), data);
+    thresholds = new Thresholds(ask("member_thresholds", request(raw).put("scores", scores)), data);
   }
 
   @Override

@@ -33,8 +33,8 @@ public class TunedThresholds extends TuningWrapper {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
-    Message plan = ask("plan_folds", request(data));
+  protected void train(Instances raw, Instances data) throws Exception {
+    Message plan = ask("plan_folds", request(raw));
     int[][] training = plan.intLists("training_rows");
     int[][] scored = plan.intLists("scored_rows");
     List<double[]> scores = new ArrayList<>();
@@ -42,7 +42,7 @@ public class TunedThresholds extends TuningWrapper {
       Member member = new Member(m_Classifier, Columns.take(data, training[fold]));
       Collections.addAll(scores, member.confidences(Columns.take(data, scored[fold])));
     }
-    thresholds = new Thresholds(ask("fold_thresholds", request(data).put("scores", scores)), data);
+    thresholds = new Thresholds(ask("fold_thresholds", request(raw).put("scores", scores)), data);
     model = new Member(m_Classifier, data);
   }
 

@@ -1,0 +1,69 @@
+"""The feature step, for the classifiers that train in Java."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from lcos_meka._utils.errors import DataError
+from lcos_meka.bridge.kept import keep, recalled
+from lcos_meka.classifiers.base import nothing_to_learn_from
+from lcos_meka.data import remarks
+from lcos_meka.data.conform import conform
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.labels import LabelChoice
+from lcos_meka.data.matrices import beside, take_columns
+from lcos_meka.features.step import FeatureStep
+from lcos_meka.messages.message import Message
+from lcos_meka.messages.tables import read_table, table_fields
+from lcos_meka.models.saved import part_from_bytes, part_to_bytes
+
+
+def fit_features(request: Message) -> Message:
+    """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
+    labels = _label_columns(request)
+    data = Dataset.from_table(read_table(request), LabelChoice(labels), request["ignore"][0])
+    step = FeatureStep.fitted_to(data)
+    features = (*data.features, *step.columns)
+    if not features:
+        raise DataError(nothing_to_learn_from(data))
+    notes = remarks.column_uses(data.columns, advice="")
+    if not any(feature.made_of for feature in features):
+        kept = _laid_out(labels, data.positions("feature").tolist(), _are_first(labels))
+        return {"notes": notes, "kept_columns": np.array(kept)}
+    content = part_to_bytes(step)
+    return {"notes": notes, "step": content, "digest": [keep(step, content)]}
+
+
+def encode(request: Message) -> Message:
+    """The labels as they came, and the features. An empty reply asks Java to send the step too."""
+    step = recalled(request, step=part_from_bytes)
+    if step is None:
+        return {}
+    table, labels = read_table(request), _label_columns(request)
+    own = [column for column in step.inputs if column.role == "feature"]
+    X = conform(table, own, by_name=True, owner="the model")
+    if step.makers:
+        X = beside(X, step.made(table))
+    matrix = beside(X, take_columns(table.matrix, labels))
+    joined = replace(
+        table,
+        columns=(*own, *step.columns, *(table.columns[position] for position in labels)),
+        matrix=matrix,
+        sparse_rows=np.full(len(table.weights), sparse.issparse(matrix)),
+    )
+    places = list(range(matrix.shape[1]))
+    order = _laid_out(places[X.shape[1] :], places[: X.shape[1]], _are_first(labels))
+    return table_fields(joined.select(order))
+
+
+def _label_columns(request: Message) -> list[int]:
+    return sorted(request["label_columns"].tolist())
+
+
+def _are_first(labels: list[int]) -> bool:
+    return labels == list(range(len(labels)))
+
+
+def _laid_out(labels: list[int], features: list[int], labels_first: bool) -> list[int]:
+    return labels + features if labels_first else features + labels
