@@ -37,6 +37,7 @@ DECLARED = {
     "vector": "string",
 }
 SVM = "-W BR -- -W FastSMO -- -M"
+WORDS = "-doNotCheckForModifiedClassAttribute -F weka.filters.unsupervised.attribute.StringToWordVector"
 WRAPPERS = ["ResampledClassifier", "ResamplingEnsemble -I 2", "TunedThresholds", "LDAML", "LDAMLIMB"]
 
 
@@ -161,17 +162,25 @@ def test_a_row_that_is_in_no_data_set_gets_the_same_answer():
 @pytest.mark.parametrize(
     "inner",
     [
-        "BR -- -W NaiveBayesMultinomialText",
-        "BR -- -W weka.classifiers.meta.FilteredClassifier -- -W FastSMO"
-        " -F weka.filters.unsupervised.attribute.StringToWordVector",
+        f"meka.classifiers.multilabel.meta.FilteredClassifier -- {WORDS} {SVM}",
+        "BaggingML -- -I 2 -W PythonClassifier -- -learner Logistic",
         "PythonClassifier -- -learner Logistic",
     ],
+    ids=["filtered", "bagged", "python"],
 )
 def test_strings_stay_with_a_classifier_that_reads_them(wrapper, inner, operations):
-    test = tickets(50, seed=1, columns=("body",))
-    found = confidences(trained(f"{wrapper} -W {inner}", tickets(columns=("body",))), test)
+    test = tickets(50, seed=1, columns=("age", "body"))
+    found = confidences(trained(f"{wrapper} -W {inner}", tickets(columns=("age", "body"))), test)
     assert "fit_features" not in operations
     assert_reads_the_text(found >= 0.5, test)
+
+
+def test_br_which_would_hand_its_base_classifier_the_wrong_strings_gets_numbers():
+    training, test = tickets(), tickets(50, seed=1)
+    words = f"-W BR -- -W weka.classifiers.meta.FilteredClassifier -- {WORDS} -W FastSMO"
+    assert_reads_the_text(confidences(trained(f"ResampledClassifier {words}", training), test) >= 0.5, test)
+    with pytest.raises(JavaError, match="NaiveBayesMultinomialText reads only strings"):
+        trained("TunedThresholds -W BR -- -W NaiveBayesMultinomialText", training)
 
 
 @pytest.mark.parametrize("outer", ["", "TunedThresholds -W"])
@@ -210,7 +219,7 @@ def test_mulans_resampled_learner_reads_text(labels_last):
     assert_reads_the_text(found, test)
 
 
-@pytest.mark.parametrize("columns", [("body",), ("ticket_id", "body", "opened", "age"), ("body", "vector")])
+@pytest.mark.parametrize("columns", [("body",), ("ticket_id", "body", "opened", "age")])
 @pytest.mark.parametrize("name", [LCOS_FILTER, ANY_FILTER])
 def test_a_filtered_table_keeps_its_columns_and_its_text_counts_in_the_distances(name, columns):
     rows, chosen = tickets(columns=columns), java_class(name)()

@@ -1,7 +1,6 @@
 package lcosmeka.meka;
 
 import java.util.List;
-import lcosmeka.ResamplingFilter;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.CCq;
 import meka.classifiers.multilabel.DBPNN;
@@ -18,7 +17,6 @@ import meka.classifiers.multilabel.meta.DeepML;
 import meka.classifiers.multilabel.meta.ERFH;
 import meka.classifiers.multilabel.meta.HOMER;
 import meka.classifiers.multilabel.meta.RandomSubspaceML;
-import meka.classifiers.multilabel.meta.ResampledClassifier;
 import meka.classifiers.multilabel.neurofuzzy.ARAMNetworkClass;
 import meka.classifiers.multilabel.neurofuzzy.ARAMNetworkSparse;
 import meka.classifiers.multilabel.neurofuzzy.ARAMNetworkSparseV;
@@ -26,10 +24,7 @@ import meka.classifiers.multilabel.neurofuzzy.HARAMNetwork;
 import meka.classifiers.multitarget.CCp;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
-import weka.classifiers.meta.FilteredClassifier;
-import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
-import weka.filters.Filter;
 
 /** What MEKA 1.9.9's classes do not declare about themselves. */
 public final class Traits {
@@ -81,31 +76,6 @@ public final class Traits {
         || classifier instanceof PythonClassifier;
   }
 
-  /** Whether it, or a classifier or filter inside it, learns from string attributes itself. */
-  public static boolean readsStrings(Classifier classifier) throws Exception {
-    if (classifier instanceof FilteredClassifier) {
-      Filter filter = ((FilteredClassifier) classifier).getFilter();
-      if (!(filter instanceof ResamplingFilter) && takesStrings(filter.getCapabilities())) {
-        return true;
-      }
-    }
-    if (classifier instanceof Wrapper) {
-      return ((Wrapper) classifier).partsReadStrings();
-    }
-    if (classifier instanceof ResampledClassifier
-        && !((ResamplingFilter) ((ResampledClassifier) classifier).getFilter())
-            .getIgnore()
-            .isEmpty()) {
-      return true; // It makes the features itself, since it must find the columns that it names.
-    }
-    Classifier inner = inner(classifier);
-    return inner == null ? takesStrings(classifier.getCapabilities()) : readsStrings(inner);
-  }
-
-  private static boolean takesStrings(Capabilities capabilities) {
-    return capabilities.handles(Capability.STRING_ATTRIBUTES);
-  }
-
   /** Why the classifier would fail without naming the cause, or late, or never end; or null. */
   static String objection(Classifier classifier, int labels) {
     Classifier innermost = classifier;
@@ -149,7 +119,7 @@ public final class Traits {
     return types.stream().anyMatch(type -> type.isInstance(classifier));
   }
 
-  private static Classifier inner(Classifier classifier) {
+  static Classifier inner(Classifier classifier) {
     return classifier instanceof SingleClassifierEnhancer
         ? ((SingleClassifierEnhancer) classifier).getClassifier()
         : null;

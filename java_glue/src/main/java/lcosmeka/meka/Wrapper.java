@@ -51,7 +51,7 @@ public abstract class Wrapper extends ProblemTransformationMethod
 
   /** Whether all that it trains learn from string attributes themselves. */
   protected boolean partsReadStrings() throws Exception {
-    return Traits.readsStrings(m_Classifier);
+    return StringReaders.readsStrings(m_Classifier);
   }
 
   protected abstract double[] confidences(Instance row) throws Exception;

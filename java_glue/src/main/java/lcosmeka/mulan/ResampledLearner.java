@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import lcosmeka.ResamplingFilter;
 import lcosmeka.meka.Features;
-import lcosmeka.meka.Traits;
+import lcosmeka.meka.StringReaders;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
 import mulan.classifier.meta.MultiLabelMetaLearner;
@@ -13,6 +13,7 @@ import mulan.data.LabelNode;
 import mulan.data.LabelsMetaData;
 import mulan.data.MultiLabelInstances;
 import weka.core.Instance;
+import weka.core.Instances;
 import weka.core.TechnicalInformation;
 import weka.filters.Filter;
 import weka.filters.supervised.instance.LCOS;
@@ -56,15 +57,12 @@ public class ResampledLearner extends MultiLabelMetaLearner {
   }
 
   private static boolean readsStrings(MultiLabelLearner learner) throws Exception {
-    if (learner instanceof MultiLabelMetaLearner) {
-      return readsStrings(((MultiLabelMetaLearner) learner).getBaseLearner());
-    }
     if (learner instanceof TransformationBasedMultiLabelLearner) {
-      return Traits.readsStrings(
+      StringReaders.checkLearnsFromNumbers(
           ((TransformationBasedMultiLabelLearner) learner).getBaseClassifier());
     }
     return learner instanceof MekaLearner
-        && Traits.readsStrings(((MekaLearner) learner).getClassifier());
+        && StringReaders.readsStrings(((MekaLearner) learner).getClassifier());
   }
 
   @Override

@@ -10,6 +10,7 @@ import lcosmeka.data.Columns;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.Requests;
+import lcosmeka.meka.StringReaders;
 import lcosmeka.meka.Traits;
 import lcosmeka.meka.Wrapper;
 import weka.classifiers.Classifier;
@@ -107,7 +108,7 @@ public class LDAML extends Wrapper {
 
   @Override
   protected boolean partsReadStrings() throws Exception {
-    return super.partsReadStrings() && Traits.readsStrings(ofTopics());
+    return super.partsReadStrings() && StringReaders.readsStrings(ofTopics());
   }
 
   private Classifier ofTopics() throws Exception {

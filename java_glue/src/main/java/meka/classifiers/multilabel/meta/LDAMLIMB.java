@@ -7,8 +7,8 @@ import lcosmeka.bridge.Message;
 import lcosmeka.data.Columns;
 import lcosmeka.meka.CoupledLearner;
 import lcosmeka.meka.Requests;
+import lcosmeka.meka.StringReaders;
 import lcosmeka.meka.Thresholds;
-import lcosmeka.meka.Traits;
 import weka.classifiers.Classifier;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -82,7 +82,7 @@ public class LDAMLIMB extends LDAML {
 
   @Override
   protected boolean partsReadStrings() throws Exception {
-    return super.partsReadStrings() && Traits.readsStrings(coupledTemplate());
+    return super.partsReadStrings() && StringReaders.readsStrings(coupledTemplate());
   }
 
   private Classifier coupledTemplate() throws Exception {

@@ -8,7 +8,7 @@ import lcosmeka.Options;
 import lcosmeka.ResamplingFilter;
 import lcosmeka.meka.Features;
 import lcosmeka.meka.Requests;
-import lcosmeka.meka.Traits;
+import lcosmeka.meka.StringReaders;
 import meka.classifiers.MultiXClassifier;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
@@ -102,7 +102,7 @@ public class ResampledClassifier extends ProblemTransformationMethod {
     features = null;
     ResamplingFilter fresh = (ResamplingFilter) Filter.makeCopy(filter);
     Instances rows = data;
-    if (Features.areNeededFor(data) && !Traits.readsStrings(m_Classifier)) {
+    if (Features.areNeededFor(data) && !StringReaders.readsStrings(m_Classifier)) {
       features =
           new Features(data, Requests.labelColumns(data), filter.getIgnore(), filter.getPython());
       rows = features.encoded(data, filter.getPython());
