@@ -17,7 +17,7 @@ from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
-from lcos_meka.java.model import JavaModel
+from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, Options, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
 
@@ -154,7 +154,7 @@ class MekaClassifier(MultiLabelClassifier):
             result = evaluations.evaluate(self.model_.jobject, test, scores.ravel(), thresholds, verbosity)
             return MekaEvaluation(str(result), _figures(result.output))
 
-        return call("MEKA could not evaluate the model", evaluate)
+        return call_model("MEKA could not evaluate the model", evaluate)
 
     def for_few_labels(self) -> "MekaClassifier":
         """What learns in this one's place where there are as few as two labels: BR in place of RAkEL."""
@@ -195,7 +195,7 @@ class MekaClassifier(MultiLabelClassifier):
         return Prediction((scores >= self._score_thresholds(scores)).astype(int), confidences)
 
     def _scores(self, X: Matrix) -> np.ndarray:
-        return call(
+        return call_model(
             f"{self.classname} could not predict",
             lambda: distributions(self.model_, self._rows(X), len(self.label_names_)),
         )

@@ -1,8 +1,9 @@
 """A trained Java object that Python can copy, pickle and save."""
 
+from collections.abc import Callable
 from typing import Any
 
-from lcos_meka.java.jvm import call, java_bytes, java_class
+from lcos_meka.java.jvm import Result, call, java_bytes, java_class
 
 
 class JavaModel:
@@ -22,3 +23,14 @@ class JavaModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return JavaModel.from_bytes, (self.to_bytes(),)
+
+
+def call_model(task: str, work: Callable[[], Result]) -> Result:
+    """`call`, for work with a trained model. It may come from a file, so it can run nothing that it names."""
+    allowed = java_class("lcosmeka.data.AllowedClasses")
+
+    def confined() -> Result:
+        allowed.enforceOnThisThread()
+        return work()
+
+    return call(task, confined)

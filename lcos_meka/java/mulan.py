@@ -16,7 +16,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column, label_column, unused_name
 from lcos_meka.java.jvm import call, java_class
-from lcos_meka.java.model import JavaModel
+from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, SMO, Options, weka_classifier
 from lcos_meka.java.rows import learner_rows
 
@@ -182,7 +182,7 @@ class MulanClassifier(MultiLabelClassifier):
                 return np.array(self.model_.jobject.outputs(rows))
             return np.array(models.outputs(self.model_.jobject, rows, len(labels)))
 
-        outputs = call(f"Mulan's {self.method} could not predict", predict).reshape(-1, 2, len(labels))
+        outputs = call_model(f"Mulan's {self.method} could not predict", predict).reshape(-1, 2, len(labels))
         chosen, confidences = outputs[:, :, : len(self.label_names_)].transpose(1, 0, 2)
         if self.method.upper() == "MLKNN":  # Mulan tosses an unseeded coin at exactly one half.
             chosen = confidences > 0.5

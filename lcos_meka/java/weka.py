@@ -12,7 +12,7 @@ from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column, unused_name
 from lcos_meka.java.jvm import call
-from lcos_meka.java.model import JavaModel
+from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, SMO, Options, weka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
 
@@ -73,7 +73,7 @@ class WekaClassifier(SingleLabelClassifier):
         return rows
 
     def _probabilities(self, X: Matrix) -> np.ndarray:
-        return call(
+        return call_model(
             f"{self.classname} could not predict",
             lambda: distributions(
                 self.model_, self._rows(X, np.full(X.shape[0], np.nan)), len(self.classes_)

@@ -18,7 +18,9 @@ public final class NamedInterpreters {
 
   public static String keyOf(String path) {
     String key = UUID.nameUUIDFromBytes(path.getBytes(StandardCharsets.UTF_8)).toString();
-    PATHS.put(key, path);
+    if (!Confinement.holdsHere()) { // There the path could only come from a model's file.
+      PATHS.put(key, path);
+    }
     return key;
   }
 

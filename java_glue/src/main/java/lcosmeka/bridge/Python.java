@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -18,6 +19,7 @@ public final class Python {
   public static final String ENVIRONMENT_VARIABLE = "LCOS_MEKA_PYTHON";
   private static final String RECORDED_INTERPRETER = "lcos-meka-python.txt";
   private static final Map<String, Worker> WORKERS = new ConcurrentHashMap<>();
+  private static final Set<String> OF_PREDICTING = Set.of("predict", "encode");
   private static volatile Host host;
 
   /** What the hosting Python implements. */
@@ -53,6 +55,11 @@ public final class Python {
   /** The reply to a request. An empty {@code option} leaves the choice of interpreter open. */
   public static Message ask(String operation, Message request, String option)
       throws ResamplingException, InterruptedException {
+    if (Confinement.holdsHere() && !OF_PREDICTING.contains(operation)) {
+      throw new SecurityException(
+          "The model asks Python to train or resample as it predicts, which could run a class that"
+              + " its file names. Use no lazy learner, such as LWL, around a resampling filter.");
+    }
     if (!operation.isEmpty()) {
       request.put("operation", operation);
     }

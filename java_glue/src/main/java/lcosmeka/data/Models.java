@@ -2,6 +2,7 @@ package lcosmeka.data;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
 import java.util.Arrays;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
@@ -88,8 +89,14 @@ public final class Models {
     return bytes.toByteArray();
   }
 
+  /** This confines the thread, so give it one of its own. */
   public static Object deserialise(byte[] bytes) throws Exception {
-    return SerializationHelper.read(new ByteArrayInputStream(bytes));
+    AllowedClasses.enforceOnThisThread();
+    try (ObjectInputStream in =
+        SerializationHelper.getObjectInputStream(new ByteArrayInputStream(bytes))) {
+      AllowedClasses.enforceOn(in);
+      return in.readObject();
+    }
   }
 
   public static void stopIfInterrupted() throws InterruptedException {
