@@ -29,6 +29,7 @@ def resample(request: Message) -> Message:
     relation = label_rules.relation_with_count(data.relation, count)
     return {
         "relation": [marked_relation(relation, result.lineage, result.Y)],
+        "later_relation": [relation],
         "kept_rows": kept,
         "changed_rows": rows,
         "changed_columns": np.array(labels.positions)[changed],

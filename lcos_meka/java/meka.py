@@ -14,6 +14,7 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.inputs import true_labels
+from lcos_meka.data.kinship.lineage import Lineage
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
@@ -173,7 +174,7 @@ class MekaClassifier(MultiLabelClassifier):
             data = fully_labelled(data, self.classname)
 
         def train() -> tuple[Any, Any]:
-            rows = self._rows(data.X, data.Y, data.weights)
+            rows = self._rows(data.X, data.Y, data.weights, data.lineage)
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
             return scale, java_class("lcosmeka.meka.Evaluations").cardinalities(classifier, rows)
 
@@ -185,9 +186,15 @@ class MekaClassifier(MultiLabelClassifier):
             raise _with_way_out(error) from None
         self.model_ = JavaModel(classifier)
 
-    def _rows(self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Any:
+    def _rows(
+        self,
+        X: Matrix,
+        Y: np.ndarray | None = None,
+        weights: np.ndarray | None = None,
+        lineage: Lineage | None = None,
+    ) -> Any:
         labels = [label_column(name) for name in self.label_names_]
-        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True)
+        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True, lineage=lineage)
 
     def answer(self, X: Matrix) -> Prediction:
         scores = self._scores(X)

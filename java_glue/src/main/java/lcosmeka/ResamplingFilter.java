@@ -12,6 +12,7 @@ import lcosmeka.data.Rows;
 import lcosmeka.data.Tables;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 import weka.core.Utils;
@@ -42,6 +43,9 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   private String pythonKey;
   private transient boolean runsFromCommandLine;
   private transient boolean failed;
+
+  /** The relation's name without the mark of resampled data, while the first batch is fetched. */
+  private transient String laterRelation;
 
   /** The sampler's name in the Python registry. */
   protected abstract String samplerName();
@@ -176,10 +180,23 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       return instances;
     }
     failed = true;
-    Instances resampled = resample(instances, request -> {});
+    Message reply = ask(instances, request -> {});
     failed = false;
+    Instances resampled = apply(reply, instances);
     outputFormatPeek().setRelationName(resampled.relationName());
+    laterRelation = reply.has("later_relation") ? reply.texts("later_relation")[0] : null;
     return resampled;
+  }
+
+  /** All batches share one output format, and only the first was resampled. */
+  @Override
+  public Instance output() {
+    Instance row = super.output();
+    if (laterRelation != null && numPendingOutput() == 0) {
+      outputFormatPeek().setRelationName(laterRelation);
+      laterRelation = null;
+    }
+    return row;
   }
 
   @Override
@@ -209,15 +226,17 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
    * @param parents for each label's name, its parent's in a hierarchy, or else ""
    */
   public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
-    return resample(
-        data,
-        request ->
-            request
-                .put("label_names", parents.keySet().toArray(new String[0]))
-                .put("label_parents", parents.values().toArray(new String[0])));
+    Message reply =
+        ask(
+            data,
+            request ->
+                request
+                    .put("label_names", parents.keySet().toArray(new String[0]))
+                    .put("label_parents", parents.values().toArray(new String[0])));
+    return apply(reply, data);
   }
 
-  private Instances resample(Instances data, Consumer<Message> addLabels) throws Exception {
+  private Message ask(Instances data, Consumer<Message> addLabels) throws Exception {
     List<String> settings = new ArrayList<>(settings());
     Collections.addAll(settings, Utils.splitOptions(parameters));
     Message request =
@@ -232,7 +251,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
     for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
       System.err.println(getClass().getSimpleName() + ": " + note);
     }
-    return apply(reply, data);
+    return reply;
   }
 
   /** Original rows are copied, never rebuilt, so nothing in them can be damaged. */

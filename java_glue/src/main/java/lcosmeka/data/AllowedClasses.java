@@ -27,8 +27,8 @@ public final class AllowedClasses implements ObjectInputFilter {
           + "weka.experiment.Stats;weka.experiment.PairedStats;"
           + "meka.classifiers.**;meka.filters.**;meka.core.**;mulan.**;"
           + "Jama.*;no.uib.cipr.matrix.**;org.kramerlab.**;gnu.trove.**;mst.*;rbms.*;"
- + "scala.Option;scala.None$;scala.Some;scala.collection.immutable.$colon$colon;"
- + "scala.collection.immutable.Nil$;scala.collection.immutable.ListSerializeEnd$;";
+          + "scala.Option;scala.None$;scala.Some;scala.collection.immutable.$colon$colon;"
+          + "scala.collection.immutable.Nil$;scala.collection.immutable.ListSerializeEnd$;";
 
   /** Values and collections. A date attribute holds a format, and that a calendar. */
   private static final String OF_JAVA =

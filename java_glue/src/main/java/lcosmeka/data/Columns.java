@@ -41,9 +41,9 @@ public final class Columns {
     return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
   }
 
-  /** Tells MEKA that the first columns are the labels. */
+  /** Tells MEKA that the first columns are the labels. The name stays: it marks resampled data. */
   public static Instances markLabels(Instances data, int count) {
-    data.setRelationName("data: -C " + count);
+    data.setRelationName(data.relationName().split(":", 2)[0] + ": -C " + count);
     data.setClassIndex(count);
     return data;
   }

@@ -2,6 +2,7 @@ package lcosmeka.meka;
 
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.data.Columns;
 import lcosmeka.data.Tables;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
@@ -65,6 +66,13 @@ public abstract class TuningWrapper extends Wrapper {
     return Tables.toMessage(data)
         .put("objective", objective.toString())
         .put("n_folds", new int[] {folds});
+  }
+
+  /** One of a plan's sets of rows, under a name that says which of them a sampler added. */
+  protected static Instances planned(Instances data, Message plan, String use, int number) {
+    Instances rows = Columns.take(data, plan.intLists(use + "_rows")[number]);
+    rows.setRelationName(plan.texts(use + "_relations")[number]);
+    return rows;
   }
 
   /** The thresholds that were set, on the scale of the wrapped classifier's confidences. */

@@ -126,7 +126,9 @@ public class LDAML extends Wrapper {
   protected final void trainWithTopics(Instances data, Message plan) throws Exception {
     trainedTopics = numTopics;
     double[][] bits = plan.doubleRows("topic_bits", trainedTopics);
-    topicModel = new Member(ofTopics(), topicsAsLabels(data, bits));
+    Instances topics = topicsAsLabels(data, bits);
+    topics.setRelationName(plan.texts("topic_relation")[0]);
+    topicModel = new Member(ofTopics(), topics);
     labelModel = new Member(m_Classifier, topicsAsFeatures(data, bits));
   }
 

@@ -91,16 +91,15 @@ public class ResamplingEnsemble extends TuningWrapper {
   @Override
   protected void train(Instances raw, Instances data) throws Exception {
     Message plan = ask("plan_members", request(raw));
-    int[][] training = plan.intLists("training_rows");
     int[][] scored = plan.intLists("scored_rows");
-    members = new Member[training.length];
+    members = new Member[scored.length];
     List<double[]> scores = new ArrayList<>();
     for (int m = 0; m < members.length; m++) {
       MultiLabelResample filter = new MultiLabelResample();
       filter.setSampler(plan.texts("samplers")[m]);
       filter.setSeed(plan.ints("sampler_seeds")[m]);
       filter.setPython(getPython());
-      Instances rows = Columns.take(data, training[m]);
+      Instances rows = planned(data, plan, "training", m);
       members[m] = new Member(m_Classifier, filter.resample(rows, Requests.flatLabels(data)));
       Collections.addAll(scores, members[m].confidences(Columns.take(data, scored[m])));
     }

@@ -35,15 +35,14 @@ public class TunedThresholds extends TuningWrapper {
   @Override
   protected void train(Instances raw, Instances data) throws Exception {
     Message plan = ask("plan_folds", request(raw));
-    int[][] training = plan.intLists("training_rows");
     int[][] scored = plan.intLists("scored_rows");
     List<double[]> scores = new ArrayList<>();
-    for (int fold = 0; fold < training.length; fold++) {
-      Member member = new Member(m_Classifier, Columns.take(data, training[fold]));
+    for (int fold = 0; fold < scored.length; fold++) {
+      Member member = new Member(m_Classifier, planned(data, plan, "training", fold));
       Collections.addAll(scores, member.confidences(Columns.take(data, scored[fold])));
     }
     thresholds = new Thresholds(ask("fold_thresholds", request(raw).put("scores", scores)), data);
-    model = new Member(m_Classifier, data);
+    model = new Member(m_Classifier, planned(data, plan, "learned", 0));
   }
 
   @Override
