@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError
-from lcos_meka.bridge.kept import keep, recalled
 from lcos_meka.classifiers.base import nothing_to_learn_from
 from lcos_meka.data import remarks
 from lcos_meka.data.conform import conform
@@ -14,6 +13,8 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.labels import LabelChoice
 from lcos_meka.data.matrices import beside, take_columns
 from lcos_meka.features.step import FeatureStep
+from lcos_meka.messages.kept import FITTED
+from lcos_meka.messages.kinship import inner_relation, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, table_fields
 from lcos_meka.models.saved import part_from_bytes, part_to_bytes
@@ -22,22 +23,25 @@ from lcos_meka.models.saved import part_from_bytes, part_to_bytes
 def fit_features(request: Message) -> Message:
     """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
     labels = _label_columns(request)
-    data = Dataset.from_table(read_table(request), LabelChoice(labels), request["ignore"][0])
+    data = with_kinship(Dataset.from_table(read_table(request), LabelChoice(labels), request["ignore"][0]))
     step = FeatureStep.fitted_to(data)
     features = (*data.features, *step.columns)
     if not features:
         raise DataError(nothing_to_learn_from(data))
-    notes = remarks.column_uses(data.columns, advice="")
+    reply = {
+        "notes": remarks.column_uses(data.columns, advice=""),
+        "relation": [inner_relation(data.relation, data)],
+    }
     if not any(feature.made_of for feature in features):
         kept = _laid_out(labels, data.positions("feature").tolist(), _are_first(labels))
-        return {"notes": notes, "kept_columns": np.array(kept)}
+        return {**reply, "kept_columns": np.array(kept)}
     content = part_to_bytes(step)
-    return {"notes": notes, "step": content, "digest": [keep(step, content)]}
+    return {**reply, "step": content, "digest": [FITTED.add(step, content)]}
 
 
 def encode(request: Message) -> Message:
     """The labels as they came, and the features. An empty reply asks Java to send the step too."""
-    step = recalled(request, step=part_from_bytes)
+    step = FITTED.recall(request, step=part_from_bytes)
     if step is None:
         return {}
     table, labels = read_table(request), _label_columns(request)

@@ -9,8 +9,8 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.importing import importing_from
-from lcos_meka.bridge.kept import keep, recalled
 from lcos_meka.bridge.meka_data import meka_data
+from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.message import Message
 from lcos_meka.methods.models import build_model
 from lcos_meka.methods.spelling import method_text
@@ -25,13 +25,13 @@ def train(request: Message) -> Message:
     model.fit(data)
     content = _saved(model) if form == "model" else pickle.dumps(model)
     summary = f"{name}\n\n{model.summary()}" if hasattr(model, "summary") else name
-    reply = {form: content, "digest": [keep(model, content)], "summary": [summary]}
+    reply = {form: content, "digest": [FITTED.add(model, content)], "summary": [summary]}
     return reply | ({"thresholds": model.thresholds_} if hasattr(model, "thresholds_") else {})
 
 
 def predict(request: Message) -> Message:
     """An empty reply asks Java to send the model too."""
-    model = recalled(request, model=_opened, pickle=_unpickled)
+    model = FITTED.recall(request, model=_opened, pickle=_unpickled)
     if model is None:
         return {}
     data = meka_data(request)

@@ -8,6 +8,7 @@ from lcos_meka._utils.expressions import parse_settings
 from lcos_meka.data import labels as label_rules
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import marked_relation
+from lcos_meka.messages.kinship import inner_relation, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, row_fields
 from lcos_meka.samplers.registry import make_sampler
@@ -18,7 +19,7 @@ def resample(request: Message) -> Message:
     sampler = make_sampler(request["sampler"][0], settings, seed)
     table = read_table(request)
     labels = label_rules.find_labels(table, _label_option(request))
-    data = Dataset.from_table(table, labels, request["ignore"][0])
+    data = with_kinship(Dataset.from_table(table, labels, request["ignore"][0]))
     result, reason = sampler.resample_quietly(data)
 
     kept = sampler.parents_[~sampler.is_synthetic_, 0]
@@ -30,6 +31,7 @@ def resample(request: Message) -> Message:
     return {
         "relation": [marked_relation(relation, result.lineage, result.Y)],
         "later_relation": [relation],
+        "inner_relation": [inner_relation(relation, result)],
         "kept_rows": kept,
         "changed_rows": rows,
         "changed_columns": np.array(labels.positions)[changed],

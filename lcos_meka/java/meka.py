@@ -14,13 +14,13 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.inputs import true_labels
-from lcos_meka.data.kinship.lineage import Lineage
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, Options, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
+from lcos_meka.messages.kinship import inner_relation
 
 _SCALE_CONFIDENCES = (0, 0.5, 1)
 # What to do about the failures whose message does not say, by a pattern of the class's name and that message.
@@ -174,7 +174,7 @@ class MekaClassifier(MultiLabelClassifier):
             data = fully_labelled(data, self.classname)
 
         def train() -> tuple[Any, Any]:
-            rows = self._rows(data.X, data.Y, data.weights, data.lineage)
+            rows = self._rows(data.X, data.Y, data.weights, inner_relation("data", data))
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
             return scale, java_class("lcosmeka.meka.Evaluations").cardinalities(classifier, rows)
 
@@ -187,14 +187,10 @@ class MekaClassifier(MultiLabelClassifier):
         self.model_ = JavaModel(classifier)
 
     def _rows(
-        self,
-        X: Matrix,
-        Y: np.ndarray | None = None,
-        weights: np.ndarray | None = None,
-        lineage: Lineage | None = None,
+        self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None, name: str = "data"
     ) -> Any:
-        labels = [label_column(name) for name in self.label_names_]
-        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True, lineage=lineage)
+        labels = [label_column(label) for label in self.label_names_]
+        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True, name=name)
 
     def answer(self, X: Matrix) -> Prediction:
         scores = self._scores(X)

@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lcos_meka.data.kinship.lineage import Lineage
-from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.matrices import Matrix, stack_columns
 from lcos_meka.data.table import Column, Table
 from lcos_meka.java.instances import to_java
@@ -22,7 +20,7 @@ def learner_rows(
     Y: np.ndarray | None = None,
     weights: np.ndarray | None = None,
     for_meka: bool = False,
-    lineage: Lineage | None = None,
+    name: str = "data",
 ) -> Any:
     """Targets last and no class index, as Mulan needs; or first and counted by it, as MEKA does."""
     n_rows, is_sparse = X.shape[0], sparse.issparse(X)
@@ -30,10 +28,9 @@ def learner_rows(
     weights = np.ones(n_rows) if weights is None else weights
     sparse_rows = np.full(n_rows, is_sparse)
     if not for_meka:
-        return to_java(Table("data", (*features, *targets), stack_columns([X, Y]), weights, sparse_rows))
+        return to_java(Table(name, (*features, *targets), stack_columns([X, Y]), weights, sparse_rows))
     matrix, count = stack_columns([sparse.csr_matrix(Y) if is_sparse else Y, X]), len(targets)
-    relation = marked_relation(f"data: -C {count}", lineage, Y)
-    return to_java(Table(relation, (*targets, *features), matrix, weights, sparse_rows, count))
+    return to_java(Table(f"{name}: -C {count}", (*targets, *features), matrix, weights, sparse_rows, count))
 
 
 def distributions(model: JavaModel, rows: Any, width: int) -> np.ndarray:

@@ -21,10 +21,11 @@ from lcos_meka import (
     WekaClassifier,
     make_learner,
 )
-from lcos_meka.bridge import kept, service
+from lcos_meka.bridge import service
 from lcos_meka.features.step import FeatureStep
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel
+from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.message import unpack
 
 SHARES = {"billing": 0.45, "login": 0.35, "crash": 0.15, "refund": 0.12}
@@ -113,7 +114,7 @@ def test_it_learns_from_text_as_its_python_twin_does_and_still_after_saving(comm
     twin = make_learner(TWINS[command], seed=7).fit(Dataset.from_instances(training))
     expected = twin.predict_with_confidences(Dataset.from_instances(test))
     saved = JavaModel(trained(command, training)).to_bytes()
-    kept._kept.clear()
+    FITTED.clear()
     found = confidences(JavaModel.from_bytes(saved).jobject, test)
     np.testing.assert_array_equal(found >= 0.5, expected.labels)
     thresholds = getattr(twin, "thresholds_", 0.5)

@@ -17,10 +17,10 @@ from lcos_meka import (
     WekaClassifier,
     make_learner,
 )
-from lcos_meka.bridge import kept
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.model import JavaModel
 from lcos_meka.java.options import meka_classifier
+from lcos_meka.messages.kept import FITTED
 
 CLASSES = ["ResamplingEnsemble", "TunedThresholds", "LDAML", "LDAMLIMB", "PythonClassifier"]
 BAYES = "-W BR -- -W NaiveBayes"
@@ -120,14 +120,14 @@ def test_labels_that_meka_would_read_backwards_are_refused():
 def test_a_python_model_is_sent_again_when_python_has_forgotten_it():
     model = MekaClassifier("PythonClassifier -learner FastMLkNN").fit(mixed())
     before = model.predict_proba(TEST)
-    kept._kept.clear()
+    FITTED.clear()
     model.model_ = JavaModel.from_bytes(model.model_.to_bytes())
     np.testing.assert_array_equal(model.predict_proba(TEST), before)
 
 
 def test_a_users_python_class_trains_and_predicts_but_is_not_saved():
     model = MekaClassifier("PythonClassifier -learner sklearn.linear_model:LogisticRegression").fit(mixed())
-    kept._kept.clear()
+    FITTED.clear()
     assert_beats_a_constant(mixed().Y, *model.predict_with_confidences(mixed()))
     with pytest.raises(JavaError, match="joblib"):
         model.model_.to_bytes()

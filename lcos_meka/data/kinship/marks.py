@@ -20,7 +20,7 @@ MARK = re.compile(r" ?lcos-resampled-(\d+)-([0-9a-f]{8})")
 def mark_of(lineage: Lineage, Y: np.ndarray) -> str:
     """It vouches for the original rows that stand before the first added one."""
     count = int(np.argmax(np.append(lineage.added, True)))
-    return f"lcos-resampled-{count}-{_checksum(Y[:count])}"
+    return f"lcos-resampled-{count}-{checksum(Y[:count])}"
 
 
 def marked_relation(relation: str, lineage: Lineage | None, Y: np.ndarray) -> str:
@@ -41,7 +41,7 @@ def lineage_in_relation(relation: str, Y: np.ndarray) -> Lineage | None:
     if found is None:
         return None
     count = int(found[1])
-    is_intact = count <= len(Y) and _checksum(Y[:count]) == found[2]
+    is_intact = count <= len(Y) and checksum(Y[:count]) == found[2]
     return Lineage.without_parents(np.arange(len(Y)) >= (count if is_intact else 0))
 
 
@@ -79,7 +79,7 @@ def _row_number(text: str) -> int:
     return int(found[1]) - 1 if found else UNKNOWN
 
 
-def _checksum(Y: np.ndarray) -> str:
+def checksum(Y: np.ndarray) -> str:
     """Of the labels alone, in any order of columns: Weka rounds features, and MEKA moves labels."""
     labels = sorted(np.packbits(has).tobytes() for has in (Y == 1).T if has.any())
     return f"{zlib.crc32(b''.join(labels)):08x}"

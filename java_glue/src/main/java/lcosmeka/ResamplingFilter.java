@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
@@ -180,7 +179,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       return instances;
     }
     failed = true;
-    Message reply = ask(instances, request -> {});
+    Message reply = ask(instances, Map.of());
     failed = false;
     Instances resampled = apply(reply, instances);
     outputFormatPeek().setRelationName(resampled.relationName());
@@ -221,22 +220,21 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   }
 
   /**
-   * Resamples data whose labels the caller knows, whatever the labels option says.
+   * Resamples the rows that a learner is to be trained on.
    *
-   * @param parents for each label's name, its parent's in a hierarchy, or else ""
+   * @param parents for each label's name, its parent's in a hierarchy, or else "". It counts before
+   *     the labels option, unless it is empty.
    */
   public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
-    Message reply =
-        ask(
-            data,
-            request ->
-                request
-                    .put("label_names", parents.keySet().toArray(new String[0]))
-                    .put("label_parents", parents.values().toArray(new String[0])));
-    return apply(reply, data);
+    Message reply = ask(data, parents);
+    Instances result = apply(reply, data);
+    if (reply.has("inner_relation")) {
+      result.setRelationName(reply.texts("inner_relation")[0]);
+    }
+    return result;
   }
 
-  private Message ask(Instances data, Consumer<Message> addLabels) throws Exception {
+  private Message ask(Instances data, Map<String, String> parents) throws Exception {
     List<String> settings = new ArrayList<>(settings());
     Collections.addAll(settings, Utils.splitOptions(parameters));
     Message request =
@@ -246,7 +244,10 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
             .put("seed", new int[] {seed})
             .put("labels", labels)
             .put("ignore", ignore);
-    addLabels.accept(request);
+    if (!parents.isEmpty()) {
+      request.put("label_names", parents.keySet().toArray(new String[0]));
+      request.put("label_parents", parents.values().toArray(new String[0]));
+    }
     Message reply = Python.ask(request, getPython());
     for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
       System.err.println(getClass().getSimpleName() + ": " + note);

@@ -32,6 +32,7 @@ public final class Features implements Serializable {
   /** Without a step: the columns that stay. */
   private final int[] kept;
 
+  private final transient String trainingRelation;
   private transient RowCache<Instance> encodedRows;
 
   public static boolean areNeededFor(Instances data) {
@@ -55,12 +56,20 @@ public final class Features implements Serializable {
     this.labels = labels.clone();
     Message reply = Python.ask("fit_features", request(training).put("ignore", ignore), python);
     note = String.join("\n", reply.texts("notes"));
+    trainingRelation = reply.texts("relation")[0];
     step = reply.bytes("step");
     digest = step == null ? null : reply.texts("digest")[0];
     kept = reply.ints("kept_columns");
   }
 
-  public Instances encoded(Instances rows, String python) throws Exception {
+  /** The rows that it was fitted to. Their name hands on the groups that an ID column gave. */
+  public Instances encodedTraining(Instances training, String python) throws Exception {
+    Instances result = encoded(training, python);
+    result.setRelationName(trainingRelation);
+    return result;
+  }
+
+  private Instances encoded(Instances rows, String python) throws Exception {
     Instances result;
     if (step == null) {
       result = Columns.select(rows, kept);

@@ -121,7 +121,7 @@ public abstract class Wrapper extends ProblemTransformationMethod
     if (Features.areNeededFor(data) && !partsReadStrings()) {
       features = new Features(data, Requests.labelColumns(data), "", getPython());
     }
-    train(data, features == null ? data : features.encoded(data, getPython()));
+    train(data, features == null ? data : features.encodedTraining(data, getPython()));
     trained = true;
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
 import lcosmeka.Options;
 import lcosmeka.ResamplingFilter;
 import lcosmeka.meka.Features;
@@ -105,18 +106,12 @@ public class ResampledClassifier extends ProblemTransformationMethod {
     if (Features.areNeededFor(data) && !StringReaders.readsStrings(m_Classifier)) {
       features =
           new Features(data, Requests.labelColumns(data), filter.getIgnore(), filter.getPython());
-      rows = features.encoded(data, filter.getPython());
+      rows = features.encodedTraining(data, filter.getPython());
       fresh.setIgnore("");
     }
-    m_Classifier.buildClassifier(resampled(rows, fresh));
-  }
-
-  private static Instances resampled(Instances data, ResamplingFilter fresh) throws Exception {
-    if (fresh.getLabels().isEmpty()) {
-      return fresh.resample(data, Requests.flatLabels(data));
-    }
-    fresh.setInputFormat(data); // A Mulan XML file can add a hierarchy.
-    return Filter.useFilter(data, fresh);
+    boolean namesLabels = !filter.getLabels().isEmpty(); // A Mulan XML file can add a hierarchy.
+    m_Classifier.buildClassifier(
+        fresh.resample(rows, namesLabels ? Map.of() : Requests.flatLabels(rows)));
   }
 
   @Override

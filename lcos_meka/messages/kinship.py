@@ -1,0 +1,47 @@
+"""Rows' parents and groups, on their way through Java's classifiers to the next inner fold.
+
+Weka's rows have no place for them. They stay here, and the relation's name, which every copy of the rows
+keeps, holds their digest. Such a name is never for a file.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.groups import group_numbers
+from lcos_meka.data.kinship.marks import checksum, marked_relation
+from lcos_meka.messages.kept import Kept
+
+_REFERENCE = re.compile(r" lcos-kinship-([0-9a-f]{64})")
+_kept = Kept()
+
+
+def inner_relation(relation: str, data: Dataset) -> str:
+    """`relation` as the name of these rows inside a model."""
+    relation = marked_relation(relation, data.lineage, data.Y)
+    if data.lineage is None and data.groups is None and not data.independent_rows:
+        return relation
+    kinship = {"lineage": data.lineage, "groups": data.groups, "independent_rows": data.independent_rows}
+    lineage = data.full_lineage
+    groups = np.empty(0) if data.groups is None else group_numbers(data.groups, len(data))
+    facts = repr((_rows_of(data), data.lineage is None, data.independent_rows)).encode()
+    content = facts + lineage.added.tobytes() + lineage.parents.tobytes() + groups.tobytes()
+    digest = _kept.add((_rows_of(data), kinship), content)
+    name, colon, options = relation.partition(":")
+    return f"{name} lcos-kinship-{digest}{colon}{options}"
+
+
+def with_kinship(data: Dataset) -> Dataset:
+    """With what its name refers to, unless Java has since reordered the rows or drawn among them."""
+    found = _REFERENCE.search(data.relation)
+    if found is None:
+        return data
+    data = replace(data, relation=_REFERENCE.sub("", data.relation))
+    rows, kinship = _kept.get(found[1]) or (None, {})
+    return replace(data, **kinship) if rows == _rows_of(data) else data
+
+
+def _rows_of(data: Dataset) -> tuple[int, str]:
+    return len(data), checksum(data.Y)
