@@ -11,9 +11,7 @@ from lcos_meka.cli.output import note, print_table, start_java_for
 
 @options.reads_file
 def run(
-    model: Annotated[
-        Path, typer.Argument(metavar="MODEL", help="From train. Open only models that you trust.")
-    ],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="From train.")],
     file: options.DataFile,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     output: Annotated[

@@ -9,9 +9,7 @@ from lcos_meka.cli.output import note, start_java_for
 
 @options.reads_file
 def run(
-    model: Annotated[
-        Path, typer.Argument(metavar="MODEL", help="From train. Open only models that you trust.")
-    ],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="From train.")],
     file: options.DataFile,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A .csv, .tsv, .xlsx, .parquet or .arff file to write.")

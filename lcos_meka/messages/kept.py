@@ -21,12 +21,13 @@ class Kept:
         digest = hashlib.sha256(content).hexdigest()
         with self._lock:
             self._values.pop(digest, None)
-            while (
-                self._values and len(content) + sum(size for _, size in self._values.values()) > _MOST_BYTES
-            ):
+            while self._values and len(content) + self._size() > _MOST_BYTES:
                 del self._values[next(iter(self._values))]
             self._values[digest] = value, len(content)
         return digest
+
+    def _size(self) -> int:
+        return sum(size for _, size in self._values.values())
 
     def get(self, digest: str) -> Any:
         return self._values.get(digest, [None])[0]

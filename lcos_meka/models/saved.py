@@ -95,8 +95,8 @@ def check_savable(model: Any) -> None:
 def load_model(path: str | Path) -> MultiLabelClassifier:
     """Open a model that `save_model` or `lcos-meka train` wrote, in this release or an earlier one.
 
-    No Python code is imported or run for it. A model with Java learners is read by Java's
-    deserialisation, which can run code, so open only models that you trust.
+    Nothing that the file names is imported or run. Java learners are read through a filter that allows
+    only the classes that learners need.
 
     Parameters
     ----------

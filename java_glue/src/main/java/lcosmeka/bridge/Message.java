@@ -61,6 +61,9 @@ public final class Message {
   }
 
   public String[] texts(String name) {
+    if (!has(name)) {
+      throw new IllegalStateException("Python's reply lacks " + name + ". " + Worker.REINSTALL);
+    }
     return (String[]) fields.get(name);
   }
 
