@@ -1,6 +1,6 @@
 """The folds, samplers, topics and thresholds of the MEKA classifiers that train in Java.
 
-Python keeps nothing between requests. One seed always gives one plan, so an operation that needs the plan
+Python keeps no plan between requests. One seed always gives one plan, so an operation that needs the plan
 makes it again.
 """
 
@@ -15,8 +15,10 @@ from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.classifiers import cutoffs
 from lcos_meka.classifiers.coupling import ON, balanced_rows
 from lcos_meka.classifiers.ensemble import ensemble_thresholds
+from lcos_meka.classifiers.held_out import learned_rows, scored_rows
 from lcos_meka.classifiers.ldaml import topic_bits
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.messages.kinship import inner_relation
 from lcos_meka.messages.message import Message, int_lists
 from lcos_meka.methods.registry import wrapper_object
 from lcos_meka.methods.spelling import method_text
@@ -26,21 +28,25 @@ _NUMBERS = ("n_folds", "n_estimators", "n_topics", "doc_topic_prior")
 
 def plan_folds(request: Message) -> Message:
     twin, data, rng = _twin("Thresholds", request)
-    return _rows(*zip(*twin.plan(data, rng), strict=True))
+    folds = twin.plan(data, rng)
+    training, held_out = zip(*folds, strict=True)
+    return {**_folds(data, training, held_out), **_rows("learned", data, [learned_rows(folds, len(data))])}
 
 
 def fold_thresholds(request: Message) -> Message:
     twin, data, rng = _twin("Thresholds", request)
+    folds = twin.plan(data, rng)
     scores = np.empty(data.Y.shape)
-    scores[np.concatenate([held_out for _, held_out in twin.plan(data, rng)])] = _scores(request, data)
-    return {"thresholds": cutoffs.tuned_thresholds(scores, data.Y, twin.objective)}
+    scores[np.concatenate([held_out for _, held_out in folds])] = _scores(request, data)
+    scored = scored_rows(folds)
+    return {"thresholds": cutoffs.tuned_thresholds(scores[scored], data.Y[scored], twin.objective)}
 
 
 def plan_members(request: Message) -> Message:
     twin, data, rng = _twin("Ensemble", request)
     training, held_out, samplers = zip(*twin.plan(data, rng), strict=True)
     return {
-        **_rows(training, held_out),
+        **_folds(data, training, held_out),
         "samplers": list(map(method_text, samplers)),
         "sampler_seeds": np.array([getattr(sampler, "random_state", 0) for sampler in samplers]),
     }
@@ -54,7 +60,8 @@ def member_thresholds(request: Message) -> Message:
 
 
 def topics(request: Message) -> Message:
-    return {"topic_bits": _topic_bits(*_twin("LDAML", request))}
+    twin, data, rng = _twin("LDAML", request)
+    return _topics(data, _topic_bits(twin, data, rng))
 
 
 def coupled_topics(request: Message) -> Message:
@@ -73,7 +80,7 @@ def coupled_topics(request: Message) -> Message:
                 draw_seed(rng)
             rows.append(balanced[0])
             classes.append(balanced[1])
-    return {"topic_bits": bits, **int_lists("coupled_rows", rows), **int_lists("coupled_classes", classes)}
+    return {**_topics(data, bits), **int_lists("coupled_rows", rows), **int_lists("coupled_classes", classes)}
 
 
 def best_f1_thresholds(request: Message) -> Message:
@@ -82,7 +89,7 @@ def best_f1_thresholds(request: Message) -> Message:
 
 
 def _twin(name: str, request: Message) -> tuple[Any, Dataset, np.random.Generator]:
-    """The Python classifier with the Java one's options, the labels, and the generator that both use."""
+    """The Python classifier with the Java one's options, the rows, and the generator that both use."""
     settings = {number: request[number].item() for number in _NUMBERS if number in request}
     settings["random_state"] = request["seed"].item()
     if "objective" in request:
@@ -97,8 +104,20 @@ def _topic_bits(twin: Any, data: Dataset, rng: np.random.Generator) -> np.ndarra
     return topic_bits(data.Y == 1, twin.n_topics, twin.doc_topic_prior, draw_seed(rng))
 
 
-def _rows(training: Sequence[np.ndarray], held_out: Sequence[np.ndarray]) -> Message:
-    return {**int_lists("training_rows", training), **int_lists("scored_rows", held_out)}
+def _topics(data: Dataset, bits: np.ndarray) -> Message:
+    count = bits.shape[1]
+    as_labels = data.with_labels(bits, [f"topic{k}" for k in range(count)])
+    return {"topic_bits": bits, "topic_relation": [inner_relation(f"topics: -C {count}", as_labels)]}
+
+
+def _folds(data: Dataset, training: Sequence[np.ndarray], held_out: Sequence[np.ndarray]) -> Message:
+    return {**_rows("training", data, training), **int_lists("scored_rows", held_out)}
+
+
+def _rows(use: str, data: Dataset, parts: Sequence[np.ndarray]) -> Message:
+    """Sets of rows to train on, each with the relation's name that tells an inner classifier of them."""
+    relations = [inner_relation(data.relation, data.take(rows)) for rows in parts]
+    return {**int_lists(f"{use}_rows", parts), f"{use}_relations": relations}
 
 
 def _scores(request: Message, data: Dataset) -> np.ndarray:
