@@ -24,6 +24,7 @@ from lcos_meka import (
     write_report,
 )
 from lcos_meka.bridge import service
+from lcos_meka.data.kinship.marks import unmarked_relation
 from lcos_meka.java.jvm import java_class
 from lcos_meka.messages.message import unpack
 from lcos_meka.study import planning
@@ -103,6 +104,8 @@ def test_a_released_jars_request_gets_the_reply_that_it_did(number):
     for field, values in unpack(recorded).items():
         if field == "error":
             assert reply[field][0].startswith("There is no sampler 'absent'")
+        elif field == "relation":  # It has since gained the mark of resampled data.
+            assert [unmarked_relation(reply[field][0])] == values
         else:
             np.testing.assert_array_equal(reply[field], values, err_msg=field)
 
