@@ -162,7 +162,7 @@ def test_evaluate_scores_what_predict_gives_and_finds_the_labels_by_name():
     turned = replace(TEST, Y=TEST.Y[:, ::-1], columns=(*TEST.features, *TEST.columns[:-7:-1]))
     for test in ([TEST], [turned], [TEST.X, TEST.Y]):
         assert model.evaluate(*test).measures["Hamming loss"] == pytest.approx(loss)
-    with pytest.raises(DataError, match="needs the true labels"):
+    with pytest.raises(DataError, match="true labels are needed"):
         model.evaluate(TEST.X)
 
 
