@@ -104,8 +104,8 @@ def test_a_released_jars_request_gets_the_reply_that_it_did(number):
     for field, values in unpack(recorded).items():
         if field == "error":
             assert reply[field][0].startswith("There is no sampler 'absent'")
-        elif field == "relation":
-            assert unmarked_relation(reply[field][0]) == values[0]
+        elif field == "relation":  # It has since gained the mark of resampled data.
+            assert [unmarked_relation(reply[field][0])] == values
         else:
             np.testing.assert_array_equal(reply[field], values, err_msg=field)
 

@@ -12,9 +12,7 @@ from lcos_meka.cli.resampled import HONEST_TEST, refusal
 
 @options.reads_file
 def run(
-    model: Annotated[
-        Path, typer.Argument(metavar="MODEL", help="From train. Open only models that you trust.")
-    ],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="From train.")],
     file: options.DataFile,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     output: Annotated[

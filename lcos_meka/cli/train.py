@@ -91,7 +91,12 @@ def run(
             "the data. The default learner, auto, keeps none."
         )
     originals = data.take(data.original_rows)
-    if isinstance(model, RareLabelClassifier):
+    if data.lineage is not None and not data.lineage.added.any():
+        note(
+            f"No scores are printed: a sampler removed or relabelled rows of {file}, so the rest do not stand "
+            "for new ones. For scores, train on the original file with --sampler."
+        )
+    elif isinstance(model, RareLabelClassifier):
         _print_findings(model, data)
     elif hasattr(model, "predicted_shares_"):
         shares = (originals.Y == 1).mean(axis=0), model.predicted_shares_
@@ -152,7 +157,7 @@ def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
     scored = np.isfinite(model.oof_probabilities_).all(axis=1)
     answers = Prediction(model.oof_labels_[scored].astype(int), model.oof_probabilities_[scored])
     found = evaluation(data.Y[data.weights > 0][scored], answers, data.label_names)
-    which = "rows" if data.lineage is None else "original rows that the sampler kept, and"
+    which = "rows" if data.lineage is None else "original rows"
     typer.echo(f"Out of fold, which is on {which} that each learner did not see:")
     print_labels(found, {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_})
     typer.echo(f"Macro-F1 {found['macro_f1']:.3f}, Hamming loss {found['hamming_loss']:.3f}\n")

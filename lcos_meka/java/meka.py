@@ -17,9 +17,10 @@ from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
-from lcos_meka.java.model import JavaModel
+from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, Options, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
+from lcos_meka.messages.kinship import inner_relation
 
 _SCALE_CONFIDENCES = (0, 0.5, 1)
 # What to do about the failures whose message does not say, by a pattern of the class's name and that message.
@@ -154,7 +155,7 @@ class MekaClassifier(MultiLabelClassifier):
             result = evaluations.evaluate(self.model_.jobject, test, scores.ravel(), thresholds, verbosity)
             return MekaEvaluation(str(result), _figures(result.output))
 
-        return call("MEKA could not evaluate the model", evaluate)
+        return call_model("MEKA could not evaluate the model", evaluate)
 
     def for_few_labels(self) -> "MekaClassifier":
         """What learns in this one's place where there are as few as two labels: BR in place of RAkEL."""
@@ -173,7 +174,7 @@ class MekaClassifier(MultiLabelClassifier):
             data = fully_labelled(data, self.classname)
 
         def train() -> tuple[Any, Any]:
-            rows = self._rows(data.X, data.Y, data.weights)
+            rows = self._rows(data.X, data.Y, data.weights, inner_relation("data", data))
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
             return scale, java_class("lcosmeka.meka.Evaluations").cardinalities(classifier, rows)
 
@@ -185,9 +186,11 @@ class MekaClassifier(MultiLabelClassifier):
             raise _with_way_out(error) from None
         self.model_ = JavaModel(classifier)
 
-    def _rows(self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Any:
-        labels = [label_column(name) for name in self.label_names_]
-        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True)
+    def _rows(
+        self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None, name: str = "data"
+    ) -> Any:
+        labels = [label_column(label) for label in self.label_names_]
+        return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True, name=name)
 
     def answer(self, X: Matrix) -> Prediction:
         scores = self._scores(X)
@@ -195,7 +198,7 @@ class MekaClassifier(MultiLabelClassifier):
         return Prediction((scores >= self._score_thresholds(scores)).astype(int), confidences)
 
     def _scores(self, X: Matrix) -> np.ndarray:
-        return call(
+        return call_model(
             f"{self.classname} could not predict",
             lambda: distributions(self.model_, self._rows(X), len(self.label_names_)),
         )

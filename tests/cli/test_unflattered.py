@@ -64,6 +64,12 @@ def test_train_scores_resampled_noise_as_noise():
     assert re.search(rf"y1 +{noise(300)['y1'].sum()} ", said)
 
 
+def test_train_prints_no_score_from_the_rows_that_an_undersampler_left():
+    command("resample", "noise.csv", "-o", "fewer.csv", "--sampler", "mlenn")
+    result = command("train", "fewer.csv", "-o", "model", "--set", "parts=[logistic]")
+    assert "Macro-F1" not in result.stdout and "No scores are printed" in result.stderr
+
+
 @pytest.mark.parametrize("with_ids", [False, True])
 def test_copies_and_ids_stay_on_one_side_unless_the_rows_are_called_independent(with_ids):
     table = noise(100).loc[np.arange(100).repeat(3)]

@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import lcosmeka.bridge.Message;
+import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
 import lcosmeka.data.Rows;
 import lcosmeka.data.Tables;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 import weka.core.Utils;
@@ -38,9 +39,12 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   private String labels = "";
   private String ignore = "";
   private String parameters = "";
-  private String python = "";
+  private String pythonKey;
   private transient boolean runsFromCommandLine;
   private transient boolean failed;
+
+  /** The relation's name without the mark of resampled data, while the first batch is fetched. */
+  private transient String laterRelation;
 
   /** The sampler's name in the Python registry. */
   protected abstract String samplerName();
@@ -133,11 +137,11 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       commandLineParamSynopsis = "-python <path>",
       displayOrder = 14)
   public String getPython() {
-    return python;
+    return NamedInterpreters.pathOf(pythonKey);
   }
 
   public void setPython(String value) {
-    python = value;
+    pythonKey = NamedInterpreters.keyOf(value);
   }
 
   public String pythonTipText() {
@@ -175,10 +179,23 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       return instances;
     }
     failed = true;
-    Instances resampled = resample(instances, request -> {});
+    Message reply = ask(instances, Map.of());
     failed = false;
+    Instances resampled = apply(reply, instances);
     outputFormatPeek().setRelationName(resampled.relationName());
+    laterRelation = reply.has("later_relation") ? reply.texts("later_relation")[0] : null;
     return resampled;
+  }
+
+  /** All batches share one output format, and only the first was resampled. */
+  @Override
+  public Instance output() {
+    Instance row = super.output();
+    if (laterRelation != null && numPendingOutput() == 0) {
+      outputFormatPeek().setRelationName(laterRelation);
+      laterRelation = null;
+    }
+    return row;
   }
 
   @Override
@@ -190,7 +207,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   public void setOptions(String[] options) throws Exception {
     super.setOptions(options);
     if (runsFromCommandLine) {
-      Python.prepare(python);
+      Python.prepare(getPython());
     }
   }
 
@@ -203,20 +220,21 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   }
 
   /**
-   * Resamples data whose labels the caller knows, whatever the labels option says.
+   * Resamples the rows that a learner is to be trained on.
    *
-   * @param parents for each label's name, its parent's in a hierarchy, or else ""
+   * @param parents for each label's name, its parent's in a hierarchy, or else "". It counts before
+   *     the labels option, unless it is empty.
    */
   public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
-    return resample(
-        data,
-        request ->
-            request
-                .put("label_names", parents.keySet().toArray(new String[0]))
-                .put("label_parents", parents.values().toArray(new String[0])));
+    Message reply = ask(data, parents);
+    Instances result = apply(reply, data);
+    if (reply.has("inner_relation")) {
+      result.setRelationName(reply.texts("inner_relation")[0]);
+    }
+    return result;
   }
 
-  private Instances resample(Instances data, Consumer<Message> addLabels) throws Exception {
+  private Message ask(Instances data, Map<String, String> parents) throws Exception {
     List<String> settings = new ArrayList<>(settings());
     Collections.addAll(settings, Utils.splitOptions(parameters));
     Message request =
@@ -226,12 +244,15 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
             .put("seed", new int[] {seed})
             .put("labels", labels)
             .put("ignore", ignore);
-    addLabels.accept(request);
-    Message reply = Python.ask(request, python);
+    if (!parents.isEmpty()) {
+      request.put("label_names", parents.keySet().toArray(new String[0]));
+      request.put("label_parents", parents.values().toArray(new String[0]));
+    }
+    Message reply = Python.ask(request, getPython());
     for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
       System.err.println(getClass().getSimpleName() + ": " + note);
     }
-    return apply(reply, data);
+    return reply;
   }
 
   /** Original rows are copied, never rebuilt, so nothing in them can be damaged. */

@@ -56,7 +56,14 @@ public final class Message {
     return fields.containsKey(name);
   }
 
+  public int fieldCount() {
+    return fields.size();
+  }
+
   public String[] texts(String name) {
+    if (!has(name)) {
+      throw new IllegalStateException("Python's reply lacks " + name + ". " + Worker.REINSTALL);
+    }
     return (String[]) fields.get(name);
   }
 

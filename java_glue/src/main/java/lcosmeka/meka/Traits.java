@@ -119,7 +119,7 @@ public final class Traits {
     return types.stream().anyMatch(type -> type.isInstance(classifier));
   }
 
-  private static Classifier inner(Classifier classifier) {
+  static Classifier inner(Classifier classifier) {
     return classifier instanceof SingleClassifierEnhancer
         ? ((SingleClassifierEnhancer) classifier).getClassifier()
         : null;

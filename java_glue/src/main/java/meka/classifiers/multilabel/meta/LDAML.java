@@ -10,6 +10,7 @@ import lcosmeka.data.Columns;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.Requests;
+import lcosmeka.meka.StringReaders;
 import lcosmeka.meka.Traits;
 import lcosmeka.meka.Wrapper;
 import weka.classifiers.Classifier;
@@ -101,8 +102,19 @@ public class LDAML extends Wrapper {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
+  protected void train(Instances raw, Instances data) throws Exception {
     trainWithTopics(data, ask("topics", request(data)));
+  }
+
+  @Override
+  protected boolean partsReadStrings() throws Exception {
+    return super.partsReadStrings() && StringReaders.readsStrings(ofTopics());
+  }
+
+  private Classifier ofTopics() throws Exception {
+    return topicClassifier.isBlank()
+        ? Traits.forFewLabels(m_Classifier)
+        : Options.create(Classifier.class, topicClassifier, Options::mekaClass);
   }
 
   protected Message request(Instances data) {
@@ -112,13 +124,11 @@ public class LDAML extends Wrapper {
   }
 
   protected final void trainWithTopics(Instances data, Message plan) throws Exception {
-    Classifier ofTopics =
-        topicClassifier.isBlank()
-            ? Traits.forFewLabels(m_Classifier)
-            : Options.create(Classifier.class, topicClassifier, Options::mekaClass);
     trainedTopics = numTopics;
     double[][] bits = plan.doubleRows("topic_bits", trainedTopics);
-    topicModel = new Member(ofTopics, topicsAsLabels(data, bits));
+    Instances topics = topicsAsLabels(data, bits);
+    topics.setRelationName(plan.texts("topic_relation")[0]);
+    topicModel = new Member(ofTopics(), topics);
     labelModel = new Member(m_Classifier, topicsAsFeatures(data, bits));
   }
 
@@ -154,8 +164,8 @@ public class LDAML extends Wrapper {
   }
 
   @Override
-  public String getModel() {
-    return labelModel == null ? "" : labelModel.getModel();
+  protected String trainedModel() {
+    return labelModel.getModel();
   }
 
   public static void main(String[] args) {
