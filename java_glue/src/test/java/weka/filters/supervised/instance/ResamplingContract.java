@@ -29,6 +29,8 @@ public abstract class ResamplingContract extends AbstractFilterTest {
   public void testRegression() {
     Instances result = useFilter();
     assertTrue(result.size() > m_Instances.size());
+    assertTrue(result.relationName().matches("generated lcos-resampled-120-\\w{8}: -C 4"));
+    result.setRelationName(m_Instances.relationName());
     assertEquals(m_Instances.toString(), new Instances(result, 0, m_Instances.size()).toString());
   }
 
