@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 from scipy import sparse
 
@@ -121,3 +122,17 @@ def has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+ENGLISH = ("please refund", "it is broken", "hello team thanks today order again very sorry soon")
+
+
+def tickets(n_rows, seed=0, words=ENGLISH, between=" "):
+    """Short texts whose labels follow their words."""
+    rng = np.random.default_rng(seed)
+    Y = rng.random((n_rows, 2)) < [0.35, 0.15]
+    fillers = rng.choice(words[2].split(), (n_rows, 5))
+    texts = [
+        between.join([*filler, *np.array(words[:2])[has]]) for filler, has in zip(fillers, Y, strict=True)
+    ]
+    return pd.DataFrame({"body": texts, "billing": 1 * Y[:, 0], "fault": 1 * Y[:, 1]})

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.peers import cases, public_sets
+from experiments.peers import cases, public_sets, texts
 
 CASES = {
-    "films": cases.films,
     "rules": cases.rules,
     "precision": cases.precision,
     "growth": cases.growth,
@@ -16,7 +15,7 @@ CASES = {
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("names", nargs="+", choices=["sets", *CASES])
+parser.add_argument("names", nargs="+", choices=["sets", "texts", *CASES])
 parser.add_argument("--methods", nargs="+", choices=public_sets.METHODS, default=public_sets.METHODS)
 parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[1] / "results")
 arguments = parser.parse_args()
@@ -24,5 +23,7 @@ for name in arguments.names:
     path = arguments.output / f"peers-{name}.csv"
     if name == "sets":
         public_sets.run(path, arguments.methods, public_sets.DESIGN_SETS + public_sets.OTHER_SETS)
+    elif name == "texts":
+        texts.run(path)
     else:
         pd.DataFrame(CASES[name]()).round(4).to_csv(path, index=False)

@@ -1,23 +1,10 @@
 """Smaller experiments. Each yields the lines of one table."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
-from sklearn.compose import make_column_transformer
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 import lcos_meka as lm
 from experiments.peers import learners
@@ -26,37 +13,6 @@ from experiments.peers.rules import make_rules
 from lcos_meka.data.folds import stratified_folds
 
 Lines = Iterator[dict[str, Any]]
-_FILM_NUMBERS = ["Year", "Runtime (Minutes)", "Rating", "Votes", "Revenue (Millions)", "Metascore"]
-_FILM_TEXTS = {
-    "TF-IDF of the description, tuned logistic": ["Description"],
-    "TF-IDF of all four texts, tuned logistic": ["Title", "Description", "Director", "Actors"],
-}
-
-
-def films() -> Lines:
-    """Through the command line. The table is csv/imdb-genres.csv in the folder LCOS_MEKA_DATA."""
-    source = Path(os.environ["LCOS_MEKA_DATA"], "csv", "imdb-genres.csv")
-    for seed in range(3):
-        with tempfile.TemporaryDirectory() as folder:
-            training, test, model = (Path(folder, name) for name in ("train.csv", "test.csv", "model"))
-            _command("split", source, "--train", training, "--test", test, "--test-size", 0.3, "--seed", seed)
-            _command("train", training, "-o", model)
-            found = json.loads(_command("evaluate", model, test, "--json"))
-            frames = pd.read_csv(training), pd.read_csv(test)
-        Y, truth = (
-            frame["Genre"]
-            .str.get_dummies(",")
-            .reindex(columns=list(found["labels"]), fill_value=0)
-            .to_numpy()
-            for frame in frames
-        )
-        for method, texts in _FILM_TEXTS.items():
-            numbers = make_pipeline(SimpleImputer(), StandardScaler()), _FILM_NUMBERS
-            encoder = make_column_transformer(numbers, *((TfidfVectorizer(), text) for text in texts))
-            X = sparse.csr_matrix(encoder.fit_transform(frames[0]))
-            scores = score(truth, *learners.tuned_logistic(X, Y, encoder.transform(frames[1])))
-            yield {"seed": seed, "method": method, **scores}
-        yield {"seed": seed, "method": "auto", **{metric: found[metric] for metric in scores}}
 
 
 def rules() -> Lines:
@@ -115,8 +71,3 @@ def _first_fold(name: str) -> tuple[lm.Dataset, lm.Dataset]:
     data = lm.load_dataset(name)
     training, test = stratified_folds(data.Y, 5, seed=0)[0]
     return data.take(training), data.take(test)
-
-
-def _command(*arguments: object) -> str:
-    line = [sys.executable, "-m", "lcos_meka", *map(str, arguments), "--tags", "Genre"]
-    return subprocess.run(line, check=True, capture_output=True, encoding="utf-8").stdout

@@ -18,6 +18,8 @@ from lcos_meka.data.matrices import Matrix, chunks
 
 N_TREES, MOST_ROWS_A_TREE = 150, 8000
 _DIRECTIONS = 8
+# Among tens of thousands of terms, more cost time and gain nothing.
+_MOST_COLUMNS_TRIED = 64
 
 
 class Forest(Part):
@@ -97,4 +99,4 @@ def _outside_half(
 
 def _tried(points: Matrix) -> int:
     """The columns that a split chooses among: the root of their number, but not just one or two."""
-    return min(max(round(points.shape[1] ** 0.5), 3), points.shape[1])
+    return min(max(round(points.shape[1] ** 0.5), 3), _MOST_COLUMNS_TRIED, points.shape[1])

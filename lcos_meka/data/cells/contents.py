@@ -28,6 +28,8 @@ _AROUND_AN_ITEM = " \t\r\n[]{}'\""
 _SAMPLE_SIZE, _LOOKED_AT_CHARACTERS = 1000, 200
 _FEWEST_WORDS_OF_TEXT = 1.5
 _MOST_WORDS_OF_A_NAME = 4
+_SHORTEST_FORMULAS = 20
+_SPREAD_OF_FORMULAS = 0.3
 _MOST = 0.9
 _SOME = 0.2
 _ROWS_OF_A_RECURRING_VALUE = 3
@@ -62,6 +64,8 @@ def content_of(column: Column, cells: np.ndarray) -> Content:
         return "list"
     recur = uses[uses >= _ROWS_OF_A_RECURRING_VALUE].sum() >= _SOME * uses.sum()
     if np.mean(list(map(_count_words, starts))) < _FEWEST_WORDS_OF_TEXT:
+        if _are_formulas(sample):
+            return "text"
         return "category" if recur else "id"
     return "category" if recur and _are_names(starts) else "text"
 
@@ -85,6 +89,12 @@ def _are_lists(texts: list[str]) -> bool:
     uses = Counter(items)
     are_short = _share(len(item.split()) <= _MOST_WORDS_OF_A_NAME for item in items) >= _MOST
     return are_short and _share(uses[item] > 1 for item in items) >= _SOME
+
+
+def _are_formulas(texts: list[str]) -> bool:
+    """Such as SMILES or protein sequences: long and of many lengths, where keys are all about as long."""
+    lengths = np.array(list(map(len, texts)))
+    return lengths.mean() >= _SHORTEST_FORMULAS and lengths.std() >= _SPREAD_OF_FORMULAS * lengths.mean()
 
 
 def _are_names(texts: list[str]) -> bool:

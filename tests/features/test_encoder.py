@@ -1,0 +1,78 @@
+"""With the real all-MiniLM-L6-v2, which is downloaded once."""
+
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import lcos_meka as lm
+from lcos_meka.features import pretrained
+
+SEEN = [
+    "dog horse rabbit sheep goat mouse",
+    "truck bus bicycle train ship van",
+    "apple bread soup rice egg pie",
+]
+UNSEEN = ["wolf donkey kitten", "tractor motorcycle ferry", "pasta cheese salad"]
+FRAMES = ["I saw a {} today", "we talked about the {}", "look at that {}", "this {} is nice", "a {} again"]
+LABELS = ["animal", "vehicle"]
+
+
+def sentences(topics):
+    rows = [
+        (frame.format(word), int(topic == 0), int(topic == 1))
+        for topic, words in enumerate(topics)
+        for word in words.split()
+        for frame in FRAMES
+    ]
+    return pd.DataFrame(rows, columns=["said", *LABELS])
+
+
+@pytest.fixture(scope="module")
+def data():
+    return lm.load(sentences(SEEN), labels=LABELS, encoder="all-MiniLM-L6-v2")
+
+
+def test_the_encoder_knows_words_that_training_lacked_and_the_model_names_it(data, tmp_path):
+    test = sentences(UNSEEN)
+    words_alone = lm.RareLabelClassifier().fit(lm.load(sentences(SEEN), labels=LABELS))
+    lm.save_model(lm.RareLabelClassifier().fit(data), tmp_path / "model")
+    model = lm.load_model(tmp_path / "model")
+    assert roc_auc_score(test[LABELS], model.predict_proba(test)) > 0.9
+    assert roc_auc_score(test[LABELS], words_alone.predict_proba(test)) < 0.8
+    manifest = json.dumps(json.loads(zipfile.ZipFile(tmp_path / "model").read("manifest.json")))
+    assert pretrained.SUGGESTED in manifest and len(data.embeddings.revision) == 40
+    assert data.embeddings.revision in manifest and "I saw a" not in manifest
+
+
+def test_each_text_is_encoded_once_however_many_folds_there_are(data, monkeypatch):
+    encoder, asked = pretrained.opened(data.embeddings.name, data.embeddings.revision), []
+    encode = encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda texts, **how: asked.extend(texts) or encode(texts, **how))
+    fresh = lm.load(sentences(SEEN), labels=LABELS, encoder="all-MiniLM-L6-v2")
+    lm.compare(fresh, ["none", "mlsmote"], ["FastMLkNN"], folds=3, repeats=1)
+    assert sorted(asked) == sorted(sentences(SEEN)["said"])
+
+
+def test_an_encoder_in_a_folder_must_stay_the_same_and_bring_no_code(data, tmp_path):
+    folder = tmp_path / "encoder"
+    pretrained.opened(data.embeddings.name, data.embeddings.revision).save(
+        str(folder), create_model_card=False
+    )
+    model = lm.LinearSVM().fit(lm.load(sentences(SEEN), labels=LABELS, encoder=folder))
+    test = sentences(UNSEEN)
+    np.testing.assert_allclose(
+        model.predict_proba(test), lm.LinearSVM().fit(data).predict_proba(test), atol=0.02
+    )
+
+    pretrained.opened.cache_clear()
+    (folder / "modules.json").write_text(json.dumps([{"type": "elsewhere.Module"}]))
+    with pytest.raises(lm.ParameterError, match="not the one that the model was trained with"):
+        model.predict(test)
+    with pytest.raises(lm.ParameterError, match="brings code of its own"):
+        lm.LinearSVM().fit(lm.load(sentences(SEEN), labels=LABELS, encoder=folder))
+    shutil.rmtree(folder)
