@@ -93,8 +93,8 @@ def run(
     originals = data.take(data.original_rows)
     if data.lineage is not None and not data.lineage.added.any():
         note(
-            f"No scores are printed: a sampler removed or relabelled rows of {file}, so the rest do not stand "
-            "for new ones. For scores, train on the original file with --sampler."
+            f"No scores are printed: a sampler removed or relabelled rows of {file}, so the rest do not "
+            "stand for new ones. For scores, train on the original file with --sampler."
         )
     elif isinstance(model, RareLabelClassifier):
         _print_findings(model, data)
