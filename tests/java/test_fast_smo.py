@@ -75,6 +75,17 @@ def test_more_rows_than_one_block_are_answered_in_their_order():
     assert_beats_a_constant(data.Y, *model.predict_with_confidences(data))
 
 
+@pytest.mark.filterwarnings("error::lcos_meka.LcosMekaWarning")
+@pytest.mark.parametrize(("rows", "seed"), [(20, 14), (60, 130), (300, 11)])
+def test_it_answers_as_smo_where_coordinate_descent_stalls(rows, seed):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, 4))
+    Y = (X @ random.normal(size=(4, 1)) + 0.3 * random.normal(size=(rows, 1)) > 0.7).astype(int)
+    new = random.normal(size=(500, 4))
+    slow, fast = (MulanClassifier("BR", base).fit(X, Y).predict(new) for base in ("SMO", "FastSMO"))
+    assert np.mean(fast != slow) <= 0.01
+
+
 def test_stopping_early_warns():
     with pytest.warns(LcosMekaWarning, match="BR: FastSMO did not converge"):
         MulanClassifier("BR", "FastSMO", "-I 1").fit(mixed())

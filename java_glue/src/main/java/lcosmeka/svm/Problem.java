@@ -61,7 +61,7 @@ public final class Problem {
       squaredDistances[i] = addRow(i, places);
       matrix.addTo(centre, i, 1.0 / count);
     }
-    double centreSquared = Solver.dot(centre, centre);
+    double centreSquared = Vectors.dot(centre, centre);
     for (int i = 0; i < count; i++) {
       alongCentre[i] = matrix.dot(i, centre);
       squaredDistances[i] = Math.max(0, squaredDistances[i] - 2 * alongCentre[i] + centreSquared);
@@ -134,19 +134,18 @@ public final class Problem {
   Machine separate(IntPredicate isPositive) throws InterruptedException {
     double[] signs = new double[sample.size()];
     Arrays.setAll(signs, i -> isPositive.test(sample.ids[i]) ? 1 : -1);
-    Solver solver = new Solver(this, signs);
-    boolean converged = solver.solve();
+    Solution solution = Solver.solve(this, signs);
     double[] weights = new double[scaling.divisors.length + added.size()];
-    double bias = solver.bias();
+    double bias = solution.bias();
     for (int k = 0; k < scaling.varying.length; k++) {
       int column = scaling.varying[k];
-      weights[column] = solver.weights[1 + k] / scaling.divisors[column];
+      weights[column] = solution.weights[1 + k] / scaling.divisors[column];
       bias -= weights[column] * scaling.shifts[column];
     }
     for (int k = 0; k < added.size(); k++) {
       weights[scaling.divisors.length + k] =
-          solver.weights[1 + scaling.varying.length + k] / addedDivisors[k];
+          solution.weights[1 + scaling.varying.length + k] / addedDivisors[k];
     }
-    return new Machine(weights, bias, scaling.sparseReplacements, converged);
+    return new Machine(weights, bias, scaling.sparseReplacements, solution.converged);
   }
 }

@@ -357,7 +357,7 @@ public class FastSMO extends AbstractClassifier
   }
 
   public String maxPassesTipText() {
-    return "The most passes over the rows, after which it stops with a warning.";
+    return "The most passes over the rows in each of the two stages. Then it stops with a warning.";
   }
 
   public static void main(String[] arguments) {

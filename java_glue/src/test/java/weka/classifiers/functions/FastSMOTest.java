@@ -25,26 +25,16 @@ import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SparseInstance;
 import weka.core.Utils;
-import weka.filters.Filter;
-import weka.filters.unsupervised.attribute.NominalToBinary;
-import weka.filters.unsupervised.attribute.Normalize;
-import weka.filters.unsupervised.attribute.ReplaceMissingValues;
-import weka.filters.unsupervised.attribute.Standardize;
 
 public class FastSMOTest {
   /** In some row orders SMO stops short of the optimum, whatever its tolerance. */
   private static final int SMO_SEEDS = 6;
 
-  private static <T extends AbstractClassifier> T trained(T model, String options, Instances data)
+  static <T extends AbstractClassifier> T trained(T model, String options, Instances data)
       throws Exception {
     model.setOptions(Utils.splitOptions(options));
     model.buildClassifier(data);
     return model;
-  }
-
-  private static Instances filtered(Instances data, Filter filter) throws Exception {
-    filter.setInputFormat(data);
-    return Filter.useFilter(data, filter);
   }
 
   /** Never above SMO's, and equal to the best that SMO reaches. */
@@ -56,7 +46,7 @@ public class FastSMOTest {
     for (int seed = 1; seed <= SMO_SEEDS; seed++) {
       smos.add(trained(new SMO(), options + " -W " + seed, data));
     }
-    Objective objective = new Objective(data, smos.get(0));
+    ScaledTask task = new ScaledTask(data, smos.get(0));
     for (int second = 1; second < data.numClasses(); second++) {
       for (int first = 0; first < second; first++) {
         Machine machine = fast.machine(first, second);
@@ -64,73 +54,13 @@ public class FastSMOTest {
         if (machine != null) {
           double best = Double.POSITIVE_INFINITY;
           for (SMO smo : smos) {
-            best = Math.min(best, objective.of(smo, first, second));
+            best = Math.min(best, task.plane(smo, first, second).objective());
           }
-          double ours = objective.of(machine, first, second);
+          double ours = task.plane(fast, first, second).objective();
           assertEquals(options, best, ours, share * (best + fast.getC()));
         }
       }
     }
-  }
-
-  /** The primal objective, on the rows that Weka's own filters make. */
-  private static final class Objective {
-    private final Instances used;
-    private final Instances coded;
-    private final Instances scaled;
-    private final double cost;
-
-    Objective(Instances data, SMO smo) throws Exception {
-      used = new Instances(data);
-      used.removeIf(row -> row.classIsMissing() || row.weight() == 0);
-      coded = filtered(filtered(used, new ReplaceMissingValues()), new NominalToBinary());
-      int type = smo.getFilterType().getSelectedTag().getID();
-      Filter filter = type == SMO.FILTER_NORMALIZE ? new Normalize() : new Standardize();
-      scaled = type == SMO.FILTER_NONE ? coded : filtered(coded, filter);
-      cost = smo.getC();
-    }
-
-    double of(SMO smo, int first, int second) {
-      double[] weights = new double[scaled.classIndex()];
-      int[] columns = smo.sparseIndices()[first][second];
-      for (int k = 0; k < columns.length && columns[k] < weights.length; k++) {
-        weights[columns[k]] = smo.sparseWeights()[first][second][k];
-      }
-      double[] outputs = new double[scaled.size()];
-      for (int i = 0; i < outputs.length; i++) {
-        outputs[i] = -smo.bias()[first][second];
-        for (int j = 0; j < weights.length; j++) {
-          outputs[i] += weights[j] * scaled.get(i).value(j);
-        }
-      }
-      return of(weights, outputs, first, second);
-    }
-
-    double of(Machine machine, int first, int second) {
-      double[] weights = machine.weights();
-      for (int j = 0; j < weights.length; j++) {
-        weights[j] *= range(scaled, j) == 0 ? 0 : range(coded, j) / range(scaled, j);
-      }
-      double[] outputs = machine.outputs(new Coding(used, used.classIndex()).code(used));
-      return of(weights, outputs, first, second);
-    }
-
-    private double of(double[] weights, double[] outputs, int first, int second) {
-      double sum = Arrays.stream(weights).map(weight -> weight * weight / 2).sum();
-      for (int i = 0; i < outputs.length; i++) {
-        Instance row = used.get(i);
-        if (row.classValue() == first || row.classValue() == second) {
-          double margin = row.classValue() == second ? outputs[i] : -outputs[i];
-          sum += cost * row.weight() * Math.max(0, 1 - margin);
-        }
-      }
-      return sum;
-    }
-  }
-
-  private static double range(Instances data, int column) {
-    return data.attributeStats(column).numericStats.max
-        - data.attributeStats(column).numericStats.min;
   }
 
   private static void assertSameAnswers(Instances data, String options, Instances rows, double gap)
