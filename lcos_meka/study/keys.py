@@ -11,6 +11,8 @@ from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import TunedLearner, Tuning
 
+FAST_SMO_REVISION = 2
+
 
 def cell_key(inputs: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=plain).encode()).hexdigest()[:32]
@@ -30,6 +32,13 @@ def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict
     }
     if isinstance(learner, TunedLearner):
         inputs["learner_tuning"] = {**vars(tuning), "learner": learner.choices}
+    return inputs
+
+
+def with_java_revisions(inputs: dict[str, Any]) -> dict[str, Any]:
+    """FastSMO has no Python class to hold a `_revision`. A method names it in a text, at any depth."""
+    if "fastsmo" in json.dumps(inputs, default=plain).lower():
+        return inputs | {"fast_smo_revision": FAST_SMO_REVISION}
     return inputs
 
 

@@ -12,7 +12,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.measures import describe
 from lcos_meka.study.evaluation import Job
 from lcos_meka.study.fingerprints import fingerprint
-from lcos_meka.study.keys import cell_key, method_inputs
+from lcos_meka.study.keys import cell_key, method_inputs, with_java_revisions
 from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
 
@@ -51,7 +51,7 @@ def plan(
             }
             cells, learners = [], {}
             for name, learner in spec.learners.items():
-                inputs = shared | method_inputs(treatment, learner, spec.tuning)
+                inputs = shared | with_java_revisions(method_inputs(treatment, learner, spec.tuning))
                 key = cell_key(inputs)
                 key = (stored_as or {}).get(key, key)
                 cells.append(Cell((dataset, sampler, name, repeat, fold), inputs, key))

@@ -53,6 +53,21 @@ def test_a_changed_default_or_revision_changes_the_key_however_deep_the_method_l
     assert keys(sampler, learner) != before and keys("mlros", "BR") == other
 
 
+@pytest.mark.parametrize(
+    "learner",
+    [
+        "BR(base_learner=FastSMO)",
+        "Ensemble(ECC(base_learner=weka.classifiers.functions.FastSMO))",
+        lm.COCOA(lm.WekaClassifier("FastSMO")),
+        lm.MekaClassifier("CC", "-W FastSMO"),
+    ],
+)
+def test_fast_smos_revision_is_in_the_keys_of_the_methods_that_use_it(learner, monkeypatch):
+    before, over_smo = keys("none", learner), keys("none", "BR")
+    monkeypatch.setattr("lcos_meka.study.keys.FAST_SMO_REVISION", 99)
+    assert keys("none", learner) != before and keys("none", "BR") == over_smo
+
+
 def test_a_changed_default_serves_no_stale_cell_and_a_damaged_one_is_named(tmp_path, monkeypatch):
     def added():
         return lm.compare(mixed(100), "mlsol", "LinearSVM", output=tmp_path, folds=2, repeats=1).table[
