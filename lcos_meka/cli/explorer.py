@@ -26,6 +26,11 @@ def run(
 
     if experimenter and (weka or file):
         raise ParameterError("--experimenter takes no file and no --weka. Add data sets in its window.")
+    tool = windows.MEKA_EXPLORER
+    if experimenter:
+        tool = windows.MEKA_EXPERIMENTER
+    elif weka:
+        tool = windows.WEKA_EXPLORER
     windows.check_display()
     with tempfile.TemporaryDirectory() as scratch:
         as_it_stands = reading == options.Reading(reading.labels)
@@ -33,11 +38,4 @@ def run(
             opened = None if file is None else file_for_meka(read(file, reading), Path(scratch), as_it_stands)
         if opened != file:
             note(f"Opening a copy of {file}, with the labels first, text as numbers, and no unused columns.")
-        tool = (
-            windows.MEKA_EXPERIMENTER
-            if experimenter
-            else windows.WEKA_EXPLORER
-            if weka
-            else windows.MEKA_EXPLORER
-        )
         raise typer.Exit(windows.open_window(tool, opened))

@@ -9,9 +9,9 @@ from lcos_meka._utils.errors import JavaError
 from lcos_meka.java import installation
 from lcos_meka.java.runtime import jvm_library
 
-MEKA_EXPLORER = "meka.gui.explorer.Explorer"
-MEKA_EXPERIMENTER = "meka.gui.experimenter.Experimenter"
-WEKA_EXPLORER = "weka.gui.explorer.Explorer"
+MEKA_EXPLORER = "lcosmeka.gui.MekaExplorer"
+MEKA_EXPERIMENTER = "lcosmeka.gui.MekaExperimenter"
+WEKA_EXPLORER = "lcosmeka.gui.WekaExplorer"
 
 
 def check_display() -> None:

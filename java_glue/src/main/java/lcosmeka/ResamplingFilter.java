@@ -31,8 +31,8 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   private static final long serialVersionUID = 1L;
 
   protected static final String LEAK_WARNING =
-      "Resampling on the Preprocess tab and then cross-validating puts synthetic rows in the test"
-          + " folds. To evaluate, use meka.classifiers.multilabel.meta.ResampledClassifier.";
+      "Resampled rows are for training only. To cross-validate, put the filter inside"
+          + " meka.classifiers.multilabel.meta.ResampledClassifier.";
 
   private int seed = 1;
   private String labels = "";

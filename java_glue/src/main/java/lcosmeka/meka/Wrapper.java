@@ -22,9 +22,8 @@ public abstract class Wrapper extends ProblemTransformationMethod
   private static final long serialVersionUID = 1L;
 
   public static final String SET_THE_THRESHOLD =
-      "Set MEKA's threshold to 0.5 (-threshold 0.5, or Threshold in the Explorer's options and the"
-          + " Experimenter's evaluator). Each label's tuned threshold is moved there, and MEKA's"
-          + " default, PCut1, would cut elsewhere.";
+      "The Explorer and Experimenter that lcos-meka opens score its own decisions, with nothing to"
+          + " set. Any other MEKA needs -threshold 0.5, where each label's threshold is moved.";
 
   private int seed = 1;
   private String python = "";

@@ -30,7 +30,7 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
 
   @Override
   public String globalInfo() {
-    return "Trains any learner of lcos-meka in Python: run it with MEKA's threshold at 0.5. The "
+    return "Trains any learner of lcos-meka in Python. The "
         + "default, auto, blends a few learners and tunes a threshold for each label. A saved "
         + "model needs Python to predict.\n\n"
         + Wrapper.SET_THE_THRESHOLD

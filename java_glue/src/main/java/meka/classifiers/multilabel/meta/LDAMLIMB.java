@@ -27,8 +27,8 @@ public class LDAMLIMB extends LDAML {
 
   @Override
   protected String summary() {
-    return "LDAML for imbalanced labels, with a tuned threshold for each: run it with MEKA's "
-        + "threshold at 0.5. Each label is also learned together with each topic, on classes "
+    return "LDAML for imbalanced labels, with a tuned threshold for each. "
+        + "Each label is also learned together with each topic, on classes "
         + "that are undersampled to one size. Its score is the mean of those learners' and "
         + "LDAML's, and its threshold the one with the best F1 on the training rows.\n\n"
         + SET_THE_THRESHOLD;

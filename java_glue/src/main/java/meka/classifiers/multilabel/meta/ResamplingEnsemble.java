@@ -30,7 +30,7 @@ public class ResamplingEnsemble extends TuningWrapper {
   @Override
   protected String summary() {
     return "Averages copies of a classifier that are trained on light resamplings, and tunes "
-        + "each label's threshold: run it with MEKA's threshold at 0.5. Each copy trains on all"
+        + "each label's threshold. Each copy trains on all"
         + " folds but one, and its scores of that one set the thresholds.\n\n"
         + SET_THE_THRESHOLD;
   }

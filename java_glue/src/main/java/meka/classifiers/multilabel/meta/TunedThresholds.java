@@ -21,9 +21,8 @@ public class TunedThresholds extends TuningWrapper {
 
   @Override
   protected String summary() {
-    return "Tunes each label's threshold on rows that the classifier has not seen: run it with "
-        + "MEKA's threshold at 0.5. It resamples nothing, which makes it the control for any "
-        + "claim about a sampler.\n\n"
+    return "Tunes each label's threshold on rows that the classifier has not seen. "
+        + "It resamples nothing, which makes it the control for any claim about a sampler.\n\n"
         + SET_THE_THRESHOLD;
   }
 

@@ -1,0 +1,70 @@
+package lcosmeka.gui;
+
+import java.util.stream.Stream;
+import lcosmeka.meka.Traits;
+import lcosmeka.meka.TuningWrapper;
+import lcosmeka.meka.Wrapper;
+import meka.classifiers.multilabel.PythonClassifier;
+import meka.classifiers.multilabel.meta.LDAMLIMB;
+import meka.classifiers.multilabel.meta.ResampledClassifier;
+import meka.core.Result;
+import weka.classifiers.Classifier;
+import weka.classifiers.SingleClassifierEnhancer;
+
+/** MEKA cuts every classifier's confidences at one threshold, which would undo tuned ones. */
+final class Decisions {
+  /** Where our classifiers move each label's threshold. */
+  static final String CUT = "0.5";
+
+  /** What "Reevaluate model on test set" uses, whatever is set. It turns every label on. */
+  private static final String OF_REEVALUATION = "0.0";
+
+  private static final String THRESHOLD = "Threshold";
+  private static final String NOTE = "About the threshold";
+
+  private Decisions() {}
+
+  /** Whether it is tuned, or passes on or averages the confidences of one that is. */
+  static boolean areItsOwn(Classifier classifier) {
+    return Traits.givesProbabilities(classifier) && parts(classifier).anyMatch(Decisions::isTuned);
+  }
+
+  /** Scores the same confidences again, if MEKA's threshold does not suit the classifier. */
+  static void mend(Result result, Classifier classifier) {
+    String threshold = result.getInfo(THRESHOLD);
+    if (threshold == null) {
+      return; // A model that was only opened, or several targets that are no labels.
+    }
+    if (areItsOwn(classifier)) {
+      scoreAtTheCut(result);
+      result.setInfo(NOTE, "The classifier's own decisions are scored.");
+    } else if (threshold.equals(OF_REEVALUATION) && parts(classifier).anyMatch(Decisions::isOurs)) {
+      scoreAtTheCut(result);
+    } else if (threshold.equals(OF_REEVALUATION)) {
+      result.setInfo(NOTE, "It turns every label on. \"Supplied test set\" can use another.");
+    }
+  }
+
+  private static void scoreAtTheCut(Result result) {
+    result.setInfo(THRESHOLD, CUT);
+    result.output = Result.getStats(result, result.getInfo("Verbosity"));
+  }
+
+  private static boolean isTuned(Classifier part) {
+    return part instanceof TuningWrapper
+        || part instanceof LDAMLIMB
+        || part instanceof PythonClassifier;
+  }
+
+  private static boolean isOurs(Classifier part) {
+    return isTuned(part) || part instanceof Wrapper || part instanceof ResampledClassifier;
+  }
+
+  private static Stream<Classifier> parts(Classifier classifier) {
+    if (classifier instanceof SingleClassifierEnhancer) {
+      Classifier inner = ((SingleClassifierEnhancer) classifier).getClassifier();
+      return Stream.concat(Stream.of(classifier), parts(inner));
+    }
+    return Stream.of(classifier);
+  }
+}

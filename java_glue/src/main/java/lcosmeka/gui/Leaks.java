@@ -1,0 +1,27 @@
+package lcosmeka.gui;
+
+import java.util.stream.Stream;
+import weka.core.Instances;
+import weka.filters.supervised.instance.LCOS;
+import weka.filters.supervised.instance.MultiLabelResample;
+
+/** Tells resampled data, and says why no score is taken on it. */
+final class Leaks {
+  static final String TITLE = "These rows were resampled";
+
+  static final String OF_SPLITTING =
+      "Resampled rows would be tested as well as trained on, so the scores would be too high.";
+
+  static final String OF_TESTING =
+      "This test set was resampled, so its scores would be false. Test on rows that were not.";
+
+  private static final String MARK = "lcos-resampled";
+
+  private Leaks() {}
+
+  /** Weka's MultiFilter drops the mark, and writes the names of its filters instead. */
+  static boolean isResampled(Instances data) {
+    return Stream.of(MARK, LCOS.class.getName(), MultiLabelResample.class.getName())
+        .anyMatch(data.relationName()::contains);
+  }
+}
