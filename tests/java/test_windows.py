@@ -8,11 +8,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import TESTS, cli_command, java, mixed, wait_for
+from support import TESTS, cli_command, java, mixed, run, wait_for
 
-from lcos_meka import LCOS, load, save
+from lcos_meka import LCOS, classpath, load, save
+from lcos_meka.java.installation import java_program
+from lcos_meka.java.jvm import java_class
 
-DRIVER = TESTS / "java" / "programs" / "Explorers.java"
+LEAK = "the scores would be too high"
+TUNED = ("1 Python", "3 tuned", "4 wrapped")
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +29,29 @@ def display():
         server.terminate()
 
 
+@pytest.fixture(scope="module")
+def drive(display, tmp_path_factory):
+    """Runs a program of tests/java/windows, and returns what it printed."""
+    classes, sources = tmp_path_factory.mktemp("windows"), (TESTS / "java" / "windows").glob("*.java")
+    compiled = run(
+        java_program().with_name("javac"), "-cp", os.pathsep.join(classpath()), "-d", classes, *sources
+    )
+    assert compiled.returncode == 0, compiled.stderr
+
+    def printed(*arguments):
+        result = java(*arguments, path=[*classpath(), classes], env=display)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    return printed
+
+
+@pytest.fixture
+def resampled_file(tmp_path):
+    save(LCOS(random_state=0).resample(mixed().with_labels_first()), tmp_path / "resampled.arff")
+    return tmp_path / "resampled.arff"
+
+
 @pytest.fixture
 def meka_file(arff):
     save(mixed().with_labels_first(), arff)
@@ -36,18 +62,23 @@ def rows_expected():
     return f"rows {len(LCOS(2, random_state=1).resample(mixed()))}"
 
 
-def test_mekas_explorer_cross_validates_and_lists_edits_and_applies_the_filter(display, meka_file):
-    result = java(DRIVER, "meka", meka_file, meka_file.with_suffix(".png"), env=display)
-    for line in ("chose ResampledClassifier", "cross-validated true", "chose LCOS", rows_expected()):
-        assert line in result.stdout.splitlines(), result.stderr
+def said(printed):
+    return dict(line.split(" = ", 1) for line in printed.splitlines() if " = " in line)
 
 
-def test_mekas_explorer_configures_and_runs_the_ensemble_and_both_windows_list_the_classes(
-    display, meka_file
-):
-    result = java(DRIVER, "ensemble", meka_file, meka_file.with_suffix(".png"), env=display)
-    assert result.returncode == 0, result.stderr
-    explorer, experimenter = (set(part.splitlines()) for part in result.stdout.split("In the Experimenter:"))
+def losses(found, classifier, mode):
+    """The one that is shown, MEKA's own, and that of the classifier's own decisions."""
+    return tuple(map(float, found[f"{classifier} {mode}"].split()))
+
+
+def test_mekas_explorer_cross_validates_and_lists_edits_and_applies_the_filter(drive, meka_file):
+    lines = set(drive("Explorers", "meka", meka_file, meka_file.with_suffix(".png")).splitlines())
+    assert {"chose ResampledClassifier", "cross-validated true", "chose LCOS", rows_expected()} <= lines
+
+
+def test_mekas_explorer_configures_and_runs_the_ensemble_and_both_windows_list_the_classes(drive, meka_file):
+    printed = drive("Explorers", "ensemble", meka_file, meka_file.with_suffix(".png"))
+    explorer, experimenter = (set(part.splitlines()) for part in printed.split("In the Experimenter:"))
     names = "PythonClassifier", "LDAML", "LDAMLIMB", "TunedThresholds", "ResamplingEnsemble"
     assert {f"chose {name}" for name in names} <= explorer & experimenter and "chose FastSMO" in explorer
     for shown in (
@@ -56,22 +87,92 @@ def test_mekas_explorer_configures_and_runs_the_ensemble_and_both_windows_list_t
         r"Threshold +0\.5",
         r"Accuracy +0\.\d",
     ):
-        assert re.search(shown, result.stdout), result.stdout
+        assert re.search(shown, printed), printed
 
 
-def test_wekas_explorer_stops_the_filter_and_applies_it(display, meka_file):
-    result = java(DRIVER, "weka", meka_file, env=display)
-    assert {"chose FastSMO", "chose LCOS", "stopped", rows_expected()} <= set(result.stdout.splitlines()), (
-        result.stderr
-    )
+def test_mekas_explorer_tests_on_no_resampled_row_and_offers_the_same_filter(drive, meka_file, tmp_path):
+    found = said(drive("Scores", "leaks", meka_file, tmp_path / "saved.arff"))
+    modes = "Cross-validation", "Train/test split", "Prequential (incremental)", "Batch-incremental"
+    for case in (*modes, "after undo", "MultiFilter"):
+        assert LEAK in found[case] and re.search(r"LCOS -P 2\.0 .*-S 7", found[case])
+    assert "MultiLabelResample" in found["MultiFilter"] and found["results"] == "0"
+    assert (found["offered"], found["chosen"], found["rows"]) == (found["honest"], "true", "150")
+    assert "test set was resampled" in found["resampled test set"] and found["has test set"] == "false"
+    assert found["trained on resampled"] == "true"
+    assert LEAK in found["saved file"] and found["after opening"] == "150 ResampledClassifier"
+
+
+def test_mekas_explorer_scores_tuned_classifiers_by_their_own_decisions(drive, meka_file, tmp_path):
+    save(mixed(seed=1).with_labels_first(), tmp_path / "test.arff")
+    found = said(drive("Scores", "explorer", meka_file, tmp_path / "test.arff"))
+    for classifier in TUNED:
+        shown, mekas, own = zip(
+            *(losses(found, classifier, mode) for mode in ("folds", "split", "file", "again")), strict=True
+        )
+        assert shown == own and shown[1:3] != mekas[1:3] and shown[3] < mekas[3]
+    for classifier in ("2 BR", "5 resampled"):
+        shown, mekas, own = zip(
+            *(losses(found, classifier, mode) for mode in ("folds", "split", "file")), strict=True
+        )
+        assert shown == mekas != own
+    shown, mekas, own = losses(found, "2 BR", "again")
+    assert shown == mekas != own
+    shown, mekas, own = losses(found, "5 resampled", "again")
+    assert shown == own < mekas
+
+
+def test_the_experimenter_refuses_resampled_files_and_scores_tuned_classifiers_by_their_own_decisions(
+    drive, meka_file, resampled_file
+):
+    found = said(drive("Scores", "experimenter", meka_file, resampled_file))
+    assert LEAK in found["resampled"] and resampled_file.name in found["resampled"]
+    assert found["results"] == "0"
+    for mode in ("folds", "split"):
+        for classifier in TUNED:
+            shown, mekas, own = losses(found, classifier, mode)
+            assert shown == own != mekas
+        for classifier in ("2 BR", "5 resampled"):
+            shown, mekas, own = losses(found, classifier, mode)
+            assert shown == mekas != own
+        assert "-T PCut1" in found[f"setup after {mode}"]
+
+
+def test_wekas_explorer_stops_the_filter_applies_it_and_tests_on_no_resampled_row(
+    drive, meka_file, resampled_file
+):
+    printed = drive("Explorers", "weka", meka_file, resampled_file)
+    lines = set(printed.splitlines())
+    assert {"chose FastSMO", "chose LCOS", "stopped", rows_expected(), "tested on a file"} <= lines
+    for case in ("Cross-validation", "Percentage split", "MultiFilter"):
+        assert re.search(f"{case}: .*{LEAK}.*FilteredClassifier", printed)
+    assert "Resampled test set: This test set was resampled" in printed
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "meka.classifiers.multilabel.PythonClassifier",
+        *(
+            f"meka.classifiers.multilabel.meta.{name}"
+            for name in ("LDAML", "LDAMLIMB", "ResampledClassifier")
+        ),
+        *(f"meka.classifiers.multilabel.meta.{name}" for name in ("ResamplingEnsemble", "TunedThresholds")),
+        "weka.classifiers.functions.FastSMO",
+        "weka.filters.supervised.instance.LCOS",
+        "weka.filters.supervised.instance.MultiLabelResample",
+    ],
+)
+def test_a_dialogs_summary_is_a_whole_sentence(name):
+    """A dialog shows the text up to its first full stop."""
+    assert re.match(r"[^.]{30,}\.(\s|$)", str(java_class(name)().globalInfo()))
 
 
 @pytest.mark.parametrize(
     ("flags", "main"),
     [
-        ([], "meka.gui.explorer.Explorer"),
-        (["--weka"], "weka.gui.explorer.Explorer"),
-        (["--experimenter"], "meka.gui.experimenter.Experimenter"),
+        ([], "lcosmeka.gui.MekaExplorer"),
+        (["--weka"], "lcosmeka.gui.WekaExplorer"),
+        (["--experimenter"], "lcosmeka.gui.MekaExperimenter"),
     ],
 )
 def test_the_explorer_command_opens_a_window(display, arff, flags, main):
