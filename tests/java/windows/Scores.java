@@ -48,7 +48,7 @@ public class Scores extends Screen {
   static final String BR = MEKA + "BR -W weka.classifiers.bayes.NaiveBayes";
   static final String TUNED = MEKA + "meta.TunedThresholds -W " + MEKA + "BR -- -W weka.classifiers.bayes.NaiveBayes";
   static final Map<String, String> CLASSIFIERS = new TreeMap<>(Map.of(
-      "1 Python", MEKA + "PythonClassifier -learner TunedThresholds(FastMLkNN)",
+      "1 Python", MEKA + "PythonClassifier -learner Thresholds(FastMLkNN)",
       "2 BR", BR,
       "3 tuned", TUNED,
       "4 wrapped", MEKA + "meta.FilteredClassifier -doNotCheckForModifiedClassAttribute -W " + MEKA + "meta.TunedThresholds",
@@ -203,6 +203,7 @@ public class Scores extends Screen {
   }
 
   static Experiment finished(Experiment experiment) {
+    experiment.addLogListener(event -> {}); // It fails without one.
     experiment.initialize();
     experiment.run();
     return experiment;
