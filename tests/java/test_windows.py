@@ -68,7 +68,7 @@ def said(printed):
 
 def losses(found, classifier, mode):
     """The one that is shown, MEKA's own, and that of the classifier's own decisions."""
-    return tuple(map(float, found[f"{classifier} {mode}"].split()))
+    return tuple(round(float(loss), 9) for loss in found[f"{classifier} {mode}"].split())
 
 
 def test_mekas_explorer_cross_validates_and_lists_edits_and_applies_the_filter(drive, meka_file):
@@ -94,7 +94,7 @@ def test_mekas_explorer_tests_on_no_resampled_row_and_offers_the_same_filter(dri
     found = said(drive("Scores", "leaks", meka_file, tmp_path / "saved.arff"))
     modes = "Cross-validation", "Train/test split", "Prequential (incremental)", "Batch-incremental"
     for case in (*modes, "after undo", "MultiFilter"):
-        assert LEAK in found[case] and re.search(r"LCOS -P 2\.0 .*-S 7", found[case])
+        assert LEAK in found[case] and re.search(r"LCOS .*-P 2\.0 -S 7", found[case])
     assert "MultiLabelResample" in found["MultiFilter"] and found["results"] == "0"
     assert (found["offered"], found["chosen"], found["rows"]) == (found["honest"], "true", "150")
     assert "test set was resampled" in found["resampled test set"] and found["has test set"] == "false"

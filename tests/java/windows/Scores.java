@@ -51,7 +51,7 @@ public class Scores extends Screen {
       "1 Python", MEKA + "PythonClassifier -learner Thresholds(FastMLkNN)",
       "2 BR", BR,
       "3 tuned", TUNED,
-      "4 wrapped", MEKA + "meta.FilteredClassifier -doNotCheckForModifiedClassAttribute -W " + MEKA + "meta.TunedThresholds",
+      "4 wrapped", MEKA + "meta.FilteredClassifier -doNotCheckForModifiedClassAttribute -F weka.filters.AllFilter -W " + MEKA + "meta.TunedThresholds",
       "5 resampled", MEKA + "meta.ResampledClassifier -W " + MEKA + "BR -- -W weka.classifiers.bayes.NaiveBayes"));
   static final int FOLDS = 3;
 
