@@ -13,6 +13,7 @@ from support import TESTS, cli_command, java, mixed, run, wait_for
 from lcos_meka import LCOS, classpath, load, save
 from lcos_meka.java.installation import java_program
 from lcos_meka.java.jvm import java_class
+from lcos_meka.models.for_java import file_for_meka
 
 LEAK = "the scores would be too high"
 TUNED = ("1 Python", "3 tuned", "4 wrapped")
@@ -47,12 +48,6 @@ def drive(display, tmp_path_factory):
 
 
 @pytest.fixture
-def resampled_file(tmp_path):
-    save(LCOS(random_state=0).resample(mixed().with_labels_first()), tmp_path / "resampled.arff")
-    return tmp_path / "resampled.arff"
-
-
-@pytest.fixture
 def meka_file(arff):
     save(mixed().with_labels_first(), arff)
     return arff
@@ -60,6 +55,11 @@ def meka_file(arff):
 
 def rows_expected():
     return f"rows {len(LCOS(2, random_state=1).resample(mixed()))}"
+
+
+def resampled(path):
+    save(LCOS(random_state=0).resample(mixed().with_labels_first()), path)
+    return path
 
 
 def said(printed):
@@ -122,10 +122,10 @@ def test_mekas_explorer_scores_tuned_classifiers_by_their_own_decisions(drive, m
 
 
 def test_the_experimenter_refuses_resampled_files_and_scores_tuned_classifiers_by_their_own_decisions(
-    drive, meka_file, resampled_file
+    drive, meka_file, tmp_path
 ):
-    found = said(drive("Scores", "experimenter", meka_file, resampled_file))
-    assert LEAK in found["resampled"] and resampled_file.name in found["resampled"]
+    found = said(drive("Scores", "experimenter", meka_file, resampled(tmp_path / "more.arff")))
+    assert LEAK in found["resampled"] and "more.arff" in found["resampled"]
     assert found["results"] == "0"
     for mode in ("folds", "split"):
         for classifier in TUNED:
@@ -137,15 +137,18 @@ def test_the_experimenter_refuses_resampled_files_and_scores_tuned_classifiers_b
         assert "-T PCut1" in found[f"setup after {mode}"]
 
 
-def test_wekas_explorer_stops_the_filter_applies_it_and_tests_on_no_resampled_row(
-    drive, meka_file, resampled_file
-):
-    printed = drive("Explorers", "weka", meka_file, resampled_file)
+def test_wekas_explorer_stops_the_filter_applies_it_and_tests_on_no_resampled_row(drive, meka_file, tmp_path):
+    printed = drive("Explorers", "weka", meka_file, resampled(tmp_path / "more.csv"))
     lines = set(printed.splitlines())
     assert {"chose FastSMO", "chose LCOS", "stopped", rows_expected(), "tested on a file"} <= lines
     for case in ("Cross-validation", "Percentage split", "MultiFilter"):
         assert re.search(f"{case}: .*{LEAK}.*FilteredClassifier", printed)
     assert "Resampled test set: This test set was resampled" in printed
+
+
+def test_the_copy_that_is_opened_of_a_resampled_table_keeps_the_mark(tmp_path):
+    table = load(resampled(tmp_path / "more.csv"), labels=6)
+    assert "lcos-resampled-150-" in file_for_meka(table, tmp_path).read_text().splitlines()[0]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ import meka.gui.experimenter.BasicSetup;
 import meka.gui.explorer.ClassifyTab;
 import meka.gui.explorer.PreprocessTab;
 import meka.gui.goe.GenericObjectEditorDialog;
-import weka.core.converters.ArffLoader;
+import weka.core.converters.AbstractFileLoader;
+import weka.core.converters.ConverterUtils;
 import weka.filters.Filter;
 import weka.filters.MultiFilter;
 import weka.filters.supervised.instance.LCOS;
@@ -93,7 +94,7 @@ public class Explorers extends Screen {
     }
   }
 
-  static void weka(String file, String resampled) throws Exception {
+  static void weka(String file, String resampledTable) throws Exception {
     WekaExplorer.main(new String[] {file});
     PreprocessPanel preprocess = waitFor(() -> inAnyWindow(PreprocessPanel.class));
     int rows = waitFor(preprocess::getInstances).size();
@@ -121,14 +122,12 @@ public class Explorers extends Screen {
       click(classify, mode);
       System.out.println(mode + ": " + answer(() -> click(classify, "Start"), "OK"));
     }
-    ArffLoader test = new ArffLoader();
-    set(classify, "m_TestLoader", test);
     set(classify, "m_TestClassIndex", 0);
     onScreen(() -> all(classify, JComboBox.class).get(0).setSelectedIndex(0));
     click(classify, "Supplied test set");
-    test.setFile(new File(resampled));
+    supplyTestSet(classify, resampledTable);
     System.out.println("Resampled test set: " + answer(() -> click(classify, "Start"), "OK"));
-    test.setFile(new File(file));
+    supplyTestSet(classify, file);
     click(classify, "Start");
     JTextArea results = field(classify, "m_OutText");
     waitFor(() -> results.getText().contains("Correctly Classified") && field(classify, "m_RunThread") == null ? true : null);
@@ -145,6 +144,12 @@ public class Explorers extends Screen {
     waitUntilIdle(preprocess);
     click(classify, "Cross-validation");
     System.out.println("MultiFilter: " + answer(() -> click(classify, "Start"), "OK"));
+  }
+
+  static void supplyTestSet(ClassifierPanel classify, String file) throws Exception {
+    AbstractFileLoader loader = ConverterUtils.getLoaderForFile(file);
+    loader.setFile(new File(file));
+    set(classify, "m_TestLoader", loader);
   }
 
   /** Dismisses any message until the panel's work has ended. */

@@ -1,6 +1,6 @@
 package lcosmeka.gui;
 
-import java.util.stream.Stream;
+import java.util.List;
 import weka.core.Instances;
 import weka.filters.supervised.instance.LCOS;
 import weka.filters.supervised.instance.MultiLabelResample;
@@ -15,13 +15,16 @@ final class Leaks {
   static final String OF_TESTING =
       "This test set was resampled, so its scores would be false. Test on rows that were not.";
 
-  private static final String MARK = "lcos-resampled";
+  private static final String SYNTHETIC_COLUMN = "lcos_synthetic";
+
+  /** Weka's MultiFilter drops the mark, and writes the names of its filters instead. */
+  private static final List<String> MARKS =
+      List.of("lcos-resampled", LCOS.class.getName(), MultiLabelResample.class.getName());
 
   private Leaks() {}
 
-  /** Weka's MultiFilter drops the mark, and writes the names of its filters instead. */
   static boolean isResampled(Instances data) {
-    return Stream.of(MARK, LCOS.class.getName(), MultiLabelResample.class.getName())
-        .anyMatch(data.relationName()::contains);
+    return data.attribute(SYNTHETIC_COLUMN) != null
+        || MARKS.stream().anyMatch(data.relationName()::contains);
   }
 }

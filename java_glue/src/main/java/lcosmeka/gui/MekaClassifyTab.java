@@ -37,8 +37,8 @@ final class MekaClassifyTab extends ClassifyTab {
             Leaks.TITLE,
             "Use ResampledClassifier",
             Leaks.OF_SPLITTING,
-            "ResampledClassifier applies the same filter to the training rows alone, and then"
-                + " trains your classifier:",
+            "ResampledClassifier can train your classifier with the same filter, applied to the"
+                + " training rows alone:",
             filters,
             "It will start on the "
                 + resampling.original.size()
