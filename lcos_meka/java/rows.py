@@ -20,6 +20,7 @@ def learner_rows(
     Y: np.ndarray | None = None,
     weights: np.ndarray | None = None,
     for_meka: bool = False,
+    name: str = "data",
 ) -> Any:
     """Targets last and no class index, as Mulan needs; or first and counted by it, as MEKA does."""
     n_rows, is_sparse = X.shape[0], sparse.issparse(X)
@@ -27,9 +28,9 @@ def learner_rows(
     weights = np.ones(n_rows) if weights is None else weights
     sparse_rows = np.full(n_rows, is_sparse)
     if not for_meka:
-        return to_java(Table("data", (*features, *targets), stack_columns([X, Y]), weights, sparse_rows))
+        return to_java(Table(name, (*features, *targets), stack_columns([X, Y]), weights, sparse_rows))
     matrix, count = stack_columns([sparse.csr_matrix(Y) if is_sparse else Y, X]), len(targets)
-    return to_java(Table(f"data: -C {count}", (*targets, *features), matrix, weights, sparse_rows, count))
+    return to_java(Table(f"{name}: -C {count}", (*targets, *features), matrix, weights, sparse_rows, count))
 
 
 def distributions(model: JavaModel, rows: Any, width: int) -> np.ndarray:

@@ -93,13 +93,15 @@ public class Scores extends Screen {
 
     onScreen(explorer::undo);
     say("after undo", start("Cancel"));
-    choose(BR);
     say("resampled test set", answer(() -> onScreen(() -> classify.setTestData(resampled)), "OK"));
     say("has test set", classify.getTestData() != null);
     classify.setTestData(read(file));
     select(ClassifyTab.TYPE_SUPPLIEDTESTSET);
-    Result onFile = resultOf(() -> click(classify, "Start"));
-    say("trained on resampled", onFile.getValue("Number of training instances").equals((double) resampled.size()));
+    for (String name : List.of("2 BR", "3 tuned")) {
+      choose(CLASSIFIERS.get(name));
+      Object trainedOn = resultOf(() -> click(classify, "Start")).getValue("Number of training instances");
+      say(name + " trained on resampled", trainedOn.equals((double) resampled.size()));
+    }
 
     select(ClassifyTab.TYPE_CROSSVALIDATION);
     onScreen(() -> explorer.save(new File(saved), null));

@@ -19,13 +19,23 @@ final class MekaClassifyTab extends ClassifyTab {
 
   @Override
   protected void startClassification() {
-    if (isMode(TYPE_SUPPLIEDTESTSET) || !Leaks.isResampled(getData())) {
+    if (!Leaks.isResampled(getData())) {
       super.startClassification();
+    } else if (isMode(TYPE_SUPPLIEDTESTSET)) {
+      trainOnResampledRows();
     } else if (explorer().resampling() == null) {
       offerTheOriginalFile();
     } else {
       offerTheSameFilters(explorer().resampling());
     }
+  }
+
+  /** A tuned classifier tells the original rows from the added ones by their order. */
+  private void trainOnResampledRows() {
+    boolean usersChoice = m_Randomize;
+    m_Randomize = usersChoice && !Decisions.areItsOwn(getClassifier());
+    super.startClassification();
+    m_Randomize = usersChoice;
   }
 
   private void offerTheSameFilters(Resampling resampling) {

@@ -89,23 +89,21 @@ public class ResamplingEnsemble extends TuningWrapper {
   }
 
   @Override
-  protected void train(Instances data) throws Exception {
-    Message plan = ask("plan_members", request(data));
-    int[][] training = plan.intLists("training_rows");
+  protected void train(Instances raw, Instances data) throws Exception {
+    Message plan = ask("plan_members", request(raw));
     int[][] scored = plan.intLists("scored_rows");
-    members = new Member[training.length];
+    members = new Member[scored.length];
     List<double[]> scores = new ArrayList<>();
     for (int m = 0; m < members.length; m++) {
       MultiLabelResample filter = new MultiLabelResample();
       filter.setSampler(plan.texts("samplers")[m]);
       filter.setSeed(plan.ints("sampler_seeds")[m]);
       filter.setPython(getPython());
-      Instances rows = Columns.take(data, training[m]);
+      Instances rows = planned(data, plan, "training", m);
       members[m] = new Member(m_Classifier, filter.resample(rows, Requests.flatLabels(data)));
       Collections.addAll(scores, members[m].confidences(Columns.take(data, scored[m])));
     }
-    thresholds =
-        new Thresholds(ask("member_thresholds", request(data).put("scores", scores)), data);
+    thresholds = new Thresholds(ask("member_thresholds", request(raw).put("scores", scores)), data);
   }
 
   @Override
