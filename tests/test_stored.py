@@ -207,6 +207,5 @@ def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(
     spec, store = read_specification(V2 / "study.toml"), Store(tmp_path)
     planned = planning.plan(spec, spec.load_datasets(None), stored_names(store))
     kept = {cell.place[:3] for _, cells in planned for cell in cells if store.cell(cell.key)}
-    unchanged = product(["plots"], ["none", "mlsol", "TunedThresholds"], ["FastMLkNN", "Logistic"])
-    # The tickets have text, BR is over FastSMO, and the default model's key covers its sampler.
-    assert kept == set(unchanged)
+    unchanged = product(["plots"], ["none", "mlsol", "TunedThresholds"], ["FastMLkNN", "Logistic", "BR"])
+    assert kept == set(unchanged)  # The tickets have text, and the default model's key covers its sampler.

@@ -13,7 +13,7 @@ from scipy import sparse
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data import arrays, remarks
 from lcos_meka.data import labels as label_rules
-from lcos_meka.data.cells import vectors
+from lcos_meka.data.cells import giveaways, vectors
 from lcos_meka.data.cells.contents import content_of, is_id_name
 from lcos_meka.data.kinship import marks
 from lcos_meka.data.kinship.lineage import Lineage
@@ -26,7 +26,9 @@ from lcos_meka.data.matrices import (
     stack_rows,
     take_columns,
 )
-from lcos_meka.data.table import LEARNED_FROM, Column, Role, Table, label_column, unused_name
+from lcos_meka.data.table import LEARNED_FROM, Column, Content, Role, Table, label_column, unused_name
+
+_SAMPLED_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,14 +152,13 @@ class Dataset:
         """
         kinds = {"numeric": numeric, "text": text, "ignore": ignore}
         if arrays.has_typed_columns(X) or any(map(len, kinds.values())):
-            data = _from_frame(X, categorical_features, kinds)
+            data = _from_frame(X, Y, categorical_features, kinds)
         else:
             features, matrix = arrays.array_columns(arrays.as_matrix(X), categorical_features)
             arrays.check_finite(matrix, [feature.name for feature in features])
             data = Dataset.from_columns(matrix, np.empty((matrix.shape[0], 0)), features, [])
-        labels, names, notes = arrays.named_labels(Y, len(data))
-        notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
-        data = replace(data.with_labels(labels, names), notes=(*data.notes, *notes))
+            data = replace(data, keeps_whole=arrays.holds_integers(X))
+            data = _with_given_labels(data, X, Y)
         return data.with_independent_rows() if independent_rows else data
 
     @classmethod
@@ -196,13 +197,28 @@ class Dataset:
         )
         relation = marks.unmarked_relation(table.relation)
         data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, relation, lineage=lineage)
-        data = data._with_id_groups(features)._with_vectors_spread()
+        data = data._with_ids_found(features)._with_vectors_spread()
         arrays.check_finite(data.X, data.feature_names)
         notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
-        return replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+        data = replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
+        return data.without_giveaways([*features, *(table.names[position] for position in stated)])
 
-    def _with_id_groups(self, features: Collection[str]) -> "Dataset":
-        """A column that is named as an ID counts even if it is ignored, or declared a feature by its file."""
+    def without_giveaways(self, stated: Collection[str]) -> "Dataset":
+        """Any column that only spells out the labels is carried unused, unless its kind was `stated`."""
+        return self._with_carried(_giveaways(self).difference(stated), "labels")
+
+    def _with_carried(self, names: Collection[str], content: Content) -> "Dataset":
+        if not names:
+            return self
+        columns = tuple(
+            replace(c, role="carried", content=content) if c.name in names else c for c in self.columns
+        )
+        carried = [self.cells(self.columns[position]) for position in _positions(columns, "carried")]
+        kept = [j for j, name in enumerate(self.feature_names) if name not in names]
+        return replace(self, X=take_columns(self.X, kept), columns=columns, carried=np.column_stack(carried))
+
+    def _with_ids_found(self, features: Collection[str]) -> "Dataset":
+        """IDs stay out even where ARFF declares them numeric. Repeated ones, ignored or not, give groups."""
         ids = {
             c.name: self.cells(c)
             for c in self.columns
@@ -211,10 +227,14 @@ class Dataset:
         ids = {name: cells for name, cells in ids.items() if not np.any(cells % 1 > 0)}
         if not ids:
             return self
-        from lcos_meka.data.kinship.groups import id_groups
+        from lcos_meka.data.kinship.groups import can_fill_folds, group_numbers, id_groups
 
-        groups, names = id_groups(ids, _judged_rows(self.lineage, len(self)))
-        return replace(self, groups=groups, grouped_by=names)
+        judged = _judged_rows(self.lineage, len(self))
+        numbered = {name: group_numbers(cells, len(self)) for name, cells in ids.items()}
+        numeric = [c.name for c in self.features if c.name in ids and c.kind == "numeric"]
+        data = self._with_carried([name for name in numeric if can_fill_folds(numbered[name][judged])], "id")
+        groups, names = id_groups(numbered, judged)
+        return replace(data, groups=groups, grouped_by=names)
 
     def with_groups(self, groups: Any) -> "Dataset":
         """With the groups that the user stated, in place of any that an ID column gave."""
@@ -420,15 +440,16 @@ class Dataset:
         carried = self.carried.copy()
         renewed = {}
         for column in self.columns:
-            if column.role == "carried" and column.name in cells:
-                carried[:, self.carried_place(column)] = cells[column.name]
+            name = marks.snake_case(column.name)
+            if column.role == "carried" and name in cells:
+                carried[:, self.carried_place(column)] = cells[name]
                 renewed[column.name] = _provenance_column(column.name)
         columns = tuple(renewed.get(column.name, column) for column in self.columns)
         return replace(self, lineage=lineage, carried=carried, columns=columns)
 
     def with_provenance(self, names: Sequence[str] = marks.PROVENANCE_COLUMNS) -> "Dataset":
         """With the columns that say which rows are new and, counting from 1, who their parents are."""
-        present = {column.name for column in self.columns}
+        present = {marks.snake_case(column.name) for column in self.columns}
         added = tuple(_provenance_column(name) for name in names if name not in present)
         blank = np.zeros((len(self), len(added)))
         if self.columns[-1].role == "label":  # Labels that are last must stay last for MEKA.
@@ -460,7 +481,7 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
     given = table.columns[position]
     if stated == "text":
         return replace(given, role="carried", content="text")
-    if stated or given.name in marks.PROVENANCE_COLUMNS:
+    if stated or marks.snake_case(given.name) in marks.PROVENANCE_COLUMNS:
         return replace(given, role="carried", content="ignored")
     if given.role == "carried" or given.kind not in ("numeric", "nominal"):
         cells = dense(take_columns(table.matrix, [position])).ravel()
@@ -468,8 +489,36 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
     return given
 
 
-def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
-    """Still without labels."""
+def _giveaways(data: Dataset) -> set[str]:
+    """Judged by an even sample of the original rows whose labels are known."""
+    if not data.label_names:
+        return set()
+    rows = np.flatnonzero(_judged_rows(data.lineage, len(data)) & ~np.isnan(data.Y).any(axis=1))
+    sample = data.take(rows[:: len(rows) // _SAMPLED_ROWS + 1])
+    has = sample.Y == 1
+    found = set()
+    if not sparse.issparse(data.X):
+        are_codes = giveaways.code_the_label_sets(sample.X, has)
+        found = {data.features[j].name for j in np.flatnonzero(are_codes) if not data.features[j].made_of}
+    candidates = [*data.sources, *(feature for feature in data.features if len(feature.values) > 2)]
+    for column in candidates:
+        is_free_text = column.content == "text"
+        if is_free_text and len(data.sources) + len(data.features) == 1:
+            break  # Its words are all there is to learn from.
+        is_code = giveaways.code_the_label_sets(sample.cells(column)[:, None], has)[0]
+        texts = sample.texts(column).tolist()
+        if is_code or giveaways.names_the_labels(texts, has, data.label_names, is_free_text):
+            found.add(column.name)
+    return found
+
+
+def _with_given_labels(data: Dataset, X: Any, Y: Any) -> Dataset:
+    labels, names, notes = arrays.named_labels(Y, len(data))
+    notes += remarks.other_orders(getattr(X, "index", None), getattr(Y, "index", None))
+    return replace(data.with_labels(labels, names), notes=tuple(notes))
+
+
+def _from_frame(X: Any, Y: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
     from lcos_meka.data.cells.frames import frame_names, frame_table
 
     frame = arrays.as_frame(X)
@@ -483,9 +532,10 @@ def _from_frame(X: Any, categorical_features: Any, kinds: dict[str, str | Sequen
     features = [names[j] for j, kind in stated.items() if kind in ("numeric", "nominal")]
     no_labels = label_rules.LabelChoice([])
     data = Dataset.from_table(table, no_labels, kinds["ignore"], kinds["text"], features=features)
+    data = _with_given_labels(data, X, Y).without_giveaways([names[j] for j in stated])
     if not is_text:
         notes += remarks.column_uses(data.columns)
     notes += remarks.odd_features(data.X, data.features, [names[j] for j in stated])
     if notes:
         notes[-1] += " For a frame, Dataset.from_arrays takes categorical_features, numeric, text and ignore."
-    return replace(data, notes=tuple(notes))
+    return replace(data, notes=(*notes, *data.notes), keeps_whole=True)

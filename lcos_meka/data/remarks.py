@@ -21,7 +21,11 @@ _USES = {
     "category": "categories",
     "numeric": "numbers",
 }
-_REASONS = {"id": "IDs, row numbers or values that hardly recur", "ignored": "ignored"}
+_REASONS = {
+    "id": "IDs, row numbers or values that hardly recur",
+    "labels": "only spelling out the labels",
+    "ignored": "ignored",
+}
 _MOST_NAMED = 20
 _HOW_TO_OVERRULE = "--text, --nominal, --numeric and --ignore overrule this."
 
@@ -96,19 +100,13 @@ def _row_numbers(X: Matrix, features: Sequence[Column], stated: Collection[str])
         return []
     head = np.sort(X[:_COUNTED_ROWS], axis=0)
     candidates = np.flatnonzero((head == np.floor(head)).all(axis=0) & (head[1:] > head[:-1]).all(axis=0))
-    names = [features[j].name for j in candidates.tolist() if _numbers_rows(X[:, j])]
+    names = [features[j].name for j in candidates.tolist() if _never_repeats(X[:, j])]
     if not (names := [name for name in names if name not in stated]):
         return []
     return [
         f"Used as a feature, but it looks like a row number: {listing(names)}. "
         "If it is one, give it to --ignore."
     ]
-
-
-def _numbers_rows(values: np.ndarray) -> bool:
-    """Oversampled rows repeat their seeds' numbers, so there only the first rows count up."""
-    counts_up = len(values) > _COUNTED_ROWS and np.all(np.diff(values[:_COUNTED_ROWS]) == 1)
-    return bool(counts_up) or _never_repeats(values)
 
 
 def _never_repeats(values: np.ndarray) -> bool:

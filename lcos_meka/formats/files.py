@@ -14,7 +14,7 @@ from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.cells.contents import is_id_name
 from lcos_meka.data.cells.tags import Tags, read_tags
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN
+from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN, snake_case
 from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
 from lcos_meka.data.matrices import column
 from lcos_meka.data.outputs import with_vectors_gathered
@@ -117,12 +117,13 @@ def read_dataset(path: Path, reading: Reading) -> Dataset:
         files=file.files,
         sheet=file.sheet and replace(file.sheet, labels=compact_labels(data.Y)),
         sheet_rows=np.arange(len(data)) if file.sheet else None,
+        keeps_whole=file.sheet is not None,
     )
 
 
 def _read_frame(frame: Any, reading: Reading) -> Dataset:
     file = DataFile(Path("the frame"), reading)
-    return _with_notes(_labelled(file, file.frame_table(frame)), file)
+    return replace(_with_notes(_labelled(file, file.frame_table(frame)), file), keeps_whole=True)
 
 
 def _labelled(file: DataFile, table: Table) -> Dataset:
@@ -192,7 +193,8 @@ def _with_tags(file: DataFile, table: Table) -> Dataset:
     )
     data = Dataset.from_table(others, LabelChoice([]), ignore, text, features=file.features)
     taken = set(table.names)
-    return replace(data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags]), notes=tuple(notes))
+    data = data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags])
+    return replace(data.without_giveaways(file.stated), notes=tuple(notes))
 
 
 def _apart_from(name: str, table: Table, wanted: str | Sequence[str]) -> list[str]:
@@ -254,19 +256,19 @@ def _marked_for(path: Path, data: Dataset) -> Dataset:
         return data
     if format_named(path) not in ("arff", "libsvm"):
         return data.with_provenance([SYNTHETIC_COLUMN])
-    if any(column.name in PARENT_COLUMNS for column in data.columns):
+    if any(snake_case(column.name) in PARENT_COLUMNS for column in data.columns):
         return data
-    return data.without_carried([SYNTHETIC_COLUMN])
+    return data.without_carried([c.name for c in data.columns if snake_case(c.name) == SYNTHETIC_COLUMN])
 
 
 def unmarked_columns(data: Dataset, path: Path) -> list[str]:
     """A note on the carried columns that would be features when the file is read, as no format marks them."""
-    known_by_name = format_named(path) != "arff"
     names = [
         c.name
         for c in data.columns
         if c.role == "carried" and c.kind in ("numeric", "nominal")
-        if not (c.content == "text" or c.name in PROVENANCE_COLUMNS or (known_by_name and is_id_name(c.name)))
+        if c.content not in ("text", "labels") and snake_case(c.name) not in PROVENANCE_COLUMNS
+        if not is_id_name(c.name)
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 

@@ -21,18 +21,27 @@ from lcos_meka._utils.expressions import names_a_class
 from lcos_meka._utils.state import KINDS, Stored, kind_of
 from lcos_meka._utils.versions import versions
 from lcos_meka.classifiers.base import MultiLabelClassifier
+from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
+from lcos_meka.models.training_rows import rows_digest
 
 VERSION = 3
 """All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
+_DIGEST = "training_digest"
 _PART = "A part of the model"
 
 
-def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[Path] = ()) -> None:
+def save_model(
+    model: MultiLabelClassifier,
+    path: str | Path,
+    inputs: Iterable[Path] = (),
+    *,
+    trained_on: Dataset | None = None,
+) -> None:
     """Write a fitted classifier of this package to a file that later releases can open.
 
     Parameters
@@ -43,6 +52,8 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
         The file, which is written whole or not at all.
     inputs : list of paths, optional
         Files that must not be written over.
+    trained_on : Dataset, optional
+        The file keeps one hash of its original rows, by which `lcos-meka evaluate` knows them again.
 
     Examples
     --------
@@ -54,8 +65,11 @@ def save_model(model: MultiLabelClassifier, path: str | Path, inputs: Iterable[P
     check_savable(model)
     check_is_fitted(model)
     check_output(Path(path), inputs)
+    stated: dict[str, Any] = {"labels": model.label_names_}
+    if trained_on is not None:
+        stated[_DIGEST] = rows_digest(model, trained_on.take(trained_on.original_rows))
     with replacing(Path(path)) as temporary:
-        _write(model, temporary, path, labels=model.label_names_)
+        _write(model, temporary, path, **stated)
 
 
 def part_to_bytes(part: Stored) -> bytes:
@@ -125,6 +139,12 @@ def load_model(path: str | Path) -> MultiLabelClassifier:
         raise DataError(
             f"{path} is not a whole lcos-meka model ({explain(error)}). Make one with lcos-meka train."
         ) from None
+
+
+def training_digest(path: str | Path) -> str | None:
+    """`rows_digest` of the training rows, if a model that has been opened once was saved with it."""
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read(_MANIFEST)).get(_DIGEST)
 
 
 class _Refusal(DataError):

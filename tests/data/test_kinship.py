@@ -81,6 +81,24 @@ def test_provenance_columns_give_the_parents_back(tmp_path):
     np.testing.assert_array_equal(load(tmp_path / "out.csv", labels=-6).lineage.parents, SAMPLER.parents_)
 
 
+@pytest.mark.parametrize("name", ["LCOS_SYNTHETIC", "Lcos Synthetic"])
+def test_the_mark_outlives_a_respelled_header(tmp_path, name):
+    save(RESAMPLED, tmp_path / "out.csv")
+    (tmp_path / "out.csv").write_text((tmp_path / "out.csv").read_text().replace("lcos_synthetic", name))
+    data = load(tmp_path / "out.csv", labels=-6)
+    assert len(data.original_rows) == 200 and data.feature_names == DATA.feature_names
+
+
+def test_ids_and_shuffled_row_numbers_are_no_features_and_arff_keeps_the_groups(tmp_path):
+    shuffled = np.random.default_rng(0).permutation(200)
+    frame = pd.DataFrame({"patient_id": np.arange(200) // 4, "x": DATA.X[:, 0], "index": shuffled % 2})
+    assert Dataset.from_arrays(frame.assign(n=shuffled), DATA.Y).feature_names == ["x"]
+    save(Dataset.from_arrays(frame, DATA.Y), tmp_path / "out.arff")
+    data = load(tmp_path / "out.arff")
+    assert (data.feature_names, data.grouped_by) == (["x", "index"], ("patient_id",))
+    assert "patient_id" in load(tmp_path / "out.arff", numeric="patient_id").feature_names
+
+
 def test_meka_reads_the_marked_relation_and_the_mark_outlives_its_moving_the_labels():
     rows = RESAMPLED.to_instances().jobject
     assert str(rows.relationName()).startswith("generated lcos-resampled-200-")

@@ -80,7 +80,7 @@ def test_inner_folds_keep_groups_together_and_hold_out_only_original_rows(monkey
     data = make_imbalanced(160, random_state=0)
     data = replace(data, groups=np.arange(160) // 8)
     data.X[:, 0] = data.groups  # Copies keep it, so any model can say which groups it has seen.
-    fit, predict, asked = MLkNN._fit, MLkNN._predict, []
+    fit, predict, asked = MLkNN.learn, MLkNN.answer, []
 
     def watched_fit(self, rows):
         self.seen = set(rows.X[:, 0])
@@ -90,8 +90,8 @@ def test_inner_folds_keep_groups_together_and_hold_out_only_original_rows(monkey
         asked.append(self.seen & set(X[:, 0]) or len(np.unique(X, axis=0)) < len(X))
         return predict(self, X)
 
-    monkeypatch.setattr(MLkNN, "_fit", watched_fit)
-    monkeypatch.setattr(MLkNN, "_predict", watched_predict)
+    monkeypatch.setattr(MLkNN, "learn", watched_fit)
+    monkeypatch.setattr(MLkNN, "answer", watched_predict)
     samplers = [
         {"method": "mlros", "tune": {"sampling_ratio": [0.2, 1]}},
         "ensemble(n_estimators=3, samplers=mlros)",

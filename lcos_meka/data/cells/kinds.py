@@ -15,7 +15,7 @@ from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.cells.contents import is_id_name
 from lcos_meka.data.cells.dates import is_date
 from lcos_meka.data.cells.numerals import Numerals, comma_numbers, is_missing, mask, plain_numbers
-from lcos_meka.data.kinship.marks import SYNTHETIC_COLUMN, said_to_be_added
+from lcos_meka.data.kinship.marks import SYNTHETIC_COLUMN, said_to_be_added, snake_case
 from lcos_meka.data.labels import truth_of
 from lcos_meka.data.table import MISSING_WORDS, Column, number_text
 
@@ -23,6 +23,8 @@ MOST_NOMINAL_VALUES = 50
 _BLANK = ("", "?")
 _LONGEST_BLANK = 8
 _FEWEST_COUNTED = 10
+_FEWEST_SHUFFLED = 30  # Fewer counts may all differ by chance.
+_MOST_YEARS = 200
 _MANY_TEXTS = 10_000
 _SHORT_INTEGER = r"^(0|-?[1-9]\d{0,14})?$"
 
@@ -101,9 +103,10 @@ def read_columns(
 
 def _original_rows(names: Sequence[str], cells: Sequence[Any]) -> np.ndarray | slice:
     """Kinds are judged by these, since added rows make texts recur and row numbers repeat."""
+    names = list(map(snake_case, names))
     if SYNTHETIC_COLUMN not in names:
         return slice(None)
-    said = np.asarray(cells[list(names).index(SYNTHETIC_COLUMN)]).astype(str)
+    said = np.asarray(cells[names.index(SYNTHETIC_COLUMN)]).astype(str)
     return ~said_to_be_added(said)
 
 
@@ -314,12 +317,16 @@ class _Reader:
 
 
 def _counts_rows(numbers: np.ndarray) -> bool:
-    """Whether they count up from the start, perhaps with the gaps that a split or an undersampler leaves."""
-    if len(numbers) < _FEWEST_COUNTED or not 0 <= numbers[0] < _FEWEST_COUNTED:
+    """Whether they are row numbers, perhaps shuffled or with the gaps that a split or a sampler leaves."""
+    if len(numbers) < _FEWEST_COUNTED or len(set(numbers[:_FEWEST_COUNTED].tolist())) < _FEWEST_COUNTED:
         return False
-    if not numbers[0] < numbers[-1] < 2 * len(numbers):
+    if len(numbers) < _FEWEST_SHUFFLED and not np.all(np.diff(numbers) > 0):
         return False
-    return bool(np.all(np.diff(numbers) > 0) and np.all(numbers % 1 == 0))
+    low, high = numbers.min(), numbers.max()
+    starts_well = 0 <= low < _FEWEST_COUNTED or (low > 0 and len(numbers) > _MOST_YEARS)
+    if not (starts_well and high - low < 2 * len(numbers)):
+        return False
+    return bool(np.all(numbers % 1 == 0) and len(np.unique(numbers)) == len(numbers))
 
 
 def _is_shortest(text: str) -> bool:

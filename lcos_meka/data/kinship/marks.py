@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lcos_meka.data.kinship.lineage import UNKNOWN, Lineage
-from lcos_meka.data.labels import truth_of
+from lcos_meka.data.labels import fold, truth_of
 from lcos_meka.data.matrices import column
 from lcos_meka.data.table import Table
 
@@ -15,6 +15,11 @@ SYNTHETIC_COLUMN = "lcos_synthetic"
 PARENT_COLUMNS = ("lcos_seed_row", "lcos_reference_row")
 PROVENANCE_COLUMNS = (SYNTHETIC_COLUMN, *PARENT_COLUMNS)
 MARK = re.compile(r" ?lcos-resampled-(\d+)-([0-9a-f]{8})")
+
+
+def snake_case(name: str) -> str:
+    """As the provenance columns are spelled, whatever a database or a spreadsheet has made of it."""
+    return fold(name).replace(" ", "_")
 
 
 def mark_of(lineage: Lineage, Y: np.ndarray) -> str:
@@ -45,9 +50,13 @@ def lineage_in_relation(relation: str, Y: np.ndarray) -> Lineage | None:
     return Lineage.without_parents(np.arange(len(Y)) >= (count if is_intact else 0))
 
 
+def is_marked(table: Table) -> bool:
+    return SYNTHETIC_COLUMN in map(snake_case, table.names) or MARK.search(table.relation) is not None
+
+
 def lineage_in_table(table: Table, Y: np.ndarray) -> Lineage | None:
     """Columns stay with their rows through any sorting, so they count before the relation."""
-    names = table.names
+    names = list(map(snake_case, table.names))
     if SYNTHETIC_COLUMN not in names:
         return lineage_in_relation(table.relation, Y)
     added = said_to_be_added(_texts(table, SYNTHETIC_COLUMN))
@@ -70,7 +79,7 @@ def provenance_cells(lineage: Lineage) -> dict[str, np.ndarray]:
 
 
 def _texts(table: Table, name: str) -> np.ndarray:
-    position = table.names.index(name)
+    position = list(map(snake_case, table.names)).index(name)
     return table.columns[position].texts(column(table.matrix, position))
 
 
