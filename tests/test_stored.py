@@ -138,7 +138,8 @@ def cells_to_run(folder):
 def test_a_study_with_every_kind_of_key_opens_whole_and_runs_only_what_was_mended(every_key):
     recorded, summary = pd.read_csv(every_key / "summary.csv"), open_study(every_key).summary()
     pd.testing.assert_frame_equal(summary[recorded.columns], recorded, check_dtype=False)
-    assert {sampler for sampler, _ in cells_to_run(every_key)} == {"ensemble(n_estimators=2, samplers=mlros)"}
+    tuned = {"ensemble(n_estimators=2, samplers=mlros)", "thresholds", "thresholds(objective=micro_f1)"}
+    assert {sampler for sampler, _ in cells_to_run(every_key)} == tuned
 
 
 def test_a_default_that_has_changed_since_serves_no_cell_of_version_1(every_key, monkeypatch):
@@ -207,5 +208,6 @@ def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(
     spec, store = read_specification(V2 / "study.toml"), Store(tmp_path)
     planned = planning.plan(spec, spec.load_datasets(None), stored_names(store))
     kept = {cell.place[:3] for _, cells in planned for cell in cells if store.cell(cell.key)}
-    unchanged = product(["plots"], ["none", "mlsol", "TunedThresholds"], ["FastMLkNN", "Logistic", "BR"])
-    assert kept == set(unchanged)  # The tickets have text, and the default model's key covers its sampler.
+    # The tickets have text, and the threshold rule and the default model's parts have changed.
+    unchanged = product(["plots"], ["none", "mlsol"], ["FastMLkNN", "BR"])
+    assert kept == set(unchanged)

@@ -30,7 +30,6 @@ def means(
         return by_set(metric).loc[list(sets), list(methods)]
 
     table = pd.DataFrame({title: rows(metric).mean(skipna=False) for metric, title in TITLES.items()})
-    table["seconds"] = rows("seconds").mean(skipna=False).map("{:.1f}".format)
     if "auto" in methods:
         wins = rows("macro_f1").lt(rows("macro_f1")["auto"], axis=0).sum()
         table["sets where auto's macro-F1 is higher"] = wins.drop("auto").map(f"{{}} of {len(sets)}".format)
@@ -39,10 +38,6 @@ def means(
 
 def each_set() -> pd.DataFrame:
     return by_set("macro_f1")[["auto", *RIVALS]].reset_index(names="macro-F1")
-
-
-def films() -> pd.DataFrame:
-    return results("films").groupby("method")[list(TITLES)].mean().rename(columns=TITLES).reset_index()
 
 
 def rules() -> pd.DataFrame:
@@ -80,7 +75,6 @@ TABLES = {
     "all": means,
     "other": lambda: means(sets=OTHER_SETS),
     "each": each_set,
-    "films": films,
     "rules": rules,
     "precision": precision,
     "growth": growth,

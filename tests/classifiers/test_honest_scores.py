@@ -76,3 +76,12 @@ def test_the_default_model_holds_no_training_row(tmp_path):
     lm.save_model(lm.RareLabelClassifier().fit(lm.make_imbalanced(211, random_state=0)), tmp_path / "model")
     arrays = np.load(io.BytesIO(zipfile.ZipFile(tmp_path / "model").read("arrays.npz")))
     assert not [name for name in arrays.files if {211, 212} & set(arrays[name].shape)]
+
+
+def test_groups_reach_the_folds_inside_ldaml():
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(80), 4)
+    X = rng.normal(size=(80, 20))[groups] + rng.normal(scale=0.01, size=(320, 20))
+    Y = (rng.random((80, 3)) < 0.4)[groups]
+    model = lm.LDAML(lm.RareLabelClassifier(parts=["kernel"], resampling=None), random_state=0)
+    assert model.fit(X, Y).topic_model_.choices_["final"] > 0.95
+    assert len(model.fit(X, Y, groups=groups).topic_model_.unpredictable_labels_) == 2
