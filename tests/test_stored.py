@@ -208,6 +208,6 @@ def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(
     spec, store = read_specification(V2 / "study.toml"), Store(tmp_path)
     planned = planning.plan(spec, spec.load_datasets(None), stored_names(store))
     kept = {cell.place[:3] for _, cells in planned for cell in cells if store.cell(cell.key)}
-    # The tickets have text, and the threshold rule and the default model's parts have changed.
-    unchanged = product(["plots"], ["none", "mlsol"], ["FastMLkNN", "BR"])
+    # The tickets have text, and the threshold rule, FastSMO and the default model's parts have changed.
+    unchanged = product(["plots"], ["none", "mlsol"], ["FastMLkNN"])
     assert kept == set(unchanged)
