@@ -14,7 +14,7 @@ from lcos_meka.data.measures import describe
 from lcos_meka.samplers.whole import whole_columns
 from lcos_meka.study.evaluation import Job
 from lcos_meka.study.fingerprints import fingerprint
-from lcos_meka.study.keys import cell_key, draws_folds, method_inputs, with_whole_settled
+from lcos_meka.study.keys import cell_key, draws_folds, method_inputs, with_java_revisions, with_whole_settled
 from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
 
@@ -56,7 +56,7 @@ def plan(
             cells, learners = [], {}
             for name, learner in spec.learners.items():
                 methods = with_whole_settled(method_inputs(treatment, learner, spec.tuning), keeps_whole)
-                inputs = shared | methods | (of_folds if draws_folds(methods) else {})
+                inputs = shared | with_java_revisions(methods) | (of_folds if draws_folds(methods) else {})
                 key = cell_key(inputs)
                 key = (stored_as or {}).get(key, key)
                 cells.append(Cell((dataset, sampler, name, repeat, fold), inputs, key))
