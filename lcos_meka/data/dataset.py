@@ -28,8 +28,6 @@ from lcos_meka.data.matrices import (
 )
 from lcos_meka.data.table import LEARNED_FROM, Column, Content, Role, Table, label_column, unused_name
 
-_SAMPLED_ROWS = 500
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -205,7 +203,8 @@ class Dataset:
 
     def without_giveaways(self, stated: Collection[str]) -> "Dataset":
         """Any column that only spells out the labels is carried unused, unless its kind was `stated`."""
-        return self._with_carried(_giveaways(self).difference(stated), "labels")
+        found = giveaways.found_in(self, _judged_rows(self.lineage, len(self)))
+        return self._with_carried(found.difference(stated), "labels")
 
     def _with_carried(self, names: Collection[str], content: Content) -> "Dataset":
         if not names:
@@ -487,29 +486,6 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
         cells = dense(take_columns(table.matrix, [position])).ravel()
         return replace(given, role="carried", content=content_of(given, cells[judged]))
     return given
-
-
-def _giveaways(data: Dataset) -> set[str]:
-    """Judged by an even sample of the original rows whose labels are known."""
-    if not data.label_names:
-        return set()
-    rows = np.flatnonzero(_judged_rows(data.lineage, len(data)) & ~np.isnan(data.Y).any(axis=1))
-    sample = data.take(rows[:: len(rows) // _SAMPLED_ROWS + 1])
-    has = sample.Y == 1
-    found = set()
-    if not sparse.issparse(data.X):
-        are_codes = giveaways.code_the_label_sets(sample.X, has)
-        found = {data.features[j].name for j in np.flatnonzero(are_codes) if not data.features[j].made_of}
-    candidates = [*data.sources, *(feature for feature in data.features if len(feature.values) > 2)]
-    for column in candidates:
-        is_free_text = column.content == "text"
-        if is_free_text and len(data.sources) + len(data.features) == 1:
-            break  # Its words are all there is to learn from.
-        is_code = giveaways.code_the_label_sets(sample.cells(column)[:, None], has)[0]
-        texts = sample.texts(column).tolist()
-        if is_code or giveaways.names_the_labels(texts, has, data.label_names, is_free_text):
-            found.add(column.name)
-    return found
 
 
 def _with_given_labels(data: Dataset, X: Any, Y: Any) -> Dataset:
