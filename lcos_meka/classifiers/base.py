@@ -17,7 +17,7 @@ from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import group_numbers
+from lcos_meka.data.folds import check_scorable, fold_notes, group_numbers
 from lcos_meka.data.inputs import as_dataset, as_rows, true_labels
 from lcos_meka.data.matrices import Matrix, beside, column_ranges
 from lcos_meka.data.table import Column
@@ -79,7 +79,7 @@ class Classifier(ClassifierMixin, Configurable):
         if sample_weight is not None:
             data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))
         if groups is not None:
-            data = replace(data, groups=group_numbers(groups, len(data)))
+            data = data.with_groups(group_numbers(groups, len(data)))
         self.matches_by_name_ = isinstance(X, Dataset | pd.DataFrame | pd.Series) or holds_texts(X)
         return data
 
@@ -165,6 +165,9 @@ class MultiLabelClassifier(Classifier):
         self.label_names_ = data.label_names
         self.label_rules_ = LabelRules.declared(data)
         self.learn(self._encoded(data if data.weights.all() else data.take(data.weights > 0)))
+        if hasattr(self, "predicted_shares_"):  # It has drawn folds.
+            for note in fold_notes(data):
+                warnings.warn(note, LcosMekaWarning, stacklevel=2)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -189,6 +192,7 @@ class MultiLabelClassifier(Classifier):
 
         This is scikit-learn's default. For rare labels give a search `scoring="f1_macro"` instead.
         """
+        check_scorable(X)
         predicted = self.predict(X)
         truth = true_labels(X, y, self.label_names_, len(predicted))
         return float(np.average(((truth == predicted) | np.isnan(truth)).all(axis=1), weights=sample_weight))

@@ -18,7 +18,9 @@ _FALSE_ALARM_COST = 0.15
 # A common label that is hard to learn also has its best F1 on every row, which tells its user nothing.
 MOST_FALSE_ALARMS_A_NEGATIVE = 0.8
 PLAIN_THRESHOLD = 0.5
-_Z_BETTER_THAN_CHANCE = 2.33  # 99%, since many labels are tested at once.
+# 99%, since many labels are tested at once. In cross-validation each of two rows helps to score the other,
+# so what they share by chance counts twice, which doubles the test's variance.
+_Z_BETTER_THAN_CHANCE = 2.33 * np.sqrt(2)
 MOST_GUESSES_A_POSITIVE = 3
 
 

@@ -10,6 +10,7 @@ from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import one_of
 from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import check_scorable
 from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.matrices import dense
@@ -178,6 +179,7 @@ def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> dict[st
 
 
 def _score_estimator(metric: str, estimator: Any, X: Any, y: Any = None) -> float:
+    check_scorable(X)
     if hasattr(estimator, "predict_with_confidences"):
         labels, confidences = estimator.predict_with_confidences(X)
     else:
@@ -201,6 +203,7 @@ def _confidences_of(estimator: Any, X: Any) -> Any:
 
 
 def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    check_scorable(truth)
     Y = _as_matrix("truth", truth.Y if isinstance(truth, Dataset) else truth)
     labels = _as_matrix("labels", _in_the_order_of(truth, labels))
     confidences = (

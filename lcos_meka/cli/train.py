@@ -55,7 +55,6 @@ def run(
     from lcos_meka import save_model, show_progress
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
-    from lcos_meka.data.folds import fold_notes
     from lcos_meka.features.pretrained import SUGGESTED
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
     from lcos_meka.models.training_rows import holds_training_rows
@@ -82,9 +81,6 @@ def run(
     with show_progress():
         model.fit(data)
     save_model(model, output, trained_on=data)
-    if hasattr(model, "predicted_shares_"):
-        for text in fold_notes(data):
-            note(text)
     if holds_training_rows(model):
         note(
             f"{output} holds training rows, since its learner keeps them. Give it only to those who may see "

@@ -81,6 +81,12 @@ def refuse_resampled(what: str, instead: str) -> DataError:
     )
 
 
+def check_scorable(rows: Any) -> None:
+    """Refuse to take a resampled Dataset's labels for the truth."""
+    if isinstance(rows, Dataset) and rows.lineage is not None:
+        raise refuse_resampled("The Dataset", "ResampledClassifier(estimator, sampler)")
+
+
 def _copies(data: Dataset) -> np.ndarray | None:
     """`copy_numbers` of the original rows, if any is a copy."""
     if data.independent_rows:

@@ -13,6 +13,7 @@ from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.folds import check_scorable
 from lcos_meka.data.inputs import true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
@@ -146,6 +147,7 @@ class MekaClassifier(MultiLabelClassifier):
             The report as text, and its figures as a dict.
         """
         whole(1).check("verbosity", verbosity)
+        check_scorable(X)
         rows = self._new_rows(X)
         Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
         thresholds, evaluations = self._score_thresholds(scores), java_class("lcosmeka.meka.Evaluations")

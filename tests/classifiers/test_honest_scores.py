@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -26,7 +27,7 @@ def test_noise_does_not_pass_as_predictable_nor_go_to_every_row(features):
     X, Y = noise(400, [0.2] * 25)
     X = {"constant": np.ones((400, 3)), "yes/no": 1.0 * (X[:, :1] > 0), "numbers": X}[features]
     model = lm.RareLabelClassifier(resampling=None).fit(X, Y)
-    assert len(model.unpredictable_labels_) >= 23
+    assert len(model.unpredictable_labels_) >= 24
     assert roc_auc_score(Y, model.oof_probabilities_) < 0.54
     assert model.predict(X).mean(axis=0).max() < 0.85
 
@@ -45,9 +46,18 @@ def test_labels_of_three_rows_go_to_as_few_new_rows_as_was_printed():
 def test_rows_entered_twice_do_not_make_noise_precise():
     X, Y = noise(300, [0.2] * 3)
     rows = np.r_[np.arange(300), np.arange(90)]
-    with pytest.warns(lm.LcosMekaWarning, match="cannot be shown to meet"):
+    with pytest.warns(lm.LcosMekaWarning) as said:
         model = lm.RareLabelClassifier(min_precision=0.8, resampling=None).fit(X[rows], Y[rows])
     assert len(model.unmet_labels_) == 3
+    assert "90 row(s) repeat the features of another row" in str(said[-1].message)
+
+
+def test_nothing_scores_a_model_on_resampled_rows():
+    more = lm.MLSOL(random_state=0).resample(lm.make_imbalanced(100, random_state=0))
+    model = lm.MLkNN().fit(more)
+    for score in (model.score, partial(lm.make_scorer(), model), partial(lm.score_labels, labels=more.Y)):
+        with pytest.raises(lm.DataError, match=r"was resampled.*ResampledClassifier"):
+            score(more)
 
 
 def test_added_rows_are_learned_from_and_never_scored():

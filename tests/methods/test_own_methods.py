@@ -167,7 +167,7 @@ def test_editing_a_class_that_has_no_file_runs_its_cells_again_and_nothing_else_
     assert [added(3), added(4), added(3)] == [("3.0", 2), ("4.0", 4), ("3.0", 4)]
 
 
-def test_a_study_hands_free_text_to_a_learner_that_reads_it():
+def test_a_study_hands_free_text_to_every_learner():
     rng = np.random.default_rng(0)
     Y = (rng.random((120, 2)) < 0.3).astype(int)
     words = np.array([["dull", "funny"], ["calm", "scary"]])
@@ -175,4 +175,4 @@ def test_a_study_hands_free_text_to_a_learner_that_reads_it():
     data = lm.Dataset.from_arrays(pd.DataFrame({"plot": plots, "length": rng.random(120)}), Y)
     learners = ["auto(parts=[logistic], resampling=none)", "FastMLkNN"]
     areas = lm.compare(data, "none,mlros", learners, **QUICK).summary().groupby("learner")["macro_auc"]
-    assert areas.min()[learners[0]] > 0.95 and areas.max()["FastMLkNN"] < 0.7
+    assert areas.min().min() > 0.95

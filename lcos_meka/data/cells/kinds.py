@@ -169,7 +169,7 @@ class _Reader:
         if self._stated != "numeric":
             if is_id_name(self._name) and not np.any((numbers < 0) | (numbers % 1 > 0)):
                 return self._as_carried()
-            if _counts_rows(numbers[self._originals]):
+            if counts_rows(numbers[self._originals]):
                 return Column(self._name, role="carried"), numbers
         return Column(self._name), numbers
 
@@ -316,7 +316,7 @@ class _Reader:
         return self._known & ~self.numerals.is_number
 
 
-def _counts_rows(numbers: np.ndarray) -> bool:
+def counts_rows(numbers: np.ndarray) -> bool:
     """Whether they are row numbers, perhaps shuffled or with the gaps that a split or a sampler leaves."""
     if len(numbers) < _FEWEST_COUNTED or len(set(numbers[:_FEWEST_COUNTED].tolist())) < _FEWEST_COUNTED:
         return False
