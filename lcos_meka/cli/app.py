@@ -70,7 +70,7 @@ def _program(
 
 def main() -> None:
     gc.set_threshold(100_000)  # Importing scikit-learn makes many objects and no garbage.
-    atexit.register(gc.freeze)  # The search for garbage at exit takes longer than most commands.
+    atexit.register(_skip_the_last_collection)
     warnings.simplefilter("once", LcosMekaWarning)
     warnings.showwarning = lambda message, *_, **__: note(str(message))
     try:
@@ -89,3 +89,9 @@ def main() -> None:
             print("Interrupted.", file=sys.stderr, flush=True)
             os._exit(130)
         raise
+
+
+def _skip_the_last_collection() -> None:
+    """The search for garbage at exit takes longer than most commands. Without it, torch reports leaks."""
+    if "torch" not in sys.modules:
+        gc.freeze()
