@@ -16,9 +16,15 @@ from lcos_meka.data.folds import Split
 
 _RELATED_LABELS = 10
 # Standard deviations of the second stage's priors.
-_SLOPE_PRIOR, _PART_PRIOR, _RELATED_PRIOR = 3.0, 0.15, 0.12
-_ANCHOR_POSITIVES, _LEAST_SLOPE = 1.0, 0.1
-_MOST_CELLS, _MOST_ROWS = 100_000, 3000
+_SLOPE_PRIOR = 3.0
+_PART_PRIOR = 0.15
+_RELATED_PRIOR = 0.12
+_ANCHOR_POSITIVES = 1.0
+_LEAST_SLOPE = 0.1
+_LEAST_PART_WEIGHT = 0.01
+_LEAST_INTEREST = 0.02
+_MOST_CELLS = 100_000
+_MOST_ROWS = 3000
 _CERTAIN = 16.0
 
 
@@ -32,30 +38,39 @@ class SharedBlend(Stored):
     _state = named_alike("slopes", "offsets", "part_weights", "intercepts")
 
     def __init__(self, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray, rough: Sequence[bool]) -> None:
-        shares = label_shares(Y, weights)
-        priors, learnable = logit(shares), has_both_values(Y)
+        priors = logit(label_shares(Y, weights))
+        learnable = has_both_values(Y)
         self.slopes = np.ones((len(logits), 1, Y.shape[1])) * learnable
         self.offsets = -priors * self.slopes
         for part, j in product(np.flatnonzero(rough), np.flatnonzero(learnable)):
             known = ~np.isnan(Y[:, j])
             slope, intercept = _sigmoid(logits[part, known, j], Y[known, j], weights[known], priors[j])
-            self.slopes[part, 0, j], self.offsets[part, 0, j] = slope, intercept - priors[j]
-        self.part_weights, self.intercepts = np.full(len(logits), 1 / len(logits)), priors
+            self.slopes[part, 0, j] = slope
+            self.offsets[part, 0, j] = intercept - priors[j]
+        self.part_weights = np.full(len(logits), 1 / len(logits))
+        self.intercepts = priors
+        if learnable.any():
+            self._weigh_parts(logits, Y, weights)
+
+    def _weigh_parts(self, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> None:
+        """By one regression over all known cells. Parts that would weigh less than nothing are dropped."""
+        shares = label_shares(Y, weights)
+        priors = logit(shares)
+        learnable = has_both_values(Y)
         rows, labels = np.nonzero(~np.isnan(Y) & learnable)
-        if not len(rows):
-            return
         evidence = self.evidence(logits)[:, rows, labels].T
         anchor = priors[labels] + evidence.mean(axis=1)
         cell_weights = weights[rows] * np.sqrt(shares.mean() / shares[labels])
-        kept = np.ones(len(logits), dtype=bool)
+        kept = list(range(len(logits)))
         while True:
             columns = np.column_stack([evidence[:, kept], priors[labels] * _SLOPE_PRIOR])
             found, constant = _anchored_fit(columns, Y[rows, labels], cell_weights, anchor, _MOST_CELLS)
-            if found[:-1].min() >= 0 or kept.sum() == 1:
+            part_weights = found[:-1]
+            if part_weights.min() >= 0 or len(kept) == 1:
                 break
-            kept[np.flatnonzero(kept)[found[:-1].argmin()]] = False
+            del kept[part_weights.argmin()]
         self.part_weights[:] = 0
-        self.part_weights[kept] = np.maximum(found[:-1], 0.01)
+        self.part_weights[kept] = np.maximum(part_weights, _LEAST_PART_WEIGHT)
         self.intercepts = np.where(learnable, priors * _SLOPE_PRIOR * found[-1] + constant, priors)
 
     def evidence(self, logits: np.ndarray) -> np.ndarray:
@@ -166,15 +181,25 @@ def _anchored_fit(
     The anchor's own probabilities are mixed into the truth with the weight of a few positive rows.
     Beyond `most` rows, the negatives that the anchor finds easy are thinned, and the rest weigh more.
     """
-    pull, expected = _ANCHOR_POSITIVES / min(truth.sum(), len(truth) - truth.sum()), expit(anchor)
-    positive, negative = weights * (truth + pull * expected), weights * (1 - truth + pull * (1 - expected))
-    chance = np.abs(truth - expected) + expected * (1 - expected) + 0.02
-    chance = np.minimum(chance * most / chance.sum(), 1) if len(truth) > most else np.ones(len(truth))
+    pull = _ANCHOR_POSITIVES / min(truth.sum(), len(truth) - truth.sum())
+    expected = expit(anchor)
+    chance = _chance_to_stay(truth, expected, most)
     kept = np.random.default_rng(0).random(len(truth)) < chance
-    columns, centre = columns[kept], columns.mean(axis=0)
+    positive = weights * (truth + pull * expected) / chance
+    negative = weights * (1 - truth + pull * (1 - expected)) / chance
+    centre = columns.mean(axis=0)
+    centred = columns[kept] - centre
+    # Each row stands twice, as a positive and as a negative.
     model = LogisticRegression(solver="newton-cholesky").fit(
-        np.vstack([columns - centre] * 2),
-        np.repeat([1, 0], len(columns)),
-        np.concatenate([(part / chance)[kept] for part in (positive, negative)]),
+        np.vstack([centred, centred]),
+        np.repeat([1, 0], len(centred)),
+        np.concatenate([positive[kept], negative[kept]]),
     )
     return model.coef_[0], model.intercept_[0] - centre @ model.coef_[0]
+
+
+def _chance_to_stay(truth: np.ndarray, expected: np.ndarray, most: int) -> np.ndarray:
+    if len(truth) <= most:
+        return np.ones(len(truth))
+    interest = np.abs(truth - expected) + expected * (1 - expected) + _LEAST_INTEREST
+    return np.minimum(interest * most / interest.sum(), 1)
