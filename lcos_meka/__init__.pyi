@@ -63,6 +63,10 @@ from .samplers.powerset import LPRUS as LPRUS
 from .samplers.problem import NothingToDo as NothingToDo
 from .samplers.problem import Plan as Plan
 from .samplers.problem import Problem as Problem
+from .samplers.recent.lsdmlo import LSDMLO as LSDMLO
+from .samplers.recent.mlbote import MLBOTE as MLBOTE
+from .samplers.recent.mlonc import MLONC as MLONC
+from .samplers.recent.mlrknnos import MLRkNNOS as MLRkNNOS
 from .samplers.registry import make_sampler as make_sampler
 from .samplers.remedial import REMEDIAL as REMEDIAL
 from .study.results import StudyResults as StudyResults

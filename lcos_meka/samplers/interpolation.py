@@ -19,16 +19,21 @@ def interpolate(
     rng: np.random.Generator,
     shares: np.ndarray | None = None,
     whole: WholeColumns | None = None,
+    fixed: Sequence[int] = (),
 ) -> Matrix:
     """New rows between pairs of rows. Where either value is missing, the seed's is kept.
 
     With `shares`, a row's numbers all move by its share, which is also the chance that a nominal
     value is the reference's. Without, each number moves by a fresh share and nominals toss a coin.
     With `whole`, whole numbers are rounded, and a flag or a one-hot group moves as a nominal value does.
+    The `fixed` columns keep the seed's values.
     """
     is_nominal = np.isin(np.arange(X.shape[1]), nominal)
     if whole is not None:
         is_nominal |= whole.is_flag
+    is_fixed = np.isin(np.arange(X.shape[1]), fixed)
+    if whole is not None:
+        is_fixed = np.isin(whole.group, whole.group[is_fixed])
     parts = [X[:0]]
     for part in chunks(len(seeds), _CHUNK_VALUES / values_per_row(X)):
         start, end = X[seeds[part]], X[references[part]]
@@ -52,7 +57,7 @@ def interpolate(
             flags = whole.is_flag[columns]
             draws[flags] = draws[flags][_first_of_each_group(rows[flags], whole.group[columns[flags]])]
         new = np.where(is_nominal[columns], np.where(draws < chance, target, old), moved)
-        parts.append(replace_known(start, rows, columns, old, new))
+        parts.append(replace_known(start, rows, columns, old, np.where(is_fixed[columns], old, new)))
     return stack_rows(parts)
 
 

@@ -1,5 +1,6 @@
 """What a sampler is given, and what it answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -150,7 +151,9 @@ class Problem:
         found = nearest(self.space, k, rows, np.unique(among), "Finding neighbours").rows
         return found[:, (found >= 0).all(axis=0)]
 
-    def between(self, seeds: Any, references: Any, shares: np.ndarray | None = None) -> Matrix:
+    def between(
+        self, seeds: Any, references: Any, shares: np.ndarray | None = None, fixed: Sequence[int] = ()
+    ) -> Matrix:
         """Features for new rows, each between a seed row and a reference row.
 
         Parameters
@@ -160,6 +163,8 @@ class Problem:
         shares : array of floats from 0 to 1, optional
             How far each new row moves toward its reference, and the chance that a nominal value is the
             reference's. By default each number moves by its own random share, and nominals toss a coin.
+        fixed : list of int, optional
+            The columns that keep the seed's values.
 
         Returns
         -------
@@ -168,7 +173,7 @@ class Problem:
         """
         seeds, references = self.numbers(seeds), self.numbers(references)
         shares = None if shares is None else np.broadcast_to(shares, len(seeds))
-        return interpolate(self.X, self.nominal, seeds, references, self.rng, shares, self.whole)
+        return interpolate(self.X, self.nominal, seeds, references, self.rng, shares, self.whole, fixed)
 
     def copies(self, rows: Any) -> "Plan":
         """A plan that adds a copy of each of these rows."""

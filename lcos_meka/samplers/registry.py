@@ -19,11 +19,18 @@ from lcos_meka.samplers.mlsol import MLSOL
 from lcos_meka.samplers.mltl import MLTL
 from lcos_meka.samplers.mlul import MLUL
 from lcos_meka.samplers.powerset import LPROS, LPRUS
+from lcos_meka.samplers.recent.lsdmlo import LSDMLO
+from lcos_meka.samplers.recent.mlbote import MLBOTE
+from lcos_meka.samplers.recent.mlonc import MLONC
+from lcos_meka.samplers.recent.mlrknnos import MLRkNNOS
 from lcos_meka.samplers.remedial import REMEDIAL
 
 SAMPLERS: dict[str, Callable[[], Any]] = {
     sampler.__name__.lower(): sampler
-    for sampler in (LCOS, MLSOL, MLSMOTE, MLROS, MLRUS, MLTL, MLeNN, MLUL, LPROS, LPRUS, REMEDIAL)
+    for sampler in (
+        *(LCOS, MLSOL, MLSMOTE, MLROS, MLRUS, MLTL, MLeNN, MLUL, LPROS, LPRUS, REMEDIAL),
+        *(MLONC, LSDMLO, MLBOTE, MLRkNNOS),
+    )
 }
 SAMPLERS["lcos-extended"] = LCOS.extended
 

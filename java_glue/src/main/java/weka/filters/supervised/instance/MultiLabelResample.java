@@ -24,7 +24,8 @@ public class MultiLabelResample extends ResamplingFilter {
       displayName = "sampler",
       description =
           "lcos (default), lcos-extended, mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul,"
-              + " lpros, lprus or remedial, with any parameters, as in lcos(k_neighbors=3)."
+              + " lpros, lprus, remedial, mlonc, lsdmlo, mlbote or mlrknnos, with any parameters,"
+              + " as in lcos(k_neighbors=3)."
               + Options.RUNS_CODE,
       commandLineParamName = "sampler",
       commandLineParamSynopsis = "-sampler <name>",

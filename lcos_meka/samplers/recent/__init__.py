@@ -1,0 +1,1 @@
+"""Published samplers that the LCOS paper does not compare with."""

@@ -1,0 +1,97 @@
+"""MLBOTE's noise, its two borders of a label, and the weights of their rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lcos_meka.neighbors.search import Neighbors, nearest
+from lcos_meka.neighbors.space import Space
+
+_NOISE_NEIGHBORS = 5
+_MOST_ROWS_WITHOUT_NOISE = 6
+_NOISE_REACH = 1.5
+
+
+def without_noise(space: Space, has: np.ndarray) -> np.ndarray:
+    """A row loses a label if no near row has it, and it lies far from all of the label's trusted rows."""
+    cleaned = has.copy()
+    labels = np.flatnonzero(has.sum(axis=0) > _MOST_ROWS_WITHOUT_NOISE)
+    if not len(labels):
+        return cleaned
+    around = nearest(space, _NOISE_NEIGHBORS).rows
+    for label in labels:
+        rows = np.flatnonzero(has[:, label])
+        within = nearest(space, _NOISE_NEIGHBORS, rows, rows)
+        is_trusted = has[around[rows], label].any(axis=1) | np.isin(rows, within.rows)
+        if not is_trusted.all():
+            suspects = rows[~is_trusted]
+            gaps = nearest(space, 1, suspects, rows[is_trusted]).distances[:, 0]
+            cleaned[suspects[gaps > _NOISE_REACH * within.distances[is_trusted, -1].max()], label] = False
+    return cleaned
+
+
+class Weights(NamedTuple):
+    own: np.ndarray
+    """For each row of the self border: how sparse its own side is, beside how near the other is."""
+    cross: np.ndarray
+    """For each row of the cross border: how much sparser its side is than the positives that face it."""
+
+
+class Border:
+    """One label's rows that face the other side. They stay fixed, while new rows count as neighbours.
+
+    `own` are positives, and `cross` the negatives that are nearest to some positive.
+    """
+
+    def __init__(self, space: Space, has: np.ndarray, k_between: int, k_within: int) -> None:
+        self._k_between = k_between
+        self._k_within = k_within
+        positives = np.flatnonzero(has)
+        self.cross = _found(nearest(space, k_between, positives, np.flatnonzero(~has)))
+        self.own = _found(nearest(space, k_between, self.cross, positives))
+        self._rows = np.concatenate([self.own, self.cross])
+        self._to_negatives = np.empty((len(self._rows), 0))
+        self._searched = 0
+
+    def weights(self, space: Space, has: np.ndarray) -> Weights:
+        """`space` and `has` may have grown since the last call."""
+        self._meet_new_negatives(space, has)
+        own_to_negatives, cross_to_negatives = np.split(self._to_negatives, [len(self.own)])
+        positives = np.flatnonzero(has)
+        among_positives = nearest(space, self._k_within, positives, positives).distances
+        facing = nearest(space, 1, self.cross, positives).rows[:, 0]
+        own = _ratio(
+            _sparseness(among_positives[np.searchsorted(positives, self.own)]),
+            _mean(own_to_negatives[:, : self._k_between]),
+        )
+        cross = _ratio(
+            _sparseness(cross_to_negatives[:, : self._k_within]),
+            _mean(among_positives[np.searchsorted(positives, facing)]),
+        )
+        return Weights(own, cross**2)
+
+    def _meet_new_negatives(self, space: Space, has: np.ndarray) -> None:
+        """Most rows are negatives, so each is searched only once."""
+        new = self._searched + np.flatnonzero(~has[self._searched :])
+        self._searched = len(has)
+        if len(new):
+            k = max(self._k_between, self._k_within)
+            both = np.hstack([self._to_negatives, nearest(space, k, self._rows, new).distances])
+            self._to_negatives = np.sort(both, axis=1)[:, :k]
+
+
+def _found(neighbors: Neighbors) -> np.ndarray:
+    return np.unique(neighbors.rows[neighbors.rows >= 0])
+
+
+def _mean(distances: np.ndarray) -> np.ndarray:
+    return np.nansum(distances, axis=1) / np.maximum(np.isfinite(distances).sum(axis=1), 1)
+
+
+def _sparseness(distances: np.ndarray) -> np.ndarray:
+    """The mean distance to the nearest rows, or 0 if the very nearest coincides."""
+    return _mean(distances) * (distances[:, 0] > 0)
+
+
+def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
