@@ -72,8 +72,14 @@ class Embedded(Maker):
 
 
 def embed(data: Dataset) -> np.ndarray:
-    """Each row's vector, which the data's `embeddings` then keep."""
+    """Each row's vector. The data's `embeddings` then keep those, and those of the labels' names."""
+    label_vectors(data)
     return data.embeddings.of(_joined([data.texts(column) for column in data.text_columns]))
+
+
+def label_vectors(data: Dataset) -> np.ndarray:
+    """Those of the labels' own names, read as words."""
+    return data.embeddings.of(np.array([name.replace("_", " ") for name in data.label_names], dtype=object))
 
 
 def _joined(columns: list[np.ndarray]) -> np.ndarray:

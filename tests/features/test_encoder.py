@@ -44,6 +44,7 @@ def test_the_encoder_knows_words_that_training_lacked_and_the_model_names_it(dat
     model = lm.load_model(tmp_path / "model")
     assert roc_auc_score(test[LABELS], model.predict_proba(test)) > 0.9
     assert roc_auc_score(test[LABELS], words_alone.predict_proba(test)) < 0.8
+    assert model.choices_["parts"]["label names"]["alone"] > 0.8
     manifest = json.dumps(json.loads(zipfile.ZipFile(tmp_path / "model").read("manifest.json")))
     assert pretrained.SUGGESTED in manifest and len(data.embeddings.revision) == 40
     assert data.embeddings.revision in manifest and "I saw a" not in manifest
@@ -55,7 +56,7 @@ def test_each_text_is_encoded_once_however_many_folds_there_are(data, monkeypatc
     monkeypatch.setattr(encoder, "encode", lambda texts, **how: asked.extend(texts) or encode(texts, **how))
     fresh = lm.load(sentences(SEEN), labels=LABELS, encoder="all-MiniLM-L6-v2")
     lm.compare(fresh, ["none", "mlsmote"], ["FastMLkNN"], folds=3, repeats=1)
-    assert sorted(asked) == sorted(sentences(SEEN)["said"])
+    assert sorted(asked) == sorted([*sentences(SEEN)["said"], *LABELS])
 
 
 def test_an_encoder_in_a_folder_must_stay_the_same_and_bring_no_code(data, tmp_path):

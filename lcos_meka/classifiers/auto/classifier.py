@@ -28,6 +28,7 @@ from lcos_meka.classifiers.resampled import SAMPLER
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.features.embedding import label_vectors
 
 _MOST_ROWS_FOR_FIVE_FOLDS = 1000
 _MOST_ROWS_TO_CHECK_GUESSES = 3000
@@ -177,7 +178,9 @@ class RareLabelClassifier(PointClassifier):
         """Train the parts on all examples, and their blend on those that the folds hold out."""
         trials = Trials(data, examples.weights, folds, rng)
         columns = self.encoder_.columns(data.features)
-        selection = select_parts(examples, columns, trials, self.parts, self.resampling, rng)
+        is_embedded = data.embeddings is not None and columns[-1].made_of == "embedding"
+        names = label_vectors(data) if is_embedded else None
+        selection = select_parts(examples, columns, names, trials, self.parts, self.resampling, rng)
         self.parts_ = selection.parts
 
         scored = scored_rows(folds)

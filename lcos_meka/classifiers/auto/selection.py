@@ -12,6 +12,7 @@ from lcos_meka.classifiers.auto.forest import Forest
 from lcos_meka.classifiers.auto.fourier import FourierKernel
 from lcos_meka.classifiers.auto.kernel import MOST_ROWS, Kernel
 from lcos_meka.classifiers.auto.logistic import Logistic
+from lcos_meka.classifiers.auto.names import LabelNames
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.auto.trials import Maker, Trials, resampled
 from lcos_meka.classifiers.auto.views import Without, columns_made_of
@@ -27,6 +28,7 @@ _QUICK_TO_RETRAIN = ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
 _TERMS = ("words", "characters", "values")
 _ON_EMBEDDING = " on the embedding"
+_LABEL_NAMES = "label names"
 
 
 class Selection(NamedTuple):
@@ -49,23 +51,27 @@ def inner_sampler(resampling: Any) -> Any:
 
 def is_rough(name: str) -> bool:
     """Whether the part's logits are far from calibrated."""
-    return name.startswith("kernel")
+    return name.startswith("kernel") or name == _LABEL_NAMES
 
 
 def select_parts(
     examples: Examples,
     columns: Sequence[Column],
+    label_vectors: np.ndarray | None,
     trials: Trials,
     asked: Sequence[str] | None,
     resampling: Any,
     rng: np.random.Generator,
 ) -> Selection:
-    """`columns` are those of the examples' points."""
+    """`columns` are those of the examples' points, and `label_vectors` an encoder's of the labels' names."""
     sampler = None if resampling == TRIAL else resampling
     final = _makers(columns, FourierKernel)
     # The kernel model sees as large a share of the rows in the folds as in the end.
     in_folds = _makers(columns, partial(Kernel, MOST_ROWS - MOST_ROWS // len(trials.folds)))
     names = [name for name in final if name.removesuffix(_ON_EMBEDDING) in (asked or _ALWAYS)]
+    if label_vectors is not None and asked is None:
+        names.append(_LABEL_NAMES)
+        final[_LABEL_NAMES] = in_folds[_LABEL_NAMES] = partial(LabelNames, label_vectors)
 
     parts: dict[str, Part] = {}
     held_out: dict[str, np.ndarray] = {}
