@@ -16,7 +16,12 @@ napoleon_use_ivar, napoleon_use_param, napoleon_use_rtype = True, False, False
 toc_object_entries_show_parents = "hide"
 
 ROOT = Path(__file__).parents[1]
-FROM_THE_ROOT = {"index": "README.md", "changelog": "CHANGELOG.md", "contributing": "CONTRIBUTING.md", "third-party": "THIRD_PARTY.md"}
+FROM_THE_ROOT = {
+    "index": "README.md",
+    "changelog": "CHANGELOG.md",
+    "contributing": "CONTRIBUTING.md",
+    "third-party": "THIRD_PARTY.md",
+}
 SECTIONS = {
     "Data": ("data", "formats.files", "datasets"),
     "Samplers": ("samplers",),
