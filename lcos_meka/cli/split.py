@@ -43,7 +43,12 @@ def run(
     if groups is not None:
         data = data.with_groups(taken_out(data, "groups", groups)[1])
     parts = stratified_split(data, test_size, random_state=seed)
-    notes = [*fold_notes(data), *save(parts[0], train), *save(parts[1], test), *unmarked_columns(data, train)]
+    notes = [
+        *fold_notes(data),
+        *save(parts[0], train),
+        *save(parts[1], test),
+        *unmarked_columns(parts[0], train),
+    ]
 
     counts = [(part.Y == 1).sum(axis=0).tolist() for part in parts]
     rows = list(zip(data.label_names, *counts, strict=True))

@@ -124,7 +124,7 @@ def count(
     """scikit-learn's counts, which it refuses to give where there is no term."""
     if not (any(map(cut, texts)) if terms is None else terms and len(texts)):
         return sparse.csr_matrix((len(texts), len(terms or ()))), terms or []
-    counter = CountVectorizer(analyzer=cut, vocabulary=terms, dtype=np.float64)
+    counter = CountVectorizer(analyzer=cut, vocabulary=terms, lowercase=False, dtype=np.float64)
     counts = counter.fit_transform(texts).sorted_indices()
     return counts, counter.get_feature_names_out().tolist() if terms is None else terms
 

@@ -62,5 +62,6 @@ def test_at_least_one_label_brings_its_parents(tmp_path):
 
 def test_no_note_asks_to_ignore_row_numbers_that_will_be_known_again():
     tickets(150).assign(Rank=np.arange(150)).to_csv("ranked.csv", index=False)
-    said = command("split", "ranked.csv", "--train", "a.csv", "--test", "b.csv", "--labels", "billing,fault")
-    assert "When you read a.csv" not in said.output and "When you read b.csv" in said.output
+    split = "split", "ranked.csv", "--train", "a.csv", "--test", "b.csv", "--labels", "billing,fault"
+    assert "When you read a.csv" not in command(*split).output
+    assert "When you read a.csv" in command(*split, "--test-size", 0.7).output

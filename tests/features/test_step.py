@@ -76,7 +76,7 @@ def test_dates_lists_and_large_categories_are_learned_and_saved(tmp_path):
             "town": [f"T{town}" for town in towns],
         }
     )
-    Y = np.column_stack([days.dayofweek >= 5, (casts < 3).any(axis=1), towns < 15])
+    Y = np.column_stack([days.day_of_week >= 5, (casts < 3).any(axis=1), towns < 15])
     lm.save_model(lm.LinearSVM().fit(frame[:700], Y[:700]), tmp_path / "model")
     labels = lm.load_model(tmp_path / "model").predict(frame[700:])
     assert np.all(f1_score(Y[700:], labels, average=None) > 0.85)
