@@ -17,8 +17,9 @@ from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import check_scorable, fold_notes, group_numbers
+from lcos_meka.data.folds import check_scorable, fold_notes
 from lcos_meka.data.inputs import as_dataset, as_rows, true_labels
+from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.matrices import Matrix, beside, column_ranges
 from lcos_meka.data.table import Column
 from lcos_meka.features.step import COMPACT, FeatureStep, Vocabulary

@@ -30,9 +30,10 @@ def folds_of(data: Dataset, n_folds: int, seed: int) -> list[Split]:
             "The data was resampled, and its rows or labels have changed since, so no row can be held out as "
             "an original one. Train on the original data, with the sampler inside the model."
         )
+    lineage = data.full_lineage
     splits = []
     for training, test in stratified_folds(data.Y[originals], n_folds, seed, fold_groups(data)):
-        offspring = data.full_lineage.offspring_of(originals[training])
+        offspring = lineage.offspring_of(originals[training])
         splits.append((np.union1d(originals[training], offspring), originals[test]))
     return splits
 

@@ -19,7 +19,7 @@ from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYN
 from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
 from lcos_meka.data.matrices import column
 from lcos_meka.data.outputs import with_vectors_gathered
-from lcos_meka.data.table import Column, Table, unused_name
+from lcos_meka.data.table import Table, unused_name
 from lcos_meka.formats import arff
 from lcos_meka.formats.csv.output import write_csv
 from lcos_meka.formats.csv.sheet import compact_labels
@@ -264,12 +264,13 @@ def _marked_for(path: Path, data: Dataset) -> Dataset:
 
 def unmarked_columns(data: Dataset, path: Path) -> list[str]:
     """A note on the carried columns that would be features when the file is read, as no format marks them."""
+    originals = data.original_rows
     names = [
         c.name
         for c in data.columns
         if c.role == "carried" and c.kind in ("numeric", "nominal")
         if c.content not in ("text", "labels") and snake_case(c.name) not in PROVENANCE_COLUMNS
-        if not is_id_name(c.name) and not (c.kind == "numeric" and counts_rows(_original_cells(data, c)))
+        if not is_id_name(c.name) and not (c.kind == "numeric" and counts_rows(data.cells(c)[originals]))
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 
@@ -289,7 +290,3 @@ def check_destination(path: Path, inputs: Sequence[Path], data: Dataset | None =
         from lcos_meka.formats.libsvm import check_libsvm
 
         check_libsvm(_marked_for(path, data), path)
-
-
-def _original_cells(data: Dataset, carried: Column) -> np.ndarray:
-    return data.carried[data.original_rows, data.carried_place(carried)]

@@ -27,6 +27,7 @@ _ALWAYS = ("logistic", "kernel", "forest")
 _QUICK_TO_RETRAIN = ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
 _TERMS = ("words", "characters", "values")
+_HIDDEN_FROM_BOOSTING = ("characters", "embedding")
 _ON_EMBEDDING = " on the embedding"
 _LABEL_NAMES = "label names"
 
@@ -80,7 +81,7 @@ def select_parts(
         held_out["forest"] = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
     held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)
 
-    quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), ("characters", "embedding"), columns)
+    quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), _HIDDEN_FROM_BOOSTING, columns)
     if asked is None and trials.boosting_pays(quick, np.mean([*held_out.values()], axis=0)):
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
@@ -110,7 +111,7 @@ def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:
         "logistic": _hiding(Logistic, ("embedding",), columns),
         "kernel": _hiding(kernel, ("embedding",), columns),
         "forest": _hiding(Forest, ("embedding",), columns),
-        "boosting": _hiding(Boosting, ("characters", "embedding"), columns),
+        "boosting": _hiding(Boosting, _HIDDEN_FROM_BOOSTING, columns),
     }
     if any(column.made_of == "embedding" for column in columns):
         makers["logistic" + _ON_EMBEDDING] = _hiding(Logistic, _TERMS, columns)
