@@ -49,6 +49,7 @@ from .report.page import write_report as write_report
 from .runs import compare as compare
 from .runs import run_study as run_study
 from .samplers.base import Sampler as Sampler
+from .samplers.chain import SamplerChain as SamplerChain
 from .samplers.checks import check_sampler as check_sampler
 from .samplers.lcos.sampler import LCOS as LCOS
 from .samplers.mlenn import MLeNN as MLeNN
@@ -71,5 +72,6 @@ from .samplers.registry import make_sampler as make_sampler
 from .samplers.remedial import REMEDIAL as REMEDIAL
 from .study.results import StudyResults as StudyResults
 from .study.results import open_study as open_study
+from .teaching.sampler import TaughtSampler as TaughtSampler
 
 __version__: str

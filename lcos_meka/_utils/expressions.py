@@ -1,4 +1,4 @@
-"""The one parser of methods as users type them: NAME, or NAME(INNER, parameter=value, ...)."""
+"""The one parser of methods as users type them: NAME, NAME(INNER, parameter=value, ...), or a+b."""
 
 import ast
 import re
@@ -9,6 +9,8 @@ from typing import Any
 from lcos_meka._utils.errors import ParameterError
 
 _CALL = re.compile(r"([\w.:-]+)\s*\((.*)\)", re.DOTALL)
+CHAIN = "chain"
+_METHOD = re.compile(r"[\w.:-]+(\s*\(.*\))?", re.DOTALL)
 _CLASS = re.compile(r"\s*(?!\d)[\w.]+:(?:[A-Z][\w.]*\s*|(?!\d)[\w.]+\s*\(.*\)\s*)", re.DOTALL)
 _PIECE = re.compile(r"""(?<![\w'"])(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|.""", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
@@ -31,6 +33,9 @@ class Expression:
 
 def parse(text: str) -> Expression:
     arguments = split_list(text)  # Refuses brackets that do not match, wherever they are.
+    steps = split_list(text, "+")
+    if len(steps) > 1 and all(map(_METHOD.fullmatch, steps)):
+        return Expression(CHAIN, settings={"samplers": steps})
     call = _CALL.fullmatch(text.strip())
     if call is None or len(arguments) > 1:
         return Expression(text.strip())
@@ -44,14 +49,14 @@ def names_a_class(text: str) -> bool:
     return bool(_CLASS.fullmatch(text))
 
 
-def split_list(text: str) -> list[str]:
-    """Split at the commas that are outside brackets and quotes."""
+def split_list(text: str, separator: str = ",") -> list[str]:
+    """Split at the separators that are outside brackets and quotes."""
     items, depth = [""], 0
     for piece in _PIECE.findall(text):
         depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
         if not 0 <= depth <= _MOST_NESTING:
             break
-        if piece == "," and not depth:
+        if piece == separator and not depth:
             items.append("")
         else:
             items[-1] += piece

@@ -19,7 +19,7 @@ Category=Preprocessing
 Author=The lcos-meka project
 Maintainer=The lcos-meka project
 License=GPL 3.0
-Description=Adds the classifier FastSMO, and the filters LCOS and MultiLabelResample, which need a Python.
+Description=Adds FastSMO, and the filters TaughtSampler, LCOS and MultiLabelResample, which need a Python.
 Depends=weka (>=3.9.6)
 """
 

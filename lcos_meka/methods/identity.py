@@ -70,6 +70,8 @@ def _own_parameters(method: Any) -> dict[str, Any]:
         parameters["samplers"] = list(map(sampler_object, parameters["samplers"]))
     if parameters.get("sampler"):
         parameters["sampler"] = sampler_object(parameters["sampler"])
+    if "teacher" in parameters:
+        parameters["teacher"] = method._untrained_teacher()
     if parameters.get("resampling"):
         parameters["resampling"] = [
             parameters["resampling"] == TRIAL,

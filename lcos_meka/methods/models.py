@@ -6,13 +6,14 @@ from typing import Any
 from sklearn.base import clone
 
 from lcos_meka._utils.errors import ParameterError, unknown
-from lcos_meka._utils.expressions import parse
+from lcos_meka._utils.expressions import CHAIN, parse
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.ensemble import ResamplingEnsemble
 from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.thresholds import TunedThresholds
 from lcos_meka.methods.registry import learner_object, make_learner, wrapper_object
-from lcos_meka.samplers.registry import SAMPLERS, sampler_object
+from lcos_meka.samplers.names import SAMPLERS
+from lcos_meka.samplers.registry import sampler_object
 
 BASELINE, CONTROL, ENSEMBLE = "none", "thresholds", "ensemble"
 
@@ -28,7 +29,7 @@ def treatment_object(
     expression = parse(method)
     name, settings = expression.name.lower(), {**expression.settings, **settings}
     if name not in (BASELINE, CONTROL, ENSEMBLE):
-        if ":" not in name and name not in map(str.lower, SAMPLERS):
+        if ":" not in name and name not in map(str.lower, [*SAMPLERS, CHAIN]):
             raise ParameterError(
                 unknown("sampler", expression.name, [BASELINE, *SAMPLERS, CONTROL, ENSEMBLE])
             )

@@ -1,6 +1,6 @@
 """Text to sampler or learner, for Python, the command line, the studies and the Java side.
 
-A new learner is one line in `LEARNERS`, and a new sampler one in `samplers.registry`.
+A new learner is one line in `LEARNERS`, and a new sampler one in `samplers.names`.
 """
 
 from collections.abc import Callable, Mapping

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from lcos_meka._utils.estimators import parameters_of
-from lcos_meka._utils.expressions import Expression
+from lcos_meka._utils.expressions import CHAIN, Expression
 from lcos_meka._utils.state import kind_of
 from lcos_meka.classifiers.foreign import ForeignClassifier
 from lcos_meka.methods.registry import LEARNERS, MULTI_CLASS_LEARNERS, WRAPPERS, learner_object, needs_java
+from lcos_meka.samplers.chain import SamplerChain
 from lcos_meka.samplers.foreign import ForeignSampler
-from lcos_meka.samplers.registry import SAMPLERS
+from lcos_meka.samplers.names import SAMPLERS
 
 
 def method_text(method: Any, *, modules: bool = True) -> str:
@@ -48,6 +49,8 @@ def method_text(method: Any, *, modules: bool = True) -> str:
         text = _value_text(value, modules)
         if parameter not in defaults or text != _value_text(defaults[parameter], modules):
             parts.append(f"{parameter}={text}")
+    if name == CHAIN and len(parts) == 1 and len(method.samplers) > 1:
+        return "+".join(_step_text(step, modules) for step in method.samplers)
     return f"{name}({', '.join(parts)})" if parts else name
 
 
@@ -62,6 +65,7 @@ def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]
         own = {} if takes_any and hasattr(method, "get_params") else parameters_of(method)
         return _import_path(cls) if modules else cls.__name__, own | defaults
     made = {name: factory() for name, factory in (SAMPLERS | MULTI_CLASS_LEARNERS).items()}
+    made[CHAIN] = SamplerChain()
     candidates = [(name, other) for name, other in made.items() if type(other) is cls]
     candidates += [(name, learner_object(name)) for name in LEARNERS if type(LEARNERS[name]()) is cls]
     for name in (name for name, wrapper in WRAPPERS.items() if wrapper is cls):
@@ -73,6 +77,10 @@ def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]
         key=lambda named: sum(repr(v) != repr(given[n]) for n, v in parameters_of(named[1]).items()),
     )
     return name, parameters_of(nearest)
+
+
+def _step_text(step: Any, modules: bool) -> str:
+    return step if isinstance(step, str) else _value_text(step, modules)
 
 
 def _import_path(cls: type) -> str:

@@ -26,6 +26,7 @@ from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
 from lcos_meka.models.training_rows import rows_digest
+from lcos_meka.teaching import sampler  # noqa: F401  (a model may hold its kind)
 
 VERSION = 3
 """All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""

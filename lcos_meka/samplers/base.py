@@ -2,6 +2,7 @@
 
 import warnings
 from abc import ABC
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -29,8 +30,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
     the wrappers and as a Weka filter. Its output is the original rows that stay, in order, then the new
     ones. A row with an unknown label is kept as it is and takes no part.
 
-    As in scikit-learn, `__init__` only stores its parameters. Those named `random_state`,
-    `categorical_features`, `keep_whole` and `device` act as they do in the built-in samplers.
+    As in scikit-learn, `__init__` only stores its parameters. Those named `random_state`, `device`,
+    `categorical_features`, `keep_whole` and `unknown_labels` act as they do in the built-in samplers.
 
     Attributes
     ----------
@@ -129,10 +130,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
 
     def resample_quietly(self, data: Dataset) -> tuple[Dataset, str | None]:
         """`resample`, returning instead of warning of the reason why nothing was changed."""
-        if not isinstance(data, Dataset):
-            raise DataError("resample takes a Dataset. For arrays and frames, call fit_resample(X, Y).")
-        self.check_parameters()
-        data = as_dataset(data, None, getattr(self, "categorical_features", None))
+        data = self._checked_input(data)
         self.load_libraries(data)
         rng = np.random.default_rng(getattr(self, "random_state", None))
         device, keep_whole = getattr(self, "device", None), getattr(self, "keep_whole", None)
@@ -158,6 +156,12 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
 
             check_device(device)
 
+    def _checked_input(self, data: Dataset) -> Dataset:
+        if not isinstance(data, Dataset):
+            raise DataError("resample takes a Dataset. For arrays and frames, call fit_resample(X, Y).")
+        self.check_parameters()
+        return as_dataset(data, None, getattr(self, "categorical_features", None))
+
     def _checked(self, plan: object, problem: Problem) -> Plan:
         if not isinstance(plan, Plan):
             raise DataError(f"{type(self).__name__}.plan must return a Plan; got {type(plan).__name__}.")
@@ -172,7 +176,15 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         if names is not None and all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, dtype=object)
 
+    def _describe_output(self, parents: np.ndarray, is_new: np.ndarray, weights: np.ndarray) -> None:
+        self.parents_ = parents
+        self.sample_indices_ = parents[:, 0].copy()
+        self.is_synthetic_ = is_new
+        self.sample_weight_ = weights
+
     def _usable_rows(self, Y: np.ndarray) -> np.ndarray:
+        if getattr(self, "unknown_labels", None) == "mask":
+            return np.flatnonzero(~np.isnan(Y).all(axis=1))
         return np.flatnonzero(~np.isnan(Y).any(axis=1))
 
     def _reset(self, problem: Problem) -> None:
@@ -185,12 +197,10 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         Y[rows[plan.relabelled]] = _with_ancestors(plan.relabelled_Y, data)
         X = stack_rows([data.X[kept] if len(plan.removed) else data.X, plan.new_X])
         Y = np.vstack([Y[kept], _with_ancestors(plan.new_Y, data)])
-        self.parents_ = np.column_stack(
-            [np.concatenate([kept, rows[p]]) for p in (plan.seeds, plan.references)]
-        )
-        self.sample_indices_ = self.parents_[:, 0].copy()
-        self.is_synthetic_ = np.arange(len(Y)) >= len(kept)
-        result = data.with_rows(self.parents_[:, 0], X, Y)
+        parents = np.column_stack([np.concatenate([kept, rows[p]]) for p in (plan.seeds, plan.references)])
+        weights = np.concatenate([data.weights[kept], plan.new_weights])
+        self._describe_output(parents, np.arange(len(Y)) >= len(kept), weights)
+        result = replace(data.with_rows(self.sample_indices_, X, Y), weights=weights)
         if not len(plan.seeds) and np.array_equal(Y, data.Y, equal_nan=True):
             return result
         return result.with_lineage(data.full_lineage.resampled(self.is_synthetic_, self._certain_parents()))

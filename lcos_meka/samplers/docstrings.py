@@ -14,6 +14,8 @@ sample_indices_ : ndarray of shape (output rows,)
     The input row that each output row is, or was made from.
 parents_ : ndarray of shape (output rows, 2)
     Both parents' input row numbers, the seed first. An original or a copy names one row twice.
+sample_weight_ : ndarray of shape (output rows,)
+    Each output row's weight. A `Dataset` holds these itself; arrays and frames cannot.
 notes_ : list of str
     What was skipped or set aside, and why.
 n_features_in_ : int

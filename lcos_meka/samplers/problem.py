@@ -49,6 +49,8 @@ class Problem:
         0 and 1.
     has : ndarray of bool
         ``Y == 1``.
+    weights : ndarray of shape (rows,)
+        Each row's weight, usually 1.
     counts : ndarray of shape (labels,)
         Each label's positive rows in the whole input.
     nominal : list of int
@@ -87,6 +89,7 @@ class Problem:
         self.X = data.X if len(rows) == len(data) else data.X[rows]
         self.Y = data.Y[rows]
         self.has = self.Y == 1
+        self.weights = data.weights[rows]
         self.counts = measures.positives(data.Y)
         self.nominal = data.categorical_features
         self.notes: list[str] = []
@@ -205,7 +208,7 @@ class Plan:
     removed : array of row numbers, optional
         The rows to delete.
     seeds : array of row numbers, optional
-        For each new row, the row that gives it its text, its weight and its first entry in `parents_`.
+        For each new row, the row that gives it its text, its group and its first entry in `parents_`.
     references : array of row numbers, optional
         Each new row's second parent. By default its seed.
     new_X : ndarray or sparse matrix of shape (len(seeds), features), optional
@@ -216,6 +219,8 @@ class Plan:
         Rows that stay, with other labels.
     relabelled_Y : ndarray of shape (len(relabelled), labels), optional
         Those labels.
+    new_weights : ndarray of shape (len(seeds),), optional
+        The new rows' weights. By default those of the seeds.
 
     Examples
     --------
@@ -234,6 +239,7 @@ class Plan:
     new_Y: Any = None
     relabelled: Any = field(default_factory=_no_rows)
     relabelled_Y: Any = None
+    new_weights: Any = None
 
     def completed(self, problem: Problem) -> "Plan":
         """With every default filled in. Raises `DataError` where the plan does not fit the problem."""
@@ -245,7 +251,8 @@ class Plan:
             raise DataError("Its new_X holds infinity.")
         new_Y = _labels("new_Y", self.new_Y, problem.Y, seeds)
         relabelled_Y = _labels("relabelled_Y", self.relabelled_Y, problem.Y, relabelled)
-        return Plan(removed, seeds, references, new_X, new_Y, relabelled, relabelled_Y)
+        new_weights = _weights(self.new_weights, problem.weights[seeds])
+        return Plan(removed, seeds, references, new_X, new_Y, relabelled, relabelled_Y, new_weights)
 
 
 def _cells(name: str, given: Any, matrix: Matrix, rows: np.ndarray) -> Matrix:
@@ -264,6 +271,16 @@ def _labels(name: str, given: Any, Y: np.ndarray, rows: np.ndarray) -> np.ndarra
     if ((labels != 0) & (labels != 1) & ~np.isnan(labels)).any():
         raise DataError(f"Its {name} must hold only 0 and 1.")
     return labels
+
+
+def _weights(given: Any, of_seeds: np.ndarray) -> np.ndarray:
+    if given is None:
+        return of_seeds
+    weights = np.asarray(given, dtype=float)
+    _check_shape("new_weights", weights, of_seeds.shape)
+    if not np.all(np.isfinite(weights) & (weights >= 0)):
+        raise DataError("Its new_weights must be numbers of at least 0.")
+    return weights
 
 
 def _check_shape(name: str, array: Matrix, expected: tuple[int, ...]) -> None:

@@ -9,7 +9,7 @@ from support import ANY_FILTER, CASES, LCOS_FILTER, assert_same_rows, mixed
 
 from lcos_meka import LCOS, Dataset, MekaClassifier, load, make_sampler, start_jvm
 from lcos_meka.java.jvm import java_class
-from lcos_meka.samplers.registry import SAMPLERS
+from lcos_meka.samplers.names import SAMPLERS
 
 
 def weka_filter(classname, *options):

@@ -22,7 +22,7 @@ import lcos_meka as lm
 from examples.my_sampler import JitterRare
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.table import Column
-from lcos_meka.samplers.registry import SAMPLERS
+from lcos_meka.samplers.names import SAMPLERS
 
 QUICK = {"folds": 2, "repeats": 1}
 

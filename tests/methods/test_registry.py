@@ -8,7 +8,8 @@ from lcos_meka._utils.expressions import parse_value
 from lcos_meka.methods.identity import identity
 from lcos_meka.methods.models import named_model
 from lcos_meka.methods.registry import LEARNERS, WRAPPERS, learner_object
-from lcos_meka.samplers.registry import SAMPLERS, sampler_object
+from lcos_meka.samplers.names import SAMPLERS
+from lcos_meka.samplers.registry import sampler_object
 
 BR = lm.MulanClassifier("BR")
 SPELLED = {

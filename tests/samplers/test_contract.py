@@ -11,7 +11,7 @@ from support import assert_same_rows, mixed
 
 from lcos_meka import DataError, MLRkNNOS, ParameterError, TooLargeError, make_sampler
 from lcos_meka.samplers.checks import check_sampler
-from lcos_meka.samplers.registry import SAMPLERS
+from lcos_meka.samplers.names import SAMPLERS
 
 pytestmark = pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning", "error::RuntimeWarning")
 OVERSAMPLERS = [name for name in SAMPLERS if "n_new_rows" in make_sampler(name).get_params()]

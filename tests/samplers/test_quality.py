@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import average_precision_score, f1_score, recall_score, roc_auc_score
 
 from lcos_meka import MLkNN, make_imbalanced, make_sampler
-from lcos_meka.samplers.registry import SAMPLERS
+from lcos_meka.samplers.names import SAMPLERS
 
 DATA = make_imbalanced(2000, random_state=0)
 TRAINING, TEST = DATA.take(slice(800)), DATA.take(slice(800, None))

@@ -17,7 +17,8 @@ _MOST_WAVED_COLUMNS = 1000
 # The error falls with the root of the waves for each training row.
 _WAVES_A_ROW = 16
 _MOST_WAVES = 8192
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 200
+_SPARSE_BELOW = 0.05
 _NORMAL_OF_BYTE = ndtri((np.arange(256) + 0.5) / 256)
 _NORMAL_OF_BYTE /= _NORMAL_OF_BYTE.std()
 
@@ -47,25 +48,41 @@ class FourierKernel(Part):
         self.n_waves = min(_WAVES_A_ROW * rows.shape[0], _MOST_WAVES)
 
         directions = self._directions(np.float32)
-        labels = len(self.shares)
-        self.wave_weights = np.zeros((1 + len(self.waved) + 2 * self.n_waves, labels), dtype=np.float32)
-        self.other_weights = np.zeros((len(self.scales) - len(self.waved), labels), dtype=np.float32)
+        sums = np.zeros((1 + len(self.waved) + 2 * self.n_waves, len(self.shares)), dtype=np.float32)
+        self.other_weights = np.zeros(
+            (len(self.scales) - len(self.waved), len(self.shares)), dtype=np.float32
+        )
         for piece in chunks(rows.shape[0], _ROWS_AT_ONCE):
             waves, others = self._features(rows[piece], directions)
-            self.wave_weights += waves.T @ exact.coefficients[piece]
+            sums += waves.T @ exact.coefficients[piece]
             self.other_weights += others.T @ exact.coefficients[piece]
+        constant, linear, cosines, sines = self._blocks(sums)
+        cosines -= constant / np.sqrt(self.n_waves)
+        sines -= directions.T @ linear / np.sqrt(self.n_waves)
+        self.wave_weights = sums
         return self
 
     def logits(self, points: Matrix) -> np.ndarray:
         # In double precision, so that a row's result does not depend on the rows beside it.
         directions = self._directions(np.float64)
-        wave_weights = self.wave_weights.astype(np.float64)
+        weights = self.wave_weights.astype(np.float64)
+        constant, linear, cosines, sines = self._blocks(weights)
+        constant -= cosines.sum(axis=0) / np.sqrt(self.n_waves)
+        linear -= directions @ sines / np.sqrt(self.n_waves)
         scaled = points @ sparse.diags(self.scales)
         sums = []
         for piece in chunks(points.shape[0], _ROWS_AT_ONCE):
             waves, others = self._features(scaled[piece], directions)
-            sums.append(waves @ wave_weights + others @ self.other_weights)
+            sums.append(waves @ weights + others @ self.other_weights)
         return as_logits(np.vstack(sums) + self.shares, self.shares)
+
+    def _blocks(self, weights: np.ndarray) -> list[np.ndarray]:
+        """Views of the weights of the two exact terms, of the cosines and of the sines.
+
+        A wave holds a share of the exact terms, which must not count twice. That share is linear in them,
+        so it is taken from the weights, once, and not from every row.
+        """
+        return np.split(weights, np.cumsum([1, len(self.waved), self.n_waves]))
 
     def _directions(self, precision: type) -> np.ndarray:
         """From SHAKE-128, a standard: a library's random numbers may change in any release."""
@@ -74,14 +91,21 @@ class FourierKernel(Part):
 
     def _features(self, rows: Matrix, directions: np.ndarray) -> tuple[np.ndarray, Matrix]:
         """The dense features of the waved columns, and the sparse ones of all others."""
-        varied = (dense(take_columns(rows, self.waved)) - self.centre).astype(directions.dtype)
+        waved = take_columns(rows, self.waved).astype(directions.dtype)
+        centre = self.centre.astype(directions.dtype)
+        varied = dense(waved) - centre
         others = sparse.csr_matrix(take_columns(rows, np.delete(np.arange(rows.shape[1]), self.waved)))
-        nearness = np.exp(-squared_norms(varied) / 2)[:, None].astype(np.float32)
-        fading = np.exp(-squared_norms(others) / 2)[:, None].astype(np.float32)
-        angles = (varied @ directions).astype(np.float32)
-        height = fading / np.float32(np.sqrt(self.n_waves))
-        # Each wave less its own share of the two exact terms.
-        cosines = height * (np.cos(angles) - nearness)
-        sines = height * (np.sin(angles) - nearness * angles)
-        closeness = nearness * fading
-        return np.hstack([closeness, closeness * varied, cosines, sines]), others.multiply(closeness).tocsr()
+        fading = np.exp(-squared_norms(others) / 2)[:, None]
+        closeness = np.exp(-squared_norms(varied) / 2)[:, None] * fading
+        is_thin = sparse.issparse(waved) and waved.nnz < _SPARSE_BELOW * varied.size
+        angles = waved @ directions - centre @ directions if is_thin else varied @ directions
+        angles = angles.astype(np.float32)
+
+        features = np.empty((len(varied), 1 + len(self.waved) + 2 * self.n_waves), dtype=directions.dtype)
+        constant, linear, cosines, sines = (block.T for block in self._blocks(features.T))
+        height = (fading / np.sqrt(self.n_waves)).astype(np.float32)
+        constant[:] = closeness
+        linear[:] = closeness * varied
+        np.multiply(height, np.cos(angles), out=cosines)
+        np.multiply(height, np.sin(angles), out=sines)
+        return features, others.multiply(closeness).tocsr()

@@ -214,11 +214,6 @@ class LCOS(Sampler):
     def _backend(self, data: Dataset) -> Backend:
         return backend_for(data.X, data.Y.shape[1], self.n_epochs, self.device)
 
-    def _usable_rows(self, Y: np.ndarray) -> np.ndarray:
-        if self.unknown_labels == "mask":
-            return np.flatnonzero(~np.isnan(Y).all(axis=1))
-        return super()._usable_rows(Y)
-
     def _reset(self, problem: Problem) -> None:
         self.correlation_: np.ndarray | None = None
         self.minority_labels_ = self.outer_boundary_ = self.inner_boundary_ = np.empty(0, dtype=np.intp)

@@ -4,6 +4,7 @@ import java.util.List;
 import weka.core.Instances;
 import weka.filters.supervised.instance.LCOS;
 import weka.filters.supervised.instance.MultiLabelResample;
+import weka.filters.supervised.instance.TaughtSampler;
 
 /** Tells resampled data, and says why no score is taken on it. */
 final class Leaks {
@@ -19,7 +20,7 @@ final class Leaks {
 
   /** Weka's MultiFilter drops the mark, and writes the names of its filters instead. */
   private static final List<String> MARKS =
-      List.of("lcos-resampled", LCOS.class.getName(), MultiLabelResample.class.getName());
+      List.of("lcos-resampled", LCOS.class.getName(), TaughtSampler.class.getName(), MultiLabelResample.class.getName());
 
   private Leaks() {}
 

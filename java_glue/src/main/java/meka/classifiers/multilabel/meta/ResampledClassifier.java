@@ -39,8 +39,9 @@ public class ResampledClassifier extends ProblemTransformationMethod {
 
   @Override
   public String globalInfo() {
-    return "Resamples the training rows with LCOS or MultiLabelResample, then trains a multi-label"
-        + " classifier on them. Test rows are never resampled, so cross-validation is safe.";
+    return "Resamples the training rows with TaughtSampler, LCOS or MultiLabelResample, then trains"
+        + " a multi-label classifier on them. Test rows are never resampled, so cross-validation is"
+        + " safe.";
   }
 
   @Override
@@ -56,13 +57,13 @@ public class ResampledClassifier extends ProblemTransformationMethod {
   public void setFilter(Filter value) {
     if (!(value instanceof ResamplingFilter)) {
       throw new IllegalArgumentException(
-          "The filter must be LCOS or MultiLabelResample, not " + value.getClass().getName() + ".");
+          "The filter must be TaughtSampler, LCOS or MultiLabelResample, not " + value.getClass().getName() + ".");
     }
     filter = (ResamplingFilter) value;
   }
 
   public String filterTipText() {
-    return "The resampler: LCOS or MultiLabelResample, from weka.filters.supervised.instance.";
+    return "The resampler: TaughtSampler, LCOS or MultiLabelResample, from" + " weka.filters.supervised.instance.";
   }
 
   @Override

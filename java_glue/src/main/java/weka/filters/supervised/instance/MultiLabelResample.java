@@ -2,6 +2,7 @@ package weka.filters.supervised.instance;
 
 import lcosmeka.Options;
 import lcosmeka.ResamplingFilter;
+import lcosmeka.gui.SamplerList;
 import weka.core.OptionMetadata;
 
 /** Any sampler of the Python registry, by name. */
@@ -23,9 +24,10 @@ public class MultiLabelResample extends ResamplingFilter {
   @OptionMetadata(
       displayName = "sampler",
       description =
-          "lcos (default), lcos-extended, mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul,"
-              + " lpros, lprus, remedial, mlonc, lsdmlo, mlbote or mlrknnos, with any parameters,"
-              + " as in lcos(k_neighbors=3)."
+          "One of "
+              + SamplerList.NAMES
+              + " (default lcos). Add any parameters, as in lcos(k_neighbors=3). Samplers joined"
+              + " by + run in turn."
               + Options.RUNS_CODE,
       commandLineParamName = "sampler",
       commandLineParamSynopsis = "-sampler <name>",

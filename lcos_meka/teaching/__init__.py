@@ -1,0 +1,1 @@
+"""The sampler whose new rows a classifier labels."""
