@@ -20,7 +20,11 @@ final class Leaks {
 
   /** Weka's MultiFilter drops the mark, and writes the names of its filters instead. */
   private static final List<String> MARKS =
-      List.of("lcos-resampled", LCOS.class.getName(), TaughtSampler.class.getName(), MultiLabelResample.class.getName());
+      List.of(
+          "lcos-resampled",
+          LCOS.class.getName(),
+          TaughtSampler.class.getName(),
+          MultiLabelResample.class.getName());
 
   private Leaks() {}
 

@@ -7,7 +7,9 @@ import javax.swing.event.DocumentEvent;
 import javax.swing.event.DocumentListener;
 import javax.swing.text.JTextComponent;
 
-/** The samplers as a list, in which parameters, a chain or a class of one's own can be typed too. */
+/**
+ * The samplers as a list, in which parameters, a chain or a class of one's own can be typed too.
+ */
 public final class SamplerList extends PropertyEditorSupport {
   public static final String NAMES =
       "lcos, taught, lcos-extended, mlsol, mlsmote, mlros, mlrus, mltl, mlenn, mlul, lpros, lprus,"

@@ -57,13 +57,15 @@ public class ResampledClassifier extends ProblemTransformationMethod {
   public void setFilter(Filter value) {
     if (!(value instanceof ResamplingFilter)) {
       throw new IllegalArgumentException(
-          "The filter must be TaughtSampler, LCOS or MultiLabelResample, not " + value.getClass().getName() + ".");
+          "The filter must be TaughtSampler, LCOS or MultiLabelResample, not "
+              + value.getClass().getName()
+              + ".");
     }
     filter = (ResamplingFilter) value;
   }
 
   public String filterTipText() {
-    return "The resampler: TaughtSampler, LCOS or MultiLabelResample, from" + " weka.filters.supervised.instance.";
+    return "The resampler: TaughtSampler, LCOS or MultiLabelResample, from weka.filters.supervised.instance.";
   }
 
   @Override
