@@ -23,6 +23,7 @@ TESTS = Path(__file__).parent
 CASES = TESTS / "cases"
 LCOS_FILTER = "weka.filters.supervised.instance.LCOS"
 ANY_FILTER = "weka.filters.supervised.instance.MultiLabelResample"
+TAUGHT_FILTER = "weka.filters.supervised.instance.TaughtSampler"
 META = "meka.classifiers.multilabel.meta.ResampledClassifier"
 
 

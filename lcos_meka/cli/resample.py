@@ -15,7 +15,7 @@ def run(
         Path,
         typer.Option("--output", "-o", help="An .arff, .csv, .tsv, .xlsx, .parquet or .svm file to write."),
     ],
-    sampler: Annotated[str, typer.Option(help="Such as lcos, mlsol, mlsmote, mlros or mlrus.")] = "lcos",
+    sampler: Annotated[str, typer.Option(help="Such as taught, lcos, mlsol or remedial+mlros.")] = "lcos",
     settings: options.Settings = None,
     seed: options.Seed = 0,
     provenance: Annotated[
@@ -34,13 +34,16 @@ def run(
     from lcos_meka import make_sampler, save, show_progress
     from lcos_meka._utils.expressions import parse_settings
     from lcos_meka.data.measures import positives
-    from lcos_meka.formats.files import check_destination, unmarked_columns
+    from lcos_meka.formats.files import check_destination, format_named, unmarked_columns
     from lcos_meka.samplers.whole import broken_columns
 
     method = make_sampler(sampler, parse_settings(settings or ()), seed)
     check_destination(output, [file])
     data = read(file, reading)
     check_destination(output, data.files, data)
+    if format_named(output) == "libsvm" and method.get_params().get("row_weight", 1) is None:
+        method.set_params(row_weight=1)
+        note("LIBSVM text has no row weights, so the new rows get none. They can help more as ARFF.")
     with show_progress():
         result, _ = method.resample_quietly(data)
     notes = list(method.notes_)

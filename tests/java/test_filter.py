@@ -5,9 +5,20 @@ from concurrent.futures import ThreadPoolExecutor
 import jpype
 import numpy as np
 import pytest
-from support import ANY_FILTER, CASES, LCOS_FILTER, assert_same_rows, mixed
+from support import ANY_FILTER, CASES, LCOS_FILTER, TAUGHT_FILTER, assert_same_rows, mixed
 
-from lcos_meka import LCOS, Dataset, MekaClassifier, load, make_sampler, start_jvm
+from lcos_meka import (
+    LCOS,
+    Dataset,
+    MekaClassifier,
+    MulanClassifier,
+    TaughtSampler,
+    load,
+    make_imbalanced,
+    make_sampler,
+    score_predictions,
+    start_jvm,
+)
 from lcos_meka.java.jvm import java_class
 from lcos_meka.samplers.names import SAMPLERS
 
@@ -51,6 +62,25 @@ def test_every_sampler_is_offered_by_name(name):
     result = filtered(mixed().to_instances(), ANY_FILTER, "-sampler", name, "-S", "4")
     assert_same_rows(Dataset.from_instances(result), make_sampler(name, seed=4).resample(mixed()))
     assert name in weka_filter(ANY_FILTER).jobject.samplerTipText()
+
+
+def test_the_taught_filters_options_give_pythons_rows_and_weights():
+    options = "-teacher", "Logistic", "-objective", "hamming_loss", "-P", "1.5", "-weight", "2.5", "-S", "7"
+    result = Dataset.from_instances(filtered(mixed().to_instances(), TAUGHT_FILTER, *options))
+    direct = TaughtSampler("Logistic", "hamming_loss", 7, sampling_ratio=1.5, row_weight=2.5)
+    assert_same_rows(result, direct.resample(mixed()))
+    assert list(result.weights) == [1] * 150 + [2.5] * 225
+
+
+@pytest.mark.parametrize("learner", [MekaClassifier("BR", "-W FastSMO"), MulanClassifier("BR", "FastSMO")])
+def test_taught_rows_and_their_weights_help_a_java_learner(learner):
+    data = make_imbalanced(2500, random_state=0)
+    training, test = data[:500], data[500:]
+    plain, unweighted, taught = (
+        score_predictions(test.Y, learner.fit(rows).predict(test))["macro_f1"]
+        for rows in (training, *(TaughtSampler(row_weight=w).resample(training) for w in (0.01, None)))
+    )
+    assert taught > max(plain, unweighted) + 0.03
 
 
 def test_parameters_reach_the_sampler_and_its_errors_come_back():

@@ -11,6 +11,7 @@ from support import (
     ANY_FILTER,
     LCOS_FILTER,
     META,
+    TAUGHT_FILTER,
     TESTS,
     assert_same_rows,
     cli,
@@ -76,9 +77,10 @@ def test_mekas_command_line_cross_validates_with_one_worker(arff):
     "classifier",
     [[META], ["meka.classifiers.multilabel.meta.FilteredClassifier", "-doNotCheckForModifiedClassAttribute"]],
 )
-def test_a_saved_model_predicts_without_python(arff, classifier):
+@pytest.mark.parametrize("sampler", [f"{ANY_FILTER} -sampler mlsol", f"{TAUGHT_FILTER} -teacher Logistic"])
+def test_a_saved_model_predicts_without_python(arff, classifier, sampler):
     model, test = arff.with_suffix(".model"), ["-T", arff, "-threshold", 0.5]
-    trained = java(*classifier, "-F", f"{ANY_FILTER} -sampler mlsol", "-t", arff, *test, "-d", model)
+    trained = java(*classifier, "-F", sampler, "-t", arff, *test, "-d", model)
     assert accuracy(java(classifier[0], "-l", model, *test, env=NO_PYTHON)) == accuracy(trained)
 
 

@@ -10,10 +10,11 @@ import psutil
 import pytest
 from support import TESTS, cli_command, java, mixed, run, wait_for
 
-from lcos_meka import LCOS, classpath, load, save
+from lcos_meka import LCOS, classpath, load, make_sampler, save
 from lcos_meka.java.installation import java_program
 from lcos_meka.java.jvm import java_class
 from lcos_meka.models.for_java import file_for_meka
+from lcos_meka.samplers.names import SAMPLERS
 
 LEAK = "the scores would be too high"
 TUNED = ("1 Python", "3 tuned", "4 wrapped")
@@ -74,6 +75,14 @@ def losses(found, classifier, mode):
 def test_mekas_explorer_cross_validates_and_lists_edits_and_applies_the_filter(drive, meka_file):
     lines = set(drive("Explorers", "meka", meka_file, meka_file.with_suffix(".png")).splitlines())
     assert {"chose ResampledClassifier", "cross-validated true", "chose LCOS", rows_expected()} <= lines
+
+
+def test_a_sampler_is_chosen_from_a_list_that_has_them_all(drive, meka_file):
+    found = said(drive("Explorers", "list", meka_file, meka_file.with_suffix(".png")))
+    listed = found["listed"].split()
+    assert [name for name in listed if "+" not in name] == list(SAMPLERS)
+    assert all(map(make_sampler, listed))
+    assert int(found["rows"]) == len(make_sampler("remedial+mlros", seed=1).resample(mixed()))
 
 
 def test_mekas_explorer_configures_and_runs_the_ensemble_and_both_windows_list_the_classes(drive, meka_file):
@@ -163,6 +172,7 @@ def test_the_copy_that_is_opened_of_a_resampled_table_keeps_the_mark(tmp_path):
         "weka.classifiers.functions.FastSMO",
         "weka.filters.supervised.instance.LCOS",
         "weka.filters.supervised.instance.MultiLabelResample",
+        "weka.filters.supervised.instance.TaughtSampler",
     ],
 )
 def test_a_dialogs_summary_is_a_whole_sentence(name):

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import clone
 from support import assert_same_rows, mixed
 
-from lcos_meka import DataError, MLRkNNOS, ParameterError, TooLargeError, make_sampler
+from lcos_meka import DataError, MLRkNNOS, ParameterError, TaughtSampler, TooLargeError, make_sampler
 from lcos_meka.samplers.checks import check_sampler
 from lcos_meka.samplers.names import SAMPLERS
 
@@ -46,7 +46,8 @@ def test_values_near_the_largest_float_give_the_rows_of_small_ones(sampler):
     small, Y = sampler.fit_resample(X, data.Y)
     huge, huge_Y = sampler.fit_resample(X * 2.0**1023, data.Y)
     np.testing.assert_array_equal(huge, small * 2.0**1023)
-    np.testing.assert_array_equal(huge_Y, Y)
+    if not isinstance(sampler, TaughtSampler):  # Its labels are the teacher's, which clips such values.
+        np.testing.assert_array_equal(huge_Y, Y)
 
 
 def test_the_same_seed_gives_the_same_rows_and_the_input_is_untouched(sampler):

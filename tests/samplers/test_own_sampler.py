@@ -78,6 +78,8 @@ def test_a_subclass_can_add_to_a_built_in_samplers_plan():
         (Plan(seeds=[1], new_X=np.full((1, 7), np.inf)), "infinity"),
         (Plan(seeds=[1], references=[1, 2]), "references has shape"),
         (Plan(seeds=[1], new_Y=np.full((1, 6), 0.5)), "only 0 and 1"),
+        (Plan(seeds=[1], new_weights=[1, 2]), "new_weights has shape"),
+        (Plan(seeds=[1], new_weights=[-1]), "at least 0"),
     ],
 )
 def test_a_faulty_plan_is_named(answer, cause):

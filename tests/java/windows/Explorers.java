@@ -30,6 +30,7 @@ public class Explorers extends Screen {
       switch (args[0]) {
         case "meka": meka(args[1], args[2]); break;
         case "ensemble": ensemble(args[1], args[2]); break;
+        case "list": list(args[1], args[2]); break;
         default: weka(args[1], args[2]);
       }
     });
@@ -56,6 +57,24 @@ public class Explorers extends Screen {
     edit(preprocess, filters, "samplingRatio", "2", picture);
     click(preprocess, "Apply");
     System.out.println("rows " + waitFor(() -> changed(preprocess.getData().size(), rows)));
+  }
+
+  static void list(String file, String picture) throws Exception {
+    MekaExplorer.main(new String[] {file});
+    PreprocessTab preprocess = waitFor(() -> inAnyWindow(PreprocessTab.class));
+    int rows = waitFor(preprocess::getData).size();
+    GenericObjectEditor filters = field(preprocess, "m_GenericObjectEditor");
+    choose(filters, "MultiLabelResample");
+    edit(preprocess, filters, picture, sheet -> {
+      JComboBox<?> samplers = all(sheet, JComboBox.class).stream().filter(JComboBox::isEditable).findFirst().orElseThrow();
+      System.out.print("listed =");
+      for (int i = 0; i < samplers.getItemCount(); i++) {
+        System.out.print(" " + samplers.getItemAt(i));
+      }
+      samplers.setSelectedItem("remedial+mlros");
+    });
+    click(preprocess, "Apply");
+    System.out.println("\nrows = " + waitFor(() -> changed(preprocess.getData().size(), rows)));
   }
 
   static void ensemble(String file, String picture) throws Exception {

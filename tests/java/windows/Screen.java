@@ -29,6 +29,10 @@ import weka.gui.PropertySheetPanel;
 
 /** What a person does in a window. */
 public class Screen {
+  interface Change {
+    void make(PropertySheetPanel sheet) throws Exception;
+  }
+
   interface Action {
     void run() throws Exception;
   }
@@ -56,6 +60,18 @@ public class Screen {
   }
 
   static void edit(Container tab, GenericObjectEditor editor, String name, String text, String picture) throws Exception {
+    edit(tab, editor, picture, sheet -> {
+      PropertyDescriptor[] properties = field(sheet, "m_Properties");
+      PropertyEditor[] editors = field(sheet, "m_Editors");
+      for (int i = 0; i < properties.length; i++) {
+        if (properties[i].getName().equals(name)) {
+          editors[i].setAsText(text);
+        }
+      }
+    });
+  }
+
+  static void edit(Container tab, GenericObjectEditor editor, String picture, Change change) throws Exception {
     onScreen(editor::getCustomEditor); // It is made on first use, and not safely from two threads.
     // The dialog is modal, so this call returns only once it is closed.
     SwingUtilities.invokeLater(() -> all(tab, PropertyPanel.class).get(0).showPropertyDialog());
@@ -72,14 +88,7 @@ public class Screen {
       Thread.sleep(1000);
       ImageIO.write(new Robot().createScreenCapture(window.getBounds()), "png", new File(picture));
     }
-    PropertyDescriptor[] properties = field(sheet, "m_Properties");
-    PropertyEditor[] editors = field(sheet, "m_Editors");
-    for (int i = 0; i < properties.length; i++) {
-      if (properties[i].getName().equals(name)) {
-        PropertyEditor box = editors[i];
-        onScreen(() -> box.setAsText(text));
-      }
-    }
+    onScreen(() -> change.make(sheet));
     click(dialog, "OK");
   }
 
