@@ -24,7 +24,7 @@ FROM_THE_ROOT = {
 }
 SECTIONS = {
     "Data": ("data", "formats.files", "datasets"),
-    "Samplers": ("samplers",),
+    "Samplers": ("samplers", "teaching"),
     "Classifiers": ("classifiers", "models", "methods"),
     "Java": ("java",),
     "Studies": ("runs", "study", "report"),

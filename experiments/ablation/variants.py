@@ -10,7 +10,7 @@ import numpy as np
 
 from lcos_meka import LCOS, Problem, TaughtSampler
 from lcos_meka.classifiers.wrapping import train
-from lcos_meka.data.matrices import Matrix
+from lcos_meka.data.matrices import Matrix, stack_rows
 from lcos_meka.teaching.rows import draw_parents
 
 Parents = tuple[np.ndarray, np.ndarray]
@@ -61,9 +61,8 @@ class NearTheBorder(Variant):
     """Of two rows between each pair, it keeps the one of which the teacher is less sure."""
 
     def _features(self, problem: Problem, seeds: np.ndarray, references: np.ndarray) -> Matrix:
-        from lcos_meka.data.matrices import stack_rows
-
-        twice = [super(NearTheBorder, self)._features(problem, seeds, references) for _ in range(2)]
+        drawn = partial(super()._features, problem, seeds, references)
+        twice = [drawn(), drawn()]
         gaps = [self._gap_to_a_threshold(problem, seeds, X) for X in twice]
         return stack_rows(twice)[np.arange(len(seeds)) + len(seeds) * np.argmin(gaps, axis=0)]
 

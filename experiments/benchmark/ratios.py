@@ -1,5 +1,6 @@
 """Each function sets one thing of ours against its baseline, on one prepared data set."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -22,6 +23,7 @@ from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.mlsmote import MLSMOTE
 from lcos_meka.samplers.mlsol import MLSOL
 from lcos_meka.samplers.problem import Problem
+from lcos_meka.teaching.sampler import TaughtSampler
 
 _SAMPLED_PAIRS, _CONVERTED_ROWS = 750_000, 200
 
@@ -137,6 +139,20 @@ def mlsmote(data: Dataset) -> Comparison:
     return Comparison(*times, f"{added[0]} new rows against {added[1]}")
 
 
+class _TimedTeacher(TaughtSampler):
+    def _trained_teacher(self, problem: Problem) -> Any:
+        start = time.perf_counter()
+        teacher = super()._trained_teacher(problem)
+        self.training_seconds = time.perf_counter() - start
+        return teacher
+
+
+def taught(data: Dataset) -> Comparison:
+    sampler = _TimedTeacher().fit(data[:200])  # Its imports are neither side's time.
+    whole = seconds(lambda: sampler.resample(data))
+    return Comparison(whole, sampler.training_seconds, "both from one run")
+
+
 RATIOS: dict[str, tuple[Callable[[Dataset], Comparison], str, float | None]] = {
     # Ours, its baseline, and how many times faster it is meant to be.
     "lcos": (lcos, "one LinearNNSearch pass", 10),
@@ -146,5 +162,6 @@ RATIOS: dict[str, tuple[Callable[[Dataset], Comparison], str, float | None]] = {
     "mlknn": (mlknn, "Mulan's MLkNN", 20),
     "transfer": (transfer, "the wrapper's converters", 50),
     "filter": (in_process_filter, "LCOS called directly", 1 / 1.25),
+    "taught": (taught, "its teacher's training", 1 / 1.5),
     "mlsmote": (mlsmote, "multismote", None),
 }

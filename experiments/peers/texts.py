@@ -32,10 +32,13 @@ _EMOTIONS = ["anger", "disgust", "fear", "joy", "sadness", "surprise"]
 _FILM_NUMBERS = ["Year", "Runtime (Minutes)", "Rating", "Votes", "Revenue (Millions)", "Metascore"]
 _ROBOTICS_TAGS = 40
 _SPLITS = 3
+_BR = ["--learner", "BR", "--base-learner", "FastSMO"]
 _OURS = {
     "auto": [],
     "auto with the encoder": ["--encoder", ENCODER],
-    "LCOS, BR": ["--learner", "BR", "--base-learner", "FastSMO", "--sampler", "lcos"],
+    "BR": _BR,
+    "LCOS, BR": [*_BR, "--sampler", "lcos"],
+    "taught, BR": [*_BR, "--sampler", "taught"],
 }
 Job = tuple[tuple[str, int, str], Callable[[], dict[str, float]]]
 

@@ -18,6 +18,7 @@ _FASTER = {
 _SLOWER = {
     "boundaries": "LCOS's boundaries and weights, against their bare matrix products",
     "filter": "LCOS through the in-process filter, against LCOS called directly",
+    "taught": "`TaughtSampler`, against its teacher's training",
 }
 
 

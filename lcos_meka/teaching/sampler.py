@@ -21,7 +21,7 @@ from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 from lcos_meka.teaching.rows import draw_parents, thinned, weight_for
 
 _USUAL_OBJECTIVE = "macro_f1"
-_SAME_LABEL = 0.5
+_SAME_LABEL = 0.8
 
 
 @documented_sampler

@@ -14,9 +14,10 @@ def test_the_demo_compares_the_six_learners(tmp_path):
     # On a slow machine it says how long it expects to need.
     assert result.returncode == 0 and all(line.startswith("Cells: ") for line in result.stderr.splitlines())
     rows = pd.read_csv(tmp_path / "lcos-meka-demo" / "results.csv")
-    assert set(rows["learner"]) == {"BR", "CC", "CLR", "HOMER", "ECC", "MLkNN"} and len(rows) == 60
+    assert set(rows["learner"]) == {"BR", "CC", "CLR", "HOMER", "ECC", "MLkNN"} and len(rows) == 90
     assert rows[["macro_f1", "macro_auc", "hamming_loss", "ranking_loss"]].notna().all(axis=None)
-    assert (rows["rows_added"] > 0).tolist() == (rows["sampler"] == "lcos").tolist()
+    assert (rows["rows_added"] > 0).tolist() == (rows["sampler"] != "none").tolist()
+    assert set(rows.pivot_table("macro_f1", "learner", "sampler").idxmax(axis=1)) == {"taught"}
 
 
 def test_the_doctor_passes_and_fails(tmp_path):
