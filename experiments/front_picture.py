@@ -1,33 +1,26 @@
-"""`python -m experiments.front_picture` draws the README's picture of what LCOS does."""
-
-from pathlib import Path
+"""`python -m experiments.front_picture` draws the README's picture of what taught rows gain."""
 
 import numpy as np
+import pandas as pd
 
-from lcos_meka import LCOS, Dataset
+from experiments.tables._pages import ROOT
+from experiments.tables.reproduction import LEARNERS
+from experiments.tables.taught import scores
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka.report.canvas import BLUE, GREY, ORANGE, drawing, image
 
-rng = np.random.default_rng(0)
-X = rng.uniform((0, 0), (4, 2.4), size=(520, 2))
-near = X + rng.normal(scale=0.06, size=X.shape)
-is_rare = np.hypot(*(near - (2.5, 1.2)).T) < 0.42
-is_left = near[:, 0] < 2.4
-data = Dataset.from_arrays(X, np.column_stack([is_left & ~is_rare, ~is_left & ~is_rare, is_rare]))
-lcos = LCOS(correlation="cooccurrence", random_state=0)
-new = lcos.resample(data).X[lcos.is_synthetic_]
+_BARS = {"none": ("no resampling", GREY), "LCOS": ("LCOS", BLUE), "taught": ("taught rows", ORANGE)}
+_WIDTH = 0.28
 
-with drawing(8.4, 2.9) as figure:
-    before, after = figure.subplots(1, 2)
-    for axes in (before, after):
-        axes.scatter(*X[~is_rare].T, s=9, color=GREY, linewidths=0, label="rows with only common labels")
-        axes.scatter(
-            *X[is_rare].T, s=16, color=BLUE, linewidths=0, zorder=3, label="rows with the rare label"
-        )
-        axes.set(xticks=[], yticks=[], aspect="equal")
-        axes.spines[:].set(visible=True, color=GREY)
-    after.scatter(*new.T, s=9, color=ORANGE, linewidths=0, label="new rows with the rare label")
-    before.set_title(f"Before: {is_rare.sum()} of {len(X)} rows have the rare label")
-    after.set_title(f"After LCOS: {len(new)} more, made from its border rows")
-    figure.legend(*after.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-    write_atomically(Path(__file__).parents[1] / "docs" / "what-lcos-does.png", image(figure, "png"))
+means = pd.DataFrame({learner: scores("macro_f1", [learner]).mean() for learner in LEARNERS})
+places = np.arange(len(LEARNERS))
+with drawing(7.6, 2.9) as figure:
+    axes = figure.subplots()
+    for shift, (sampler, (title, colour)) in enumerate(_BARS.items(), -1):
+        bars = axes.bar(places + shift * _WIDTH, means.loc[sampler], _WIDTH, color=colour, label=title)
+        axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=1)
+    axes.set_xticks(places, LEARNERS)
+    axes.set(ylabel="macro-F1 (higher is better)", title="Six Java learners, as the mean of sixteen data sets")
+    axes.margins(y=0.1)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    write_atomically(ROOT / "docs" / "taught-rows.png", image(figure, "png"))
