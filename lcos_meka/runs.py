@@ -19,7 +19,7 @@ from lcos_meka.methods.registry import needs_java
 from lcos_meka.report.page import OUTPUTS, csv_text, write_report
 from lcos_meka.study.planning import folds_table
 from lcos_meka.study.results import StudyResults, open_study
-from lcos_meka.study.running import run_cells
+from lcos_meka.study.running import Run
 from lcos_meka.study.sources import as_entry
 from lcos_meka.study.specification import Specification, read_specification
 from lcos_meka.study.store import FOLDS, MANIFEST, Store
@@ -184,7 +184,10 @@ def _run(
         warnings.warn(advice, LcosMekaWarning, stacklevel=3)
     with store.in_use():
         write_atomically(store.folder / FOLDS, csv_text(folds))
-        run_cells(spec, datasets, store, jobs, scheduler)
+        run = Run(store, spec.timeout, spec.keep_predictions)
+        store.write_manifest(run.add(spec, datasets))
+        for _ in run.cells(jobs, scheduler):
+            pass
         results = open_study(store.folder)
         if set(results.table["status"]) == {"failed"}:
             raise LcosMekaError(f"Every cell failed. {results.table['error'].iloc[0]}")

@@ -80,7 +80,9 @@ def controls() -> pd.DataFrame:
 def explorer() -> pd.DataFrame:
     rows = _read("taught-explorer")
     cells = rows["macro_f1"].map("{:.3f}".format) + " / " + rows["hamming_loss"].map("{:.3f}".format)
-    table = rows.assign(cell=cells).pivot_table("cell", ["learner", "dataset"], "sampler", "first", sort=False)
+    table = rows.assign(cell=cells).pivot_table(
+        "cell", ["learner", "dataset"], "sampler", "first", sort=False
+    )
     return table.sort_index(level=0, sort_remaining=False).reset_index(names=["base learner", "data set"])
 
 

@@ -1,5 +1,6 @@
 """Progress bars for long loops. Nothing is shown unless a caller asks."""
 
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -15,7 +16,8 @@ _FIRST_LINE_SECONDS, _LONGEST_SILENCE_SECONDS = 10.0, 600.0
 def show_progress() -> Iterator[None]:
     """Show progress bars on the terminal for whatever runs inside the `with` block.
 
-    Where standard error is no terminal, a long study writes a line now and then with the time it still needs.
+    Where standard error is no terminal, a long study writes a line now and then: the clock, the time that
+    it still needs, and the cell at work.
 
     Examples
     --------
@@ -27,17 +29,20 @@ def show_progress() -> Iterator[None]:
     from rich.console import Console
     from rich.text import Text
 
-    class TimeLeft(progress.ProgressColumn):
+    class Status(progress.ProgressColumn):
         def render(self, task: progress.Task) -> Text:
-            seconds = task.fields.get("seconds_left", task.time_remaining)
+            if status := task.fields["status"]:
+                return Text(status(), no_wrap=True, overflow="ellipsis")
+            seconds = task.time_remaining
             return Text("" if seconds is None else f"about {duration(seconds)} left")
 
     console = Console(stderr=True)
     display = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
+        progress.BarColumn(20),
         progress.MofNCompleteColumn(),
-        TimeLeft(),
+        progress.TimeElapsedColumn(),
+        Status(),
         console=console,
         transient=True,
         disable=not console.is_terminal,
@@ -55,31 +60,37 @@ def track(
     items: Iterable[Item],
     description: str | None,
     total: int | None = None,
-    seconds_left: Callable[[], float | None] | None = None,
+    status: Callable[[], str] | None = None,
 ) -> Iterator[Item]:
     """Yield the items, under a bar if one was asked for and there is a description.
 
-    `seconds_left` is for items that differ too much in cost for their count to tell the time.
+    `status` is for long work whose items differ too much for their count to tell the time.
     """
     display = _display.get()
     if display is None or description is None:
         yield from items
         return
     total = len(items) if isinstance(items, Sized) else total
-    task, start, next_line = display.add_task(description, total=total), time.monotonic(), _FIRST_LINE_SECONDS
+    task, ended = display.add_task(description, total=total, status=status), threading.Event()
+    if display.disable and status:
+        shown = next(each for each in display.tasks if each.id == task)
+        threading.Thread(target=_write_lines, args=(display.console, shown, ended), daemon=True).start()
     try:
-        for done, item in enumerate(items, 1):
+        for item in items:
             yield item
             display.advance(task)
-            if seconds_left is None or (left := seconds_left()) is None:
-                continue
-            display.update(task, seconds_left=left)
-            elapsed = time.monotonic() - start
-            if display.disable and elapsed >= next_line and left >= _FIRST_LINE_SECONDS:
-                display.console.out(f"{description}: {done} of {total} done, about {duration(left)} left.")
-                next_line = min(2 * elapsed, elapsed + _LONGEST_SILENCE_SECONDS)
     finally:
+        ended.set()
         display.remove_task(task)
+
+
+def _write_lines(console: Any, task: Any, ended: threading.Event) -> None:
+    """By the clock, since one item can take hours."""
+    silence = _FIRST_LINE_SECONDS
+    while not ended.wait(silence):
+        count = f"{task.completed} of {task.total} done at {time.strftime('%H:%M:%S')}"
+        console.out(f"{task.description}: {count}. {task.fields['status']()}".rstrip(), highlight=False)
+        silence = min(2 * silence, _LONGEST_SILENCE_SECONDS)
 
 
 def duration(seconds: float) -> str:

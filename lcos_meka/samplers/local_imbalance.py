@@ -24,7 +24,7 @@ class LocalImbalance:
 def local_imbalance(problem: Problem, k: int) -> LocalImbalance:
     if len(problem) < 2:
         raise NothingToDo("it has only one usable row")
-    neighbors = nearest_others(problem.space, k)
+    neighbors = problem.memory.of(("nearest others", k), lambda: nearest_others(problem.space, k))
     holds = problem.has ^ (2 * problem.has.sum(axis=0) > len(problem))
     differing = np.zeros(holds.shape, dtype=np.int32)
     for other in neighbors.T:

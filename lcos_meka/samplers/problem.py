@@ -18,6 +18,7 @@ from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.interpolation import interpolate
+from lcos_meka.samplers.memory import Memory
 from lcos_meka.samplers.whole import whole_columns
 
 
@@ -120,6 +121,10 @@ class Problem:
                 "mlros, mlrus, lpros, lprus and remedial only copy or delete rows, and need none"
             )
         return Space(self.encoder.encode(X if len(self) == X.shape[0] else X[self.rows]), self.device)
+
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory(self.encoded, self.rows, self.device)
 
     def points_of(self, new_X: Matrix, seeds: np.ndarray) -> Matrix:
         """Where new rows lie in `space`. Each has its seed's text."""

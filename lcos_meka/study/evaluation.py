@@ -13,12 +13,14 @@ import numpy as np
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning, ParameterError
 from lcos_meka.classifiers import metrics
 from lcos_meka.classifiers.base import MultiLabelClassifier
+from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.step import encoded
 from lcos_meka.java.jvm import start_jvm
 from lcos_meka.methods.models import build_model
 from lcos_meka.methods.registry import needs_java
 from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.memory import remembering
 from lcos_meka.samplers.registry import make_sampler
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.shared_sampler import SharedSampler
@@ -47,6 +49,7 @@ class Fold:
         self._training = _training_rows(data, job)
         self._sampler: Sampler | None = None
         self._facts: dict[str, Any] = {"resample_seconds": 0.0, "rows_added": 0, "tuned": {}, "notes": []}
+        resampled = self._training
         if job.treatment.sampler is not None:
             rows = encoded(self._training)
             make_sampler(job.treatment.sampler.build()).load_libraries(rows)  # No part of the sampler's time.
@@ -60,6 +63,7 @@ class Fold:
                 "tuned": tuned,
                 "notes": [reason] if reason else [],
             }
+        self._facts |= _imbalance(resampled.Y)
 
     def score(self, learner: Recipe) -> dict[str, Any]:
         """What a cell stores, and under "prediction" the test rows' labels and confidences."""
@@ -68,9 +72,11 @@ class Fold:
             start_jvm()  # Its start is not the first learner's time.
         start, tuned = time.perf_counter(), {}
         if isinstance(learner, TunedLearner):
-            tuned = job.tuning.best(learner.grid, self._training, job.seed, partial(self._fit_each, unfitted))
+            tuned = job.tuning.best(
+                learner.grid, unfitted, self._training, job.seed, partial(self._fit, unfitted)
+            )
         with _collected_notes() as notes:
-            model = self._model(with_candidate(unfitted, tuned)).fit(self._training)
+            model = self._fit(unfitted, tuned, self._training)
             fitted = time.perf_counter()
             prediction = model.predict_with_confidences(self._test)
         if np.isnan(prediction.confidences).any():
@@ -87,12 +93,10 @@ class Fold:
             "prediction": tuple(prediction),
         }
 
-    def _model(self, learner: Any) -> MultiLabelClassifier:
+    def _fit(self, learner: Any, settings: Settings, rows: Dataset) -> MultiLabelClassifier:
         wrapper = self._job.treatment.wrapper
-        return build_model(learner, self._sampler, wrapper and wrapper.build(), self._job.seed)
-
-    def _fit_each(self, learner: Any, candidates: list[Settings], rows: Dataset) -> Iterator[Any]:
-        return (self._model(with_candidate(learner, settings)).fit(rows) for settings in candidates)
+        candidate = with_candidate(learner, settings)
+        return build_model(candidate, self._sampler, wrapper and wrapper.build(), self._job.seed).fit(rows)
 
 
 def _training_rows(data: Dataset, job: Job) -> Dataset:
@@ -100,6 +104,14 @@ def _training_rows(data: Dataset, job: Job) -> Dataset:
     hidden = np.random.default_rng([job.seed, 1]).random(training.Y.shape) < job.hide_labels
     Y = np.where(hidden, np.nan, training.Y)
     return replace(training, Y=np.nan_to_num(Y) if job.treatment.unknown_as_absent else Y)
+
+
+def _imbalance(Y: np.ndarray) -> dict[str, float | None]:
+    counts = measures.positives(Y)
+    return {
+        "mean_ir": measures.mean_ir(counts) if counts.any() else None,
+        "scumble": float(measures.row_scumble(Y == 1, counts).mean()),
+    }
 
 
 def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sampler, dict[str, Any]]:
@@ -114,12 +126,12 @@ def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sam
 
 
 def _tune(recipe: Recipe, grid: dict[str, list[Any]], training: Dataset, job: Job) -> Settings:
-    def fit_each(candidates: list[Settings], rows: Dataset) -> Iterator[Any]:
-        for settings in candidates:
-            sampler = make_sampler(recipe.build(), settings, job.seed)
-            yield build_model(job.tuning.learner.build(), sampler, seed=job.seed).fit(rows)
+    def fit(settings: Settings, rows: Dataset) -> MultiLabelClassifier:
+        sampler = make_sampler(recipe.build(), settings, job.seed)
+        return build_model(job.tuning.learner.build(), sampler, seed=job.seed).fit(rows)
 
-    return job.tuning.best(grid, training, job.seed, fit_each)
+    with remembering():
+        return job.tuning.best(grid, recipe.build(), training, job.seed, fit)
 
 
 @contextmanager

@@ -2,71 +2,78 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
-Kind = tuple[str, str, str]
-"""A data set, sampler and learner. The folds of one kind take about equally long."""
-_OVERHEAD_SECONDS = 0.02
+import numpy as np
+import pandas as pd
+
+_OVERHEAD_SECONDS = 0.01
 _SECONDS_TO_LEARN_PACE = 3
-_FURTHEST_GUESS = 30
-"""Times the data timed so far. On little data, a cell's time is mostly that of starting up."""
+_SHRINKAGE = 0.1
+"""Toward the average, for a data set or method that few steps have shown."""
+
+
+class Step(NamedTuple):
+    """A resampling, or a learner on its rows. Every fold of one step takes about equally long."""
+
+    data: str
+    rows: str
+    """What resampled the rows that it is given."""
+    method: str
+    effort: float
+    """What its seconds are guessed to be in proportion to, until they are known."""
 
 
 class Forecast:
-    """A kind that has not run yet is judged by the same methods on other data, in proportion to `sizes`."""
+    """A step that has not run yet takes its effort, times a factor each for its data, rows and method."""
 
-    def __init__(
-        self,
-        waiting: Iterable[Kind],
-        sizes: Mapping[str, float],
-        n_learners: int,
-        n_jobs: int,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self._waiting, self._sizes, self._n_learners, self._clock = Counter(waiting), sizes, n_learners, clock
-        self._timed: dict[Kind, list[float]] = defaultdict(list)
-        self._pace = 1 / n_jobs
-        """Seconds on the clock for one of work. It is measured, as a cluster's size is not known."""
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._waiting: Counter[Step] = Counter()
+        self._timed: dict[Step, list[float]] = defaultdict(list)
         self._first_ended: float | None = None
         self._work = 0.0
 
-    def remember(self, kind: Kind, cell: Mapping[str, Any]) -> None:
-        """A cell of this run or an earlier one."""
-        if cell["status"] == "done":
-            seconds = (
-                cell["resample_seconds"] / self._n_learners + cell["fit_seconds"] + cell["predict_seconds"]
-            )
-        else:
-            seconds = cell.get("timeout", 0)
-        self._timed[kind].append(seconds + _OVERHEAD_SECONDS)
+    def expect(self, step: Step) -> None:
+        self._waiting[step] += 1
 
-    def finish(self, kind: Kind, cell: Mapping[str, Any]) -> None:
-        self.remember(kind, cell)
-        self._waiting[kind] -= 1
+    def remember(self, step: Step, seconds: float) -> None:
+        """A step of this run or an earlier one."""
+        self._timed[step].append(seconds + _OVERHEAD_SECONDS)
+
+    def finish(self, step: Step, seconds: float) -> None:
+        self.remember(step, seconds)
+        self._waiting[step] -= 1
         if self._first_ended is None:  # Until then the processes were starting.
             self._first_ended = self._clock()
-            return
-        self._work += self._timed[kind][-1]
-        if (elapsed := self._clock() - self._first_ended) > _SECONDS_TO_LEARN_PACE:
-            self._pace = elapsed / self._work
+        else:
+            self._work += self._timed[step][-1]
 
-    def seconds_left(self) -> float | None:
-        """None until each learner has run on data that is not far smaller than what it still has to do."""
-        means = {kind: sum(seconds) / len(seconds) for kind, seconds in self._timed.items()}
-        spent, covered = defaultdict[Any, float](float), defaultdict[Any, float](float)
-        for (dataset, sampler, learner), seconds in means.items():
-            for likeness in ((sampler, learner), learner):
-                spent[likeness] += seconds
-                covered[likeness] += self._sizes[dataset]
-
+    def seconds_left(self, n_jobs: int | None) -> float | None:
+        """None until something has run on each data set. A cluster has no `n_jobs`, and is timed instead."""
         waiting = +self._waiting
-        largest = {kind[2]: self._sizes[kind[0]] for kind in sorted(means, key=lambda k: self._sizes[k[0]])}
-        if any(self._sizes[dataset] > _FURTHEST_GUESS * largest.get(name, 0) for dataset, _, name in waiting):
+        n_at_once = n_jobs or self._measured_jobs()
+        if not waiting or not n_at_once or {step.data for step in waiting} - {s.data for s in self._timed}:
             return None
+        seconds = self._expected(list(waiting))
+        return sum(count * seconds[step] for step, count in waiting.items()) / n_at_once
 
-        def expected(kind: Kind) -> float:
-            likeness = kind[1:] if kind[1:] in spent else kind[2]
-            return means.get(kind, self._sizes[kind[0]] * spent[likeness] / covered[likeness])
+    def _measured_jobs(self) -> float | None:
+        elapsed = 0 if self._first_ended is None else self._clock() - self._first_ended
+        return self._work / elapsed if elapsed > _SECONDS_TO_LEARN_PACE else None
 
-        return self._pace * sum(count * expected(kind) for kind, count in waiting.items())
+    def _expected(self, waiting: list[Step]) -> dict[Step, float]:
+        from sklearn.linear_model import Ridge
+
+        # The median leaves out the slow first run of a Java method.
+        known = {step: float(np.median(seconds)) for step, seconds in self._timed.items()}
+        steps = list(dict.fromkeys([*known, *waiting]))
+        table = pd.DataFrame(steps)
+        factors = pd.get_dummies(table.drop(columns="effort")).to_numpy(float)
+        efforts, seconds = table["effort"].to_numpy(), np.array(list(known.values()))
+        seen = slice(len(known))
+        model = Ridge(_SHRINKAGE).fit(factors[seen], np.log(seconds / efforts[seen]))
+        guesses = efforts * np.exp(model.predict(factors))
+        guesses *= seconds.sum() / guesses[seen].sum()  # A fit of logarithms falls short of sums.
+        return dict(zip(steps, guesses, strict=True)) | known

@@ -12,7 +12,7 @@ from lcos_meka._utils.state import KINDS
 from lcos_meka.methods.models import sets_thresholds
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
-from lcos_meka.study.tuning import TunedLearner, Tuning
+from lcos_meka.study.tuning import WHOLE_GRID, TunedLearner, Tuning
 
 FAST_SMO_REVISION = 2
 
@@ -33,11 +33,18 @@ def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict
     inputs = {
         "sampler": _sampler_inputs(treatment),
         "unknown_as_absent": treatment.unknown_as_absent,
-        "tuning": {**vars(tuning), "learner": tuning.learner.identity} if treatment.is_tuned else None,
+        "tuning": _tuning_inputs(tuning, tuning.learner.identity) if treatment.is_tuned else None,
         "learner": model,
     }
     if isinstance(learner, TunedLearner):
-        inputs["learner_tuning"] = {**vars(tuning), "learner": learner.choices}
+        inputs["learner_tuning"] = _tuning_inputs(tuning, learner.choices)
+    return inputs
+
+
+def _tuning_inputs(tuning: Tuning, learner: Any) -> dict[str, Any]:
+    inputs = {**vars(tuning), "learner": learner}
+    if tuning.search == WHOLE_GRID:  # Stored cells have it in no key.
+        del inputs["search"]
     return inputs
 
 

@@ -18,7 +18,9 @@ from lcos_meka.study.predictions import FoldPredictions
 from lcos_meka.study.store import MANIFEST, Store
 
 COSTS = ("rows_added", "resample_seconds", "fit_seconds", "predict_seconds")
-NUMBERS = (*METRICS, "labels_without_auc", "training_rows", *COSTS)
+IMBALANCE = ("mean_ir", "scumble")
+"""Of the training rows, after the sampler."""
+NUMBERS = (*METRICS, "labels_without_auc", "training_rows", *COSTS, *IMBALANCE)
 METHOD = ["dataset", "learner", "sampler"]
 BY_LABEL = [f"label_{name}" for name in LABEL_METRICS]
 _COLUMNS = [*PLACE, *NUMBERS, "status", "error", "tuned", "notes", *BY_LABEL, "versions", "command"]
@@ -218,6 +220,10 @@ def open_study(folder: str | Path) -> StudyResults:
     store = Store(folder)
     if (manifest := store.manifest()) is None:
         raise DataError(f"{folder} has no readable {MANIFEST}. Name a folder that study or compare wrote.")
+    return stored_results(store, manifest)
+
+
+def stored_results(store: Store, manifest: dict[str, Any]) -> StudyResults:
     rows = [
         {**(store.cell(key) or {"status": "not run"}), **dict(zip(PLACE, place, strict=True))}
         for *place, key in manifest["cells"]

@@ -18,7 +18,7 @@ from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.sources import checked_entry, load_entry
 from lcos_meka.study.splits import SplitData
 from lcos_meka.study.treatments import METHOD, TABLE, Treatment, check_keys, read_learners, read_treatments
-from lcos_meka.study.tuning import Tuning
+from lcos_meka.study.tuning import ONE_AT_A_TIME, WHOLE_GRID, Tuning
 
 VERSION = 1
 _LIST = Rule(lambda v: isinstance(v, list | tuple) and len(v) > 0, "a list that is not empty")
@@ -51,6 +51,7 @@ _TUNING_KEYS = {
     "folds": whole(2),
     "repeats": whole(1),
     "max_candidates": whole(1),
+    "search": one_of(WHOLE_GRID, ONE_AT_A_TIME),
 }
 
 
@@ -98,6 +99,8 @@ def _from_table(table: Mapping[str, Any]) -> Specification:
     _LIST.check("The study's datasets", table.get("datasets"))
     check_keys(table.get("tuning", {}), _TUNING_KEYS, "tuning")
     base_learner, tuning = table.get("base_learner"), {"learner": "FastMLkNN", **table.get("tuning", {})}
+    if tuning.get("search") == ONE_AT_A_TIME and "max_candidates" in tuning:
+        raise ParameterError("max_candidates draws from the whole grid. Remove it, or the tuning's search.")
     tuning["learner"] = Recipe.of(learner_object(tuning["learner"], base_learner=base_learner))
     shared = {"prepare": table["prepare"]} if "prepare" in table else {}
     entries = [checked_entry(entry, shared) for entry in table["datasets"]]

@@ -2,9 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise, product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,10 @@ from lcos_meka.methods.registry import learner_object
 from lcos_meka.study.recipes import Recipe
 
 Settings = dict[str, Any]
+Grid = Mapping[str, list[Any]]
+Fit = Callable[[Settings, Dataset], Any]
+"""Trains a model with a candidate's settings on the given rows."""
+WHOLE_GRID, ONE_AT_A_TIME = "grid", "one_at_a_time"
 _WEKA_OPTION = re.compile(r"(?:base_learner(?:__|\.))?(?:-([\w-]+)|([A-Z]))")
 
 
@@ -35,41 +41,69 @@ class Tuning:
     folds: int = 5
     repeats: int = 2
     max_candidates: int | None = None
+    search: str = WHOLE_GRID
 
-    def best(
-        self,
-        grid: Mapping[str, list[Any]],
-        training: Dataset,
-        seed: int,
-        fit_each: Callable[[list[Settings], Dataset], Iterator[Any]],
-    ) -> Settings:
-        """The candidate whose models score best on held-out rows; of equal ones, the first.
-
-        `fit_each(candidates, rows)` yields a model for each candidate, trained on those rows.
-        """
+    def best(self, grid: Grid, method: Any, training: Dataset, seed: int, fit: Fit) -> Settings:
+        """The candidate whose models score best on held-out rows; of equal ones, the first."""
+        splits = [
+            pair for repeat in range(self.repeats) for pair in folds_of(training, self.folds, seed + repeat)
+        ]
+        merits = partial(self._merits, training, splits, fit)
+        if self.search == ONE_AT_A_TIME:
+            return _one_at_a_time(grid, parameters_of(method), merits)
         candidates = combinations(grid)
         tried = np.sort(np.random.default_rng(seed).permutation(len(candidates))[: self.max_candidates])
-        candidates, totals = [candidates[place] for place in tried], np.zeros(len(tried))
-        for repeat in range(self.repeats):
-            for inner, held_out in folds_of(training, self.folds, seed + repeat):
-                test = training.take(held_out)
-                totals += [
-                    metrics.score(test.Y, *model.predict_with_confidences(test))[self.metric] or 0.0
-                    for model in fit_each(candidates, training.take(inner))
-                ]
-        return candidates[int(np.argmax(metrics.sign(self.metric) * totals))]
+        candidates = [candidates[place] for place in tried]
+        return candidates[int(np.argmax(merits(candidates)))]
+
+    def n_models(self, grid: Grid) -> int:
+        """About how many one search trains."""
+        if not grid:
+            return 0
+        sizes = [len(values) for values in grid.values()]
+        if self.search == ONE_AT_A_TIME:
+            n_candidates = 1 + sum(size - 1 for size in sizes)
+        else:
+            n_candidates = min(prod(sizes), self.max_candidates or prod(sizes))
+        return n_candidates * self.folds * self.repeats
+
+    def _merits(
+        self, training: Dataset, splits: list[Any], fit: Fit, candidates: list[Settings]
+    ) -> np.ndarray:
+        totals = np.zeros(len(candidates))
+        for inner, held_out in splits:
+            rows, test = training.take(inner), training.take(held_out)
+            for place, settings in enumerate(candidates):
+                prediction = fit(settings, rows).predict_with_confidences(test)
+                totals[place] += metrics.score(test.Y, *prediction)[self.metric] or 0.0
+        return metrics.sign(self.metric) * totals
+
+
+def _one_at_a_time(grid: Grid, own: Settings, merits: Callable[[list[Settings]], np.ndarray]) -> Settings:
+    """Each parameter in turn, from the method's own values, or from the middle of a list that lacks one."""
+    best = {
+        name: own[name] if name in own and own[name] in values else values[len(values) // 2]
+        for name, values in grid.items()
+    }
+    (highest,) = merits([best])
+    for name, values in grid.items():
+        others = [best | {name: value} for value in values if value != best[name]]
+        for candidate, merit in zip(others, merits(others), strict=True):
+            if merit > highest:
+                best, highest = candidate, merit
+    return best
 
 
 @dataclass(frozen=True)
 class TunedLearner(Recipe):
     """A learner some of whose parameters are chosen in each training fold."""
 
-    grid: Mapping[str, list[Any]] = field(default_factory=dict, compare=False)
+    grid: Grid = field(default_factory=dict, compare=False)
     choices: Any = None
     """What the learner is with each of the grid's values, for the cells' keys."""
 
 
-def tuned_learner(learner: Any, grid: Mapping[str, list[Any]]) -> Recipe:
+def tuned_learner(learner: Any, grid: Grid) -> Recipe:
     """Every value is checked here, before anything runs."""
     if not grid:
         return Recipe.of(learner)
@@ -77,7 +111,7 @@ def tuned_learner(learner: Any, grid: Mapping[str, list[Any]]) -> Recipe:
     return TunedLearner(**vars(Recipe.of(learner)), grid=grid, choices=choices)
 
 
-def combinations(grid: Mapping[str, list[Any]]) -> list[Settings]:
+def combinations(grid: Grid) -> list[Settings]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 

@@ -5,7 +5,8 @@ from sklearn.metrics import mutual_info_score
 from sklearn.model_selection import GridSearchCV
 from support import assert_same_rows, literal_distances, literal_nearest, mixed
 
-from lcos_meka import LCOS, LcosMekaWarning, MLkNN, ParameterError, make_imbalanced
+from lcos_meka import LCOS, LcosMekaWarning, MLkNN, ParameterError, Problem, make_imbalanced
+from lcos_meka.samplers.lcos.boundaries import outer_boundary
 
 
 def test_a_new_row_lies_between_two_rows_of_one_label_set():
@@ -116,3 +117,15 @@ def test_a_masked_label_is_neither_present_nor_absent_for_the_boundary():
     settings = {"k_neighbors": 1, "correlation": None, "unknown_labels": "mask"}
     assert LCOS(**settings).fit(X, Y).outer_boundary_.tolist() == [3]
     assert LCOS(**settings).fit(X, np.nan_to_num(Y)).outer_boundary_.tolist() == [3, 4]
+
+
+def test_the_outer_pairs_are_those_whose_boundaries_make_up_the_outer_one():
+    data = make_imbalanced(300, random_state=0)
+    lcos = LCOS(k_neighbors=1, correlation="cooccurrence", correlation_threshold=0.2).fit(data)
+    problem = Problem(data, np.arange(300), np.random.default_rng(0), None)
+    parts = [
+        outer_boundary(problem.space, 1, problem.has, ~problem.has, p, [q]) for p, q in lcos.outer_pairs_
+    ]
+    assert all(map(len, parts)) and set(np.concatenate(parts)) == set(lcos.outer_boundary_)
+    assert 0 < len(parts) < len(LCOS(correlation=None).fit(data).outer_pairs_) == 3 * 5
+    assert LCOS(boundaries="inner").fit(data).outer_pairs_.shape == (0, 2)

@@ -1,48 +1,88 @@
-from itertools import count
+import re
 
+import numpy as np
 import pytest
 
-from lcos_meka import show_progress
+from lcos_meka import make_imbalanced, run_study, show_progress
 from lcos_meka._utils import progress
-from lcos_meka.study.forecast import Forecast
-
-SIZES = {"small": 1, "large": 20, "huge": 1000}
-
-
-def done(seconds):
-    return {"status": "done", "resample_seconds": 0, "fit_seconds": seconds, "predict_seconds": 0}
+from lcos_meka.study import costs, planning
+from lcos_meka.study.forecast import Forecast, Step
+from lcos_meka.study.specification import read_specification
 
 
-def test_the_forecast_weighs_cells_by_their_data_and_method_and_learns_the_pace():
-    now = [0.0]
-    quick, slow, large = ("small", "none", "BR"), ("small", "none", "ECC"), ("large", "none", "ECC")
-    forecast = Forecast([quick, slow, slow, large, large], SIZES, 2, n_jobs=1, clock=lambda: now[0])
-    forecast.finish(quick, done(1))
-    assert forecast.seconds_left() is None  # BR says nothing of ECC.
-    now[0] += 5  # Two machines, say: ten seconds of work took five.
-    forecast.finish(slow, done(10))
-    assert forecast.seconds_left() == pytest.approx((10 + 2 * 200) / 2, rel=0.01)
-    now[0] += 150
-    forecast.finish(large, done(300))
-    assert forecast.seconds_left() == pytest.approx((10 + 300) / 2, rel=0.01)
+def forecast_of(steps, **options):
+    forecast = Forecast(**options)
+    for step in steps:
+        forecast.expect(step)
+    return forecast
 
 
-def test_a_tiny_data_set_gives_no_forecast_for_a_huge_one():
-    forecast = Forecast([small := ("small", "none", "BR"), ("huge", "none", "BR")], SIZES, 1, n_jobs=1)
-    forecast.finish(small, done(1))
-    assert forecast.seconds_left() is None
+def test_a_step_that_has_not_run_is_judged_by_its_data_and_its_method_elsewhere():
+    """The efforts are equal, and so all wrong."""
+    seconds = {
+        Step(data, "", method, 1): size * cost
+        for data, size in (("small", 1), ("large", 50))
+        for method, cost in (("BR", 1), ("ECC", 10))
+    }
+    *run, last = seconds
+    forecast = forecast_of(seconds)
+    forecast.finish(run[0], seconds[run[0]])
+    assert forecast.seconds_left(1) is None  # Nothing has run on the large set.
+    for step in run[1:]:
+        forecast.finish(step, seconds[step])
+    assert seconds[last] / 2 < forecast.seconds_left(1) < seconds[last] * 2
+
+
+def test_after_a_tenth_of_the_work_it_is_within_a_factor_of_two():
+    rng = np.random.default_rng(0)
+    sizes, prices = np.geomspace(1, 300, 12), rng.lognormal(size=7)
+    by_dataset = [[Step(str(size), "", str(price), size**2) for price in prices] for size in sizes]
+    steps = [*costs.mixed(by_dataset), *(step for _ in range(4) for some in by_dataset for step in some)]
+    seconds = np.array([float(step.data) * float(step.method) for step in steps]) * rng.lognormal(0, 0.3, 420)
+    tenth = np.searchsorted(seconds.cumsum(), seconds.sum() / 10) + 1
+    forecast = forecast_of(steps)
+    for step, taken in zip(steps[:tenth], seconds, strict=False):
+        forecast.finish(step, taken)
+    assert 0.5 < forecast.seconds_left(1) / seconds[tenth:].sum() < 2
 
 
 def test_a_resumed_study_knows_its_time_from_the_stored_cells():
-    forecast = Forecast([kind := ("large", "lcos", "BR")] * 8, SIZES, 1, n_jobs=4)
-    forecast.remember(kind, done(60))
-    assert forecast.seconds_left() == pytest.approx(120, rel=0.01)
+    forecast = forecast_of([step := Step("large", "lcos", "BR", 1)] * 8)
+    forecast.remember(step, 60)
+    assert forecast.seconds_left(4) == pytest.approx(120, rel=0.01)
 
 
-@pytest.mark.parametrize(("step", "lines"), [(0.01, 0), (6, 4)])
-def test_only_a_long_run_writes_its_time_to_a_log(monkeypatch, capsys, step, lines):
-    clock = count(step=step)
-    monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": clock.__next__}))
+def test_a_cluster_is_timed():
+    now = [0.0]
+    forecast = forecast_of([step := Step("large", "lcos", "BR", 1)] * 10, clock=lambda: now[0])
+    forecast.finish(step, 10)
+    assert forecast.seconds_left(None) is None
+    now[0] += 5  # Two machines, say: ten seconds of work took five.
+    forecast.finish(step, 10)
+    assert forecast.seconds_left(None) == pytest.approx(40, rel=0.01)
+
+
+def test_tuning_counts_before_any_of_it_has_run():
+    data = make_imbalanced(random_state=0)
+    table = {"datasets": [data], "learners": ["FastMLkNN"], "samplers": [{"method": "lcos", "tune": "paper"}]}
+    planned = list(planning.plan(read_specification(table), {"data": data}))
+    job, (cell,) = planned[0]
+    resampling, learning = costs.steps(job, cell, data).values()
+    assert resampling.effort / learning.effort == 1 + 625 * 10
+    (remark,) = costs.remarks([job for job, _ in planned], {job.fingerprint: data})
+    assert "62,500 models" in remark and "one_at_a_time" in remark
+
+
+def test_a_short_run_writes_nothing_to_a_log(capsys):
     with show_progress():
-        list(progress.track(range(20), "Cells", seconds_left=lambda: 7200))
-    assert capsys.readouterr().err.count("of 20 done, about 2.0 h left.") == lines
+        list(progress.track(range(20), "Cells", status=lambda: "Busy."))
+    assert capsys.readouterr().err == ""
+
+
+def test_a_log_gets_the_clock_and_the_cell_at_work_before_any_cell_has_ended(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(progress, "_FIRST_LINE_SECONDS", 0.05)
+    study = {"datasets": [make_imbalanced()], "samplers": ["mlros"], "learners": ["FastMLkNN"], "folds": 2}
+    with show_progress():
+        run_study(study, tmp_path)
+    line = r"Cells: 0 of 4 done at \d\d:\d\d:\d\d\. At work: generated, mlros, FastMLkNN, fold 1\.1\.\n"
+    assert re.search(line, capsys.readouterr().err)

@@ -1,10 +1,17 @@
-import pytest
+from itertools import product
+from unittest.mock import Mock
 
-from lcos_meka import ParameterError, make_imbalanced
+import pytest
+from support import assert_same_rows
+
+from lcos_meka import LCOS, MLkNN, ParameterError, make_imbalanced
 from lcos_meka.methods.registry import learner_object
+from lcos_meka.samplers.lcos import boundaries
+from lcos_meka.samplers.lcos import sampler as lcos
+from lcos_meka.samplers.memory import remembering
 from lcos_meka.study import evaluation, planning
 from lcos_meka.study.specification import read_specification
-from lcos_meka.study.tuning import with_candidate
+from lcos_meka.study.tuning import Tuning, combinations, with_candidate
 
 DATA = make_imbalanced(240, random_state=0)
 
@@ -82,3 +89,43 @@ def test_a_tuned_ensembles_control_is_tuned_too():
 def test_a_wrong_grid_is_refused_before_anything_runs(method, grid, cause):
     with pytest.raises(ParameterError, match=cause):
         first_job([{"method": method, "tune": grid}])
+
+
+def test_one_at_a_time_starts_from_the_methods_own_values_and_keeps_each_gain():
+    tried = []
+
+    def fit(settings, rows):
+        tried.append(tuple(settings.values()))
+        return MLkNN(**settings).fit(rows)
+
+    tuning = Tuning(None, folds=2, repeats=1, search="one_at_a_time")
+    grid = {"k_neighbors": [100, 5, 60], "smoothing": [0.1, 1000, 2000]}
+    best = tuning.best(grid, MLkNN(100, smoothing=7), DATA, 0, fit)
+    assert list(dict.fromkeys(tried)) == [(100, 1000), (5, 1000), (60, 1000), (5, 0.1), (5, 2000)]
+    assert best == {"k_neighbors": 5, "smoothing": 0.1} and len(tried) == tuning.n_models(grid)
+
+
+def test_the_search_is_in_the_key_unless_it_is_the_whole_grid():
+    def key(**tuning):
+        return list(
+            first_job(["LinearSVM"], samplers=[{"method": "mlros", "tune": "paper"}], tuning=tuning).learners
+        )
+
+    assert key() == key(search="grid") != key(search="one_at_a_time")
+    with pytest.raises(ParameterError, match="max_candidates"):
+        key(search="one_at_a_time", max_candidates=3)
+
+
+def test_candidates_share_the_network_and_the_boundaries_and_get_the_same_rows(monkeypatch):
+    grid = {"k_neighbors": [3, 5], "correlation_threshold": [0.2, 0.9], "sampling_ratio": [2, 3]}
+    candidates = [LCOS(random_state=0, **settings) for settings in combinations(grid)]
+    pairs = list(product([DATA[:200], DATA[40:]], candidates))
+    alone = [sampler.resample(rows) for rows, sampler in pairs]
+    network, inner = Mock(wraps=lcos.recurrent_weights), Mock(wraps=boundaries.inner_boundary)
+    monkeypatch.setattr(lcos, "recurrent_weights", network)
+    monkeypatch.setattr(boundaries, "inner_boundary", inner)
+    with remembering():
+        for (rows, sampler), expected in zip(pairs, alone, strict=True):
+            assert_same_rows(sampler.resample(rows), expected)
+    assert network.call_count == 2
+    assert inner.call_count == 2 * 2 * len(candidates[0].minority_labels_)

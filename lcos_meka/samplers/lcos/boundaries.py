@@ -35,6 +35,12 @@ def outer_boundary(
     return marked(space, k, markers, np.flatnonzero(has[:, p]))
 
 
+def outer_pairs(has: np.ndarray, lacks: np.ndarray, minority: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """Each minority label p with each chosen q that has a row without p, and so marks some row with p."""
+    pairs = [(p, q) for p in minority for q in np.flatnonzero(chosen[p] & has[lacks[:, p]].any(axis=0))]
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+
+
 def inner_boundary(space: Space, k: int, has: np.ndarray, lacks: np.ndarray, p: int) -> np.ndarray:
     """For any q, the rows with p and without q that are among the k nearest of a row with both."""
     members, others = np.flatnonzero(has[:, p]), companions(has, p)

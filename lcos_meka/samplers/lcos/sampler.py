@@ -1,6 +1,7 @@
 """LCOS, the paper's Algorithm 1."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -19,6 +20,8 @@ from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
 # From here one search keeps every core busy, and searches side by side would only take more memory.
 _ROWS_THAT_FILL_THE_CORES = 30_000
+_OF_THE_NETWORK = ("n_steps", "n_epochs", "learning_rate", "weight_decay")
+_OF_A_BOUNDARY = ("k_neighbors", "min_positives", "seed_weights", "printed_equation_3", "printed_equation_5")
 _ALL_LONE = "no seed shares its label set with another row; try generation='neighborhood'"
 
 
@@ -86,6 +89,8 @@ class LCOS(Sampler):
         In row p, how strongly each other label speaks for p.
     outer_boundary_, inner_boundary_ : ndarray
         Sorted input row numbers.
+    outer_pairs_ : ndarray of shape (pairs, 2)
+        The label numbers p and q whose boundary B_pq is a part of the outer one, as in the paper's Table 8.
     outer_weights_, inner_weights_ : ndarray
         Each boundary row's chance to be drawn as a seed, in the boundary's order.
     {fitted}
@@ -218,6 +223,7 @@ class LCOS(Sampler):
         self.correlation_: np.ndarray | None = None
         self.minority_labels_ = self.outer_boundary_ = self.inner_boundary_ = np.empty(0, dtype=np.intp)
         self.outer_weights_ = self.inner_weights_ = np.empty(0)
+        self.outer_pairs_ = np.empty((0, 2), dtype=np.intp)
 
     def plan(self, problem: Problem) -> Plan:
         minority = self._required_minority(problem)
@@ -230,6 +236,9 @@ class LCOS(Sampler):
             raise NothingToDo("no row lies on a boundary of a minority label")
         self.outer_boundary_, self.outer_weights_ = outer.by_row(problem.rows)
         self.inner_boundary_, self.inner_weights_ = inner.by_row(problem.rows)
+        if len(outer.rows):
+            chosen = self._chosen_labels(problem) & usable
+            self.outer_pairs_ = boundaries.outer_pairs(problem.has, problem.Y == 0, minority, chosen)
         if self.generation == "label_set":
             return self._between_equal_label_sets(problem, outer, inner)
         rows, labels = self._draw(problem, outer, inner, np.ones(len(problem), dtype=bool))
@@ -246,20 +255,19 @@ class LCOS(Sampler):
         elif self.correlation == "mutual_information":
             among_usable = correlation.scaled_off_diagonal(correlation.mutual_information(Y))
         else:
-            learned = recurrent_weights(
-                problem.space.points,
-                problem.encoder,
-                Y,
-                self._backend(problem.data),
-                n_steps=self.n_steps,
-                n_epochs=self.n_epochs,
-                learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay,
-            )
-            among_usable = correlation.scaled_off_diagonal(learned)
+            among_usable = correlation.scaled_off_diagonal(self._learned_weights(problem, Y))
         matrix = np.zeros((len(usable), len(usable)))
         matrix[np.ix_(usable, usable)] = among_usable
         return matrix
+
+    def _learned_weights(self, problem: Problem, Y: np.ndarray) -> np.ndarray:
+        training = {name: getattr(self, name) for name in _OF_THE_NETWORK}
+        return problem.memory.of(
+            ("network", self.min_positives, *training.values()),
+            lambda: recurrent_weights(
+                problem.space.points, problem.encoder, Y, self._backend(problem.data), **training
+            ),
+        )
 
     def _strong_pairs(self) -> np.ndarray | None:
         return None if self.correlation_ is None else self.correlation_ > self.correlation_threshold
@@ -282,10 +290,16 @@ class LCOS(Sampler):
 
         same = {p: weights.to_own_label(space, k, problem.rows_with(p)) for p in minority.tolist()}
 
-        def weighed(piece: tuple[int, str]) -> seeds.Boundary:
+        memory, settings = problem.memory, [getattr(self, name) for name in _OF_A_BOUNDARY]
+
+        def boundary(piece: tuple[int, str]) -> seeds.Boundary:
             p, side = piece
             if self.boundaries not in (side, "both"):
                 return p, np.empty(0, dtype=np.intp), np.empty(0)
+            guides = chosen[p].tobytes() if side == "outer" else None
+            return memory.of((p, side, guides, *settings), partial(weighed, p, side))
+
+        def weighed(p: int, side: str) -> seeds.Boundary:
             if side == "outer":
                 rows = boundaries.outer_boundary(space, k, has, lacks, p, chosen[p])
             else:
@@ -304,9 +318,9 @@ class LCOS(Sampler):
 
         pieces = [(p, side) for p in same for side in ("outer", "inner")]
         if len(problem) < _ROWS_THAT_FILL_THE_CORES:
-            found = run_pieces(weighed, pieces, "Finding boundaries")
+            found = run_pieces(boundary, pieces, "Finding boundaries")
         else:
-            found = [weighed(piece) for piece in track(pieces, "Finding boundaries")]
+            found = [boundary(piece) for piece in track(pieces, "Finding boundaries")]
         outer, inner = found[::2], found[1::2]
         if self.seed_weights == "uniform":
             return seeds.Pool.of(outer), seeds.Pool.of(inner)

@@ -6,7 +6,7 @@ import pickle
 import queue
 import threading
 import warnings
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import Any
 
 from lcos_meka._utils.errors import LcosMekaError, explain
@@ -19,8 +19,14 @@ Outcomes = Generator[tuple[str, Outcome], None, None]
 _on_this_thread = threading.local()
 
 
-def run_locally(jobs: list[Job], data: Mapping[str, Dataset], timeout: float | None, n_jobs: int) -> Outcomes:
-    """`data` is by fingerprint."""
+def run_locally(
+    jobs: list[Job],
+    data: Mapping[str, Dataset],
+    timeout: float | None,
+    n_jobs: int,
+    on_start: Callable[[str], None],
+) -> Outcomes:
+    """`data` is by fingerprint. `on_start` hears each cell's key, on another thread."""
     waiting, lock = iter(jobs), threading.Lock()
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     workers = [Worker(max(1, (os.cpu_count() or 1) // n_jobs)) for _ in range(min(n_jobs, len(jobs)))]
@@ -32,7 +38,7 @@ def run_locally(jobs: list[Job], data: Mapping[str, Dataset], timeout: float | N
     def drive(worker: Worker) -> None:
         try:
             for job in iter(next_job, None):
-                for outcome in worker.run(data[job.fingerprint], job, timeout):
+                for outcome in worker.run(data[job.fingerprint], job, timeout, on_start):
                     finished.put(outcome)
         except Exception as error:
             finished.put(error)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from lcos_meka._utils.pipes import read_frame, skip_to, write_frame
@@ -27,10 +27,17 @@ class Worker:
         self._fingerprint = ""
         self._closed = False
 
-    def run(self, data: Dataset, job: Job, timeout: float | None) -> Iterator[tuple[str, Outcome]]:
+    def run(
+        self,
+        data: Dataset,
+        job: Job,
+        timeout: float | None,
+        on_start: Callable[[str], None] = lambda key: None,
+    ) -> Iterator[tuple[str, Outcome]]:
         """Each learner's outcome, with its cell key, as soon as it is known."""
         ready: Outcome | None = None
         for key, learner in job.learners.items():
+            on_start(key)
             if ready is None or (ready["status"] == "done" and self._process is None):
                 ready = self._resample(data, job, timeout)
             outcome = self._ask("score", learner, timeout) if ready["status"] == "done" else ready
