@@ -6,8 +6,10 @@ from dataclasses import asdict
 import pandas as pd
 
 from lcos_meka.report.comparisons import Comparison, by_group
-from lcos_meka.report.statistics import friedman, ranking
+from lcos_meka.report.statistics import friedman, ranking, ranking_over
 from lcos_meka.study.results import BY_LABEL, StudyResults
+
+_COUNTS = ["wins", "losses", "holm_wins", "holm_losses"]
 
 
 def cells_frame(results: StudyResults) -> pd.DataFrame:
@@ -40,10 +42,22 @@ def ranks_within(comparisons: list[Comparison]) -> pd.DataFrame:
         for shared in [{"datasets": len(scores), "friedman_p": friedman(scores) if len(scores) > 1 else None}]
         for method, row in ranking(scores).to_dict("index").items()
     ]
-    counts = ["wins", "losses", "holm_wins", "holm_losses"]
     return pd.DataFrame(
-        rows, columns=["within", "metric", "method", "rank", *counts, "datasets", "friedman_p"]
+        rows, columns=["within", "metric", "method", "rank", *_COUNTS, "datasets", "friedman_p"]
     )
+
+
+def sampler_ranks_frame(results: StudyResults) -> pd.DataFrame:
+    """The samplers' ranks over all the learners under which each of them has results."""
+    rows = []
+    for metric in results.metrics if results.compared == "sampler" else ():
+        scores = [group.scores(metric) for group in by_group(results)]
+        whole = [
+            table for table in scores if len(table) and table.shape[1] == len(results.manifest["samplers"])
+        ]
+        for sampler, row in ranking_over(whole).to_dict("index").items() if whole else ():
+            rows.append({"metric": metric, "method": sampler, **row, "learners": len(whole)})
+    return pd.DataFrame(rows, columns=["metric", "method", "rank", *_COUNTS, "learners"])
 
 
 def significance_frame(comparisons: list[Comparison]) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from lcos_meka._utils.expressions import split_list
 from lcos_meka.formats.csv.sheet import guarded
 from lcos_meka.report import frames, paper
 from lcos_meka.report.comparisons import by_group, of_pipelines
+from lcos_meka.report.references import bibtex
 from lcos_meka.report.sections import Paragraph, Picture, Section, study_sections
 from lcos_meka.report.tables import TextTable, labels_table
 from lcos_meka.study.pipelines import check_reference
@@ -25,10 +26,11 @@ OUTPUTS = (
         "summary.csv",
         "ranks.csv",
         "pipeline-ranks.csv",
+        "sampler-ranks.csv",
         "significance.csv",
         "label-scores.csv",
     ),
-    *("datasets.csv", "tables.tex", "section.tex", "report.tex", "report.html"),
+    *("datasets.csv", "tables.tex", "section.tex", "report.tex", "references.bib", "report.html"),
 )
 
 
@@ -64,6 +66,7 @@ def write_report(
         results.summary(),
         frames.ranks_within(groups),
         frames.ranks_within([pipelines]),
+        frames.sampler_ranks_frame(results),
         frames.significance_frame([*groups, pipelines] if len(groups) > 1 else groups),
         labels,
         frames.datasets_frame(results),
@@ -72,6 +75,7 @@ def write_report(
     contents = [
         *map(csv_text, summaries),
         *(paper.tables_tex(sections), section, paper.document_tex(results.manifest["title"], section)),
+        bibtex(results.manifest),
         _html(results, sections, labels),
     ]
     for picture in (part for section in sections for part in section.parts if isinstance(part, Picture)):
@@ -131,6 +135,7 @@ def _label_tables(results: StudyResults, labels: pd.DataFrame) -> dict[str, list
 def _small_print(results: StudyResults) -> dict[str, Any]:
     table = results.table
     return {
+        "bibtex": bibtex(results.manifest),
         "failures": results.failures.fillna({"error": ""}).value_counts(
             [*METHOD, "status", "error"], sort=False
         ),

@@ -45,6 +45,10 @@ def study_sections(results: StudyResults, labels: pd.DataFrame) -> list[Section]
     if results.baseline and len(results.manifest["samplers"]) > 1:
         verdicts: list[Part] = [Paragraph(verdict(results, group.name), group.name) for group in groups]
         sections.append(Section("verdict", "Did resampling help?", [*verdicts, _caveat(results)]))
+    if len(results.manifest["samplers"]) > 1:
+        of_samplers = (tables.sampler_ranks_table(results), tables.imbalance_table(results))
+        sections.append(Section("samplers", "The samplers", [table for table in of_samplers if table]))
+    sections.append(Section("sensitivity", "Sensitivity", _sensitivity(pipelines)))
     if len(groups) > 1:
         sections.append(Section("part-pipelines", pipelines.title, _ranks_and_tests(pipelines)))
     sections += [Section(f"part-{group.key}", group.title, _details(group, labels)) for group in groups]
@@ -71,6 +75,16 @@ def _overview(pipelines: Comparison) -> list[Part]:
     )
     picture = Picture("overview", caption, study_plots.overview(pipelines, shown, plain))
     return [*parts, picture, tables.overview_table(pipelines, shown)]
+
+
+def _sensitivity(pipelines: Comparison) -> list[Part]:
+    from lcos_meka.report import sensitivity
+
+    if not (curves := sensitivity.curves(pipelines)):
+        return []
+    title = pipelines.results.title(pipelines.results.metrics[0])
+    caption = f"{title} at each value of a grid, as the mean over the data sets and its other parameters."
+    return [Picture("sensitivity", caption, sensitivity.plot(curves, title))]
 
 
 def _caveat(results: StudyResults) -> Paragraph:

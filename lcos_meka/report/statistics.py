@@ -165,5 +165,11 @@ def ranking(scores: pd.DataFrame) -> pd.DataFrame:
     return Sample(scores).ranking()
 
 
+def ranking_over(by_learner: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The mean of each learner's average ranks, and the sums of the wins and losses, as in the LCOS paper."""
+    total = pd.concat(map(ranking, by_learner)).groupby(level=0, sort=False).sum()
+    return total.assign(rank=total["rank"] / len(by_learner))
+
+
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

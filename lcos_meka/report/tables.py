@@ -1,16 +1,15 @@
 """A study's tables as text, for HTML and LaTeX alike."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lcos_meka.report.comparisons import Comparison, slug
-from lcos_meka.report.frames import datasets_frame, ranks_within
-from lcos_meka.report.frames import ranks_frame as ranks_frame  # Version 0.1 had it here.
+from lcos_meka.report.frames import datasets_frame, ranks_within, sampler_ranks_frame
 from lcos_meka.report.statistics import DIGITS, Gain, Sample, average_ranks, p_text, ranks
-from lcos_meka.study.results import StudyResults
+from lcos_meka.study.results import IMBALANCE, StudyResults
 
 _MARKS = {1: "•", 0: "", -1: "◦"}
 _LABEL_TITLES = {
@@ -131,10 +130,7 @@ def ranks_table(comparison: Comparison) -> TextTable:
         gains = comparison.sample(metric).against(comparison.reference)
         entries = _marked(of_metric.set_index("method")["rank"], -1, ".2f", gains)
         columns[results.title(metric)] = {
-            r.method: entries[r.method]._replace(
-                detail=f"{r.wins}/{r.losses} [{r.holm_wins}/{r.holm_losses}]"
-            )
-            for r in of_metric.itertuples()
+            r.method: entries[r.method]._replace(detail=_wins_and_losses(r)) for r in of_metric.itertuples()
         }
         friedman.append(Entry(_p(of_metric["friedman_p"].iloc[0])))
     caption = (
@@ -149,6 +145,52 @@ def ranks_table(comparison: Comparison) -> TextTable:
     return TextTable(
         caption, ["Method", *columns], rows, f"{comparison.key}-ranks", [("Friedman's p", friedman)]
     )
+
+
+def sampler_ranks_table(results: StudyResults) -> TextTable | None:
+    frame = sampler_ranks_frame(results)
+    if frame.empty or frame["learners"].min() < 2:
+        return None
+    columns = {}
+    for metric, of_metric in frame.groupby("metric", sort=False):
+        entries = _marked(of_metric.set_index("method")["rank"], -1, ".2f")
+        if len(results.manifest["datasets"]) > 1:
+            entries = {
+                r.method: entries[r.method]._replace(detail=_wins_and_losses(r))
+                for r in of_metric.itertuples()
+            }
+        columns[results.title(metric)] = entries
+    order = frame[frame["metric"] == frame["metric"].iloc[0]].sort_values("rank", kind="stable")["method"]
+    caption = f"The samplers' average ranks, as the mean over {frame['learners'].iloc[0]} learners."
+    if len(results.manifest["datasets"]) > 1:
+        caption += " Then the sums of their wins/losses in Wilcoxon's tests [with Holm's correction]."
+    rows = [(name, [column[name] for column in columns.values()]) for name in order]
+    return TextTable(caption, ["Sampler", *columns], rows, "sampler-ranks")
+
+
+def _wins_and_losses(row: Any) -> str:
+    return f"{row.wins}/{row.losses} [{row.holm_wins}/{row.holm_losses}]"
+
+
+def imbalance_table(results: StudyResults) -> TextTable | None:
+    """None for cells that were stored without the measures."""
+    means = results.complete.groupby(["dataset", "sampler"])[list(IMBALANCE)].mean().dropna()
+    if means.empty:
+        return None
+    entries = {
+        place: Entry(f"{mean_ir:.2f}", detail=f"{scumble:.3f}")
+        for place, mean_ir, scumble in means.itertuples()
+    }
+    samplers = list(results.manifest["samplers"])
+    rows = [
+        (dataset, [entries.get((dataset, name), _ABSENT) for name in samplers])
+        for dataset in results.manifest["datasets"]
+    ]
+    caption = (
+        "The training rows after each sampler: MeanIR, which is 1 where all labels are equally common, and "
+        "then SCUMBLE, which is 0 where no row mixes rare and common labels. Both count rows, not weights."
+    )
+    return TextTable(caption, ["Data set", *samplers], rows, "imbalance")
 
 
 def reference_table(comparison: Comparison) -> TextTable:

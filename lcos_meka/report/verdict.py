@@ -28,10 +28,11 @@ def winner(results: StudyResults) -> str:
     second = standings.index[1]
     place = "shares first place among" if standings[first] == standings[second] else "comes first of"
     return (
-        f"{first} {place} {len(standings)} pipelines, with {score}. {_lead(sample, first)} "
-        f"It took {seconds[first]:.2f} s a fold to train. "
+        f"{first} {place} {len(standings)} pipelines, with {score}. "
+        f"{_lead(results, sample, first)} "
+        f"Training {first} took {seconds[first]:.2f} s a fold. "
         f"The next, {second}, scored {means[second]:.3f} and took {seconds[second]:.2f} s."
-        f"{_price(pipelines, first)}"
+        f"{_price(pipelines, first)}{_of_the_reference(pipelines)}"
     )
 
 
@@ -43,16 +44,43 @@ def _price(pipelines: Comparison, first: str) -> str:
     return f" The cost of {first} against {learner} alone: {' and '.join(worse)}." if worse else ""
 
 
-def _lead(sample: Sample, first: str) -> str:
+def _lead(results: StudyResults, sample: Sample, first: str) -> str:
     """The winner was picked by these very scores, so every pair of pipelines counts as tested."""
-    others = sample.scores.shape[1] - 1
+    means = sample.scores.mean().round(DIGITS)
+    others, sentences, advantage = len(means) - 1, [], "lead"
+    if means[first] < means.max():
+        best = results.sign(results.metrics[0]) * means.max()
+        sentences.append(f"It is first by rank only: {means.idxmax()} has the best mean, {best:.3f}.")
+        advantage = "better rank"
     if sample.too_few(n_pairs := comb(others + 1, 2)):
-        return _too_few(sample, n_pairs, "to confirm its lead")
-    beaten = sample.ranking().loc[first, "holm_wins"]
-    if not beaten:
-        return "Its lead over any other could be chance."
-    whom = "the other" if others == 1 else f"{beaten} of the {others} others, after Holm's correction"
-    return f"It is significantly better than {whom}."
+        sentences.append(_too_few(sample, n_pairs, f"to confirm its {advantage}"))
+    elif beaten := sample.ranking().loc[first, "holm_wins"]:
+        whom = "the other" if others == 1 else f"{beaten} of the {others} others, after Holm's correction"
+        sentences.append(f"{first if sentences else 'It'} is significantly better than {whom}.")
+    else:
+        sentences.append(f"Its {advantage} over any other could be chance.")
+    return " ".join(sentences)
+
+
+def _of_the_reference(comparison: Comparison) -> str:
+    """Where the method that the user named as the reference stands. It begins with a space."""
+    results, reference, standings = comparison.results, comparison.reference, comparison.standings()
+    if not results.manifest.get("reference") or reference not in standings or len(standings) < 2:
+        return ""
+    metric, place = results.metrics[0], int(standings.rank(method="min")[reference])
+    score = f"{_in_prose(results, metric)} {comparison.overall(metric)[reference]:.3f}"
+    opening = f" The reference, {reference}, is number {place} of {len(standings)}, with {score}."
+    sample = comparison.sample(metric)
+    gains = sample.against(reference)
+    if sample.too_few(len(gains)):
+        return opening
+    better, worse = ([name for name, gain in gains.items() if gain.outcome == side] for side in (1, -1))
+    findings = [
+        f"Significantly {word} than it: {listing(names)}."
+        for word, names in (("better", better), ("worse", worse))
+        if names
+    ]
+    return " ".join([opening, *(findings or ["None differs from it significantly."])])
 
 
 def verdict(results: StudyResults, learner: str) -> str:
@@ -87,7 +115,8 @@ def verdict(results: StudyResults, learner: str) -> str:
             f"against them {best} was {_evidence(sample, beyond, len(gains))}."
         )
     headline = _headline(sample, gains[best], beyond, len(gains), methods[best] == ENSEMBLE)
-    return " ".join([headline, *sentences, *remarks])
+    of_reference = "" if comparison.reference == baseline else _of_the_reference(comparison)
+    return " ".join([headline, *sentences, *remarks]) + of_reference
 
 
 def _best(gains: dict[str, Gain]) -> str:

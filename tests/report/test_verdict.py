@@ -68,3 +68,19 @@ def test_pipelines_are_ranked_across_learners(invented):
 
 def test_a_lead_on_few_data_sets_is_not_called_significant(invented):
     assert "too few data sets" in winner(invented({"none": 0, "mlsol": 0.1, "lcos": 0.2}, datasets=6))
+
+
+def test_a_winner_by_rank_with_the_lower_mean_has_no_lead(invented):
+    said = winner(invented({"none": 0, "lcos": [0.01] * 5 + [-0.2] * 3}))
+    assert said.startswith("lcos + BR comes first") and "lead" not in said
+    assert "It is first by rank only: BR has the best mean" in said
+
+
+def test_the_reference_is_spoken_of(invented):
+    results = invented({"none": 0, "lcos": 0.03, "mlsol": 0.06})
+    assert "reference" not in winner(results) + verdict(results, "BR")
+    results = replace(results, manifest={**results.manifest, "reference": "lcos"})
+    assert "The reference, lcos + BR, is number 2 of 3" in winner(results)
+    assert verdict(results, "BR").endswith(
+        "Significantly better than it: 'mlsol'. Significantly worse than it: 'none'."
+    )
