@@ -3,6 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import fold_notes
 from lcos_meka.java.installation import jvm_flags
 from lcos_meka.java.runtime import jvm_library
-from lcos_meka.methods.registry import needs_java
+from lcos_meka.methods.registry import base_learner_for_commands, fast_smo_note, needs_java
 from lcos_meka.report.page import OUTPUTS, csv_text, write_report
 from lcos_meka.study.planning import folds_table
 from lcos_meka.study.results import StudyResults, open_study
@@ -79,7 +80,7 @@ def compare(
     timeout: float | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-    base_learner: str | None = None,
+    base_learner: Any = None,
     test: Dataset | str | Path | bool | None = None,
     groups: Any = None,
     independent_rows: bool | None = None,
@@ -92,7 +93,7 @@ def compare(
 
     Parameters
     ----------
-    data : Dataset, path or str
+    data : Dataset, Instances, path or str
         A data set, its file, or the name of a public one. Resampled data is refused.
     samplers : list or str, default=("none", "lcos")
         Objects with `fit_resample`, or texts such as "mlsol(k_neighbors=3)", "none", "thresholds",
@@ -112,8 +113,9 @@ def compare(
         Local processes, each with its own JVM.
     scheduler : str, optional
         The address of a Dask scheduler to use instead.
-    base_learner : str, optional
-        The Weka classifier that takes SMO's place in learners given as text, such as "FastSMO".
+    base_learner : str or Classifier, optional
+        The Weka classifier of the learners that are given as text and name none. By default FastSMO;
+        "SMO" is Weka's own, which can take hundreds of times as long.
     test : Dataset, path or True, optional
         Train on all of `data`, and test on these rows. True means a public set's own test file.
     groups : str or array-like, optional
@@ -156,10 +158,16 @@ def compare(
         "learners": _as_list(learners),
         **({} if metrics is None else {"metrics": _as_list(metrics)}),
         **{"folds": folds, "repeats": repeats, "seed": seed, "timeout": timeout, "reference": reference},
-        **{"base_learner": base_learner, "keep_predictions": keep_predictions if output else False},
+        "base_learner": base_learner_for_commands(base_learner),
+        "keep_predictions": keep_predictions if output else False,
     }
+    spec = read_specification(table)
+    if base_learner is None:
+        spec = replace(spec, base_learner=None)  # The learners have it, and nobody is to miss it.
+        if said := fast_smo_note(_learners(spec)):
+            warnings.warn(said, LcosMekaWarning, stacklevel=2)
     with tempfile.TemporaryDirectory() as scratch:
-        return _run(read_specification(table), Store(output or scratch), jobs, scheduler, report=bool(output))
+        return _run(spec, Store(output or scratch), jobs, scheduler, report=bool(output))
 
 
 def _run(
@@ -172,7 +180,7 @@ def _run(
 ) -> StudyResults:
     whole(1).check("--jobs", jobs)
     store.manifest()  # Refuses a folder of a newer format before anything is written.
-    learners = [recipe.build() for recipe in spec.learners.values() if not recipe.problem]
+    learners = _learners(spec)
     if scheduler is None and any(map(needs_java, learners)):
         jvm_library(), jvm_flags()
     datasets = spec.load_datasets(data_folder)
@@ -194,6 +202,10 @@ def _run(
         if report:
             write_report(results)
     return results
+
+
+def _learners(spec: Specification) -> list[Any]:
+    return [recipe.build() for recipe in spec.learners.values() if not recipe.problem]
 
 
 def _advice(spec: Specification, learners: list[Any]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import check_scorable, fold_notes
-from lcos_meka.data.inputs import as_dataset, as_rows, true_labels
+from lcos_meka.data.inputs import as_dataset, as_rows, from_weka, true_labels
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.matrices import Matrix, beside, column_ranges
 from lcos_meka.data.table import Column
@@ -74,6 +74,7 @@ class Classifier(ClassifierMixin, Configurable):
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Dataset:
         self.check_parameters()
+        X = from_weka(X)
         data = as_dataset(X, y, _nominal_columns(self))
         for note in () if isinstance(X, Dataset) else data.notes:
             warnings.warn(note, LcosMekaWarning, stacklevel=3)
@@ -150,7 +151,8 @@ class MultiLabelClassifier(Classifier):
 
         Parameters
         ----------
-        X : Dataset, array, sparse matrix, frame, or series or list of texts
+        X : Dataset, Instances, array, sparse matrix, frame, or series or list of texts
+            Weka's `Instances` name their labels by the -C of their relation.
         y : array or frame of shape (rows, labels), or series or list of tags, optional
             0, 1, or NaN where unknown; or tags, as "a|b" or ["a", "b"]. A `Dataset` brings its own.
         sample_weight : array of shape (rows,), optional
@@ -193,6 +195,7 @@ class MultiLabelClassifier(Classifier):
 
         This is scikit-learn's default. For rare labels give a search `scoring="f1_macro"` instead.
         """
+        X = from_weka(X)
         check_scorable(X)
         predicted = self.predict(X)
         truth = true_labels(X, y, self.label_names_, len(predicted))

@@ -47,9 +47,7 @@ def run(
         str | None,
         typer.Option(metavar="COLUMN", help="Instead of drawn folds: each row's fold, or train and test."),
     ] = None,
-    base_learner: Annotated[
-        str | None, typer.Option(metavar="CLASS", help="The Weka classifier to use for SMO, such as FastSMO.")
-    ] = None,
+    base_learner: options.BaseLearner = None,
     metrics: study_options.Metrics = None,
     reference: study_options.Reference = None,
     keep_predictions: Annotated[

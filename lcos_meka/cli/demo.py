@@ -21,5 +21,7 @@ def run(
         f"Wrote {file}: {len(data)} rows with {data.Y.shape[1]} correlated labels, half of them rare.\n"
     )
     with show_progress():
-        results = compare(data, _SAMPLERS, _LEARNERS, output=output, repeats=1, seed=seed)
+        results = compare(
+            data, _SAMPLERS, _LEARNERS, output=output, repeats=1, seed=seed, base_learner="FastSMO"
+        )
     print_results(results)

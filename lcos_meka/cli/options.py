@@ -26,6 +26,12 @@ DataFile = Annotated[
 ]
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+BaseLearner = Annotated[
+    str | None,
+    Option(
+        metavar="CLASS", help="The Weka classifier in Mulan's learners: FastSMO (the default), SMO or any."
+    ),
+]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler; repeat for more."),

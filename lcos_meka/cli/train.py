@@ -38,9 +38,7 @@ def run(
     groups: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Rows with the same value stay in one inner fold.")
     ] = None,
-    base_learner: Annotated[
-        str | None, typer.Option(metavar="CLASS", help="The Weka classifier to use for SMO, such as FastSMO.")
-    ] = None,
+    base_learner: options.BaseLearner = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler, or else of auto."),
@@ -114,10 +112,13 @@ def _checked_model(
     from lcos_meka._utils.expressions import parse_settings
     from lcos_meka.java import meka
     from lcos_meka.methods.models import named_model
-    from lcos_meka.methods.registry import needs_java
+    from lcos_meka.methods.registry import base_learner_for_commands, fast_smo_note, needs_java
     from lcos_meka.models import saved
 
-    model = named_model(learner, sampler, parse_settings(assignments), objective, seed, base_learner)
+    base = base_learner_for_commands(base_learner)
+    model = named_model(learner, sampler, parse_settings(assignments), objective, seed, base)
+    if base_learner is None and (said := fast_smo_note([model])):
+        note(said)
     if base_learner is not None and not needs_java(model):
         raise ParameterError("--base-learner is for a Java learner. Name one too, as in --learner BR.")
     saved.check_savable(model)

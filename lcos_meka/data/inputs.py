@@ -22,6 +22,16 @@ from lcos_meka.data.labels import fold
 from lcos_meka.data.matching import default_label_names, matched_labels
 
 
+def is_instances(X: Any) -> bool:
+    """Whether it is python-weka-wrapper3's `Instances`, or Java's. Asking must not import either."""
+    return hasattr(type(X), "num_instances") or hasattr(type(X), "numInstances")
+
+
+def from_weka(X: Any) -> Any:
+    """Weka's rows as a `Dataset`, and anything else as it is."""
+    return Dataset.from_instances(X) if is_instances(X) else X
+
+
 def as_dataset(X: Any, y: Any, categorical_features: Any = None) -> Dataset:
     """A `Dataset` of whatever was passed to `fit` or `fit_resample`. A frame's has notes."""
     if not isinstance(X, Dataset):
@@ -34,6 +44,7 @@ def as_rows(X: Any, names: Sequence[str]) -> Any:
     """New rows for a model whose columns have these `names`. Records and texts become a frame."""
     import pandas as pd
 
+    X = from_weka(X)
     if isinstance(X, pd.Series) and set(map(fold, names)) <= set(map(fold, X.index)):
         X = X.to_dict()
     if isinstance(X, Mapping | str):

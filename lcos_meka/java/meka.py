@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import jpype
 import numpy as np
+from sklearn.base import clone
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.errors import JavaError, ParameterError
@@ -14,12 +15,12 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import check_scorable
-from lcos_meka.data.inputs import true_labels
+from lcos_meka.data.inputs import from_weka, true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
-from lcos_meka.java.options import OPTIONS, Options, meka_classifier
+from lcos_meka.java.options import OPTIONS, AsBaseLearner, AsCommand, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
 from lcos_meka.messages.kinship import inner_relation
 
@@ -74,10 +75,10 @@ class MekaClassifier(MultiLabelClassifier):
 
     Parameters
     ----------
-    classname : str, default="meka.classifiers.multilabel.BR"
-        A full name, or a short one such as "CC".
-    options : str or list of str, optional
-        As on MEKA's command line, such as "-W SMO -- -M".
+    classname : str or Classifier, default="meka.classifiers.multilabel.BR"
+        A full name, or a short one such as "CC", or python-weka-wrapper3's object.
+    options : str, list of str or Classifier, optional
+        As on MEKA's command line, such as "-W SMO -- -M". A `Classifier` stands for -W and its options.
     threshold : float, "PCut1" or "PCutL", default=0.5
         A label is predicted from this confidence up. "PCut1", MEKA's default, sets one threshold at which
         the rows to predict get as many labels a row as the training rows have; "PCutL" does so for each
@@ -105,6 +106,8 @@ class MekaClassifier(MultiLabelClassifier):
     True
     """
 
+    classname: Any = AsCommand()
+    options: Any = AsBaseLearner()
     _kind = "meka"
     _revision = 2
     _state = named_alike("model_", "scale_", "cardinalities_")
@@ -117,8 +120,8 @@ class MekaClassifier(MultiLabelClassifier):
 
     def __init__(
         self,
-        classname: str = "meka.classifiers.multilabel.BR",
-        options: Options = None,
+        classname: Any = "meka.classifiers.multilabel.BR",
+        options: Any = None,
         *,
         threshold: float | str = 0.5,
         categorical_features: Any = None,
@@ -147,6 +150,7 @@ class MekaClassifier(MultiLabelClassifier):
             The report as text, and its figures as a dict.
         """
         whole(1).check("verbosity", verbosity)
+        X = from_weka(X)
         check_scorable(X)
         rows = self._new_rows(X)
         Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
@@ -158,6 +162,42 @@ class MekaClassifier(MultiLabelClassifier):
             return MekaEvaluation(str(result), _figures(result.output))
 
         return call_model("MEKA could not evaluate the model", evaluate)
+
+    def cross_validate(self, X: Any, y: Any = None, *, folds: int = 10, verbosity: int = 3) -> MekaEvaluation:
+        """Run MEKA's own cross-validation, as its `-x` does. This classifier stays as it is.
+
+        MEKA's folds are runs of consecutive rows, neither shuffled nor stratified, and know no groups. It
+        scores all their predictions together, at `threshold` on its raw scores, and takes 0.5 for PCut.
+
+        Parameters
+        ----------
+        X : Dataset, Instances, array, sparse matrix or frame
+            Text becomes numbers by a vocabulary that is made from all the rows.
+        y : array of shape (rows, labels), optional
+            The labels, unless `X` brings them.
+        folds : int, default=10
+        verbosity : int, default=3
+            As in `evaluate`.
+
+        Returns
+        -------
+        MekaEvaluation
+        """
+        whole(2).check("folds", folds)
+        whole(1).check("verbosity", verbosity)
+        copy, X = clone(self), from_weka(X)
+        check_scorable(X)
+        data = fully_labelled(copy._encoded(copy._training_data(X, y)), "MEKA's cross-validation")
+        copy.label_names_ = data.label_names
+        classifier = meka_classifier(self.classname, self.options)
+        evaluation = java_class("meka.classifiers.multilabel.Evaluation")
+
+        def validate() -> MekaEvaluation:
+            rows = copy._rows(data.X, data.Y, data.weights)
+            result = evaluation.cvModel(classifier, rows, int(folds), str(self.threshold), str(verbosity))
+            return MekaEvaluation(str(result), _figures(result.output))
+
+        return call(f"MEKA could not cross-validate {self.classname}", validate)
 
     def for_few_labels(self) -> "MekaClassifier":
         """What learns in this one's place where there are as few as two labels: BR in place of RAkEL."""

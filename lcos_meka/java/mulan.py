@@ -17,7 +17,8 @@ from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column, label_column, unused_name
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
-from lcos_meka.java.options import OPTIONS, SMO, Options, weka_classifier
+from lcos_meka.java.mulan_classes import CLASSES, Parts, other_learner, short_name
+from lcos_meka.java.options import OPTIONS, SMO, AsCommand, Options, weka_classifier
 from lcos_meka.java.rows import learner_rows
 
 MULAN_METHODS = ("BR", "CC", "CLR", "HOMER", "ECC", "MLkNN", "RAkEL")
@@ -30,9 +31,10 @@ _OVER_FAST_SMO = {
     "HOMER": "FastHomer",
     "RAKEL": "FastRakel",
 }
+_PAPERS = tuple(map(str.upper, MULAN_METHODS))
 _METHOD = Rule(
-    lambda v: isinstance(v, str) and v.lower() in map(str.lower, MULAN_METHODS),
-    f"one of {', '.join(MULAN_METHODS)}",
+    lambda v: isinstance(v, str) and ("." in v or short_name(v) in (*_PAPERS, *CLASSES)),
+    f"one of {', '.join(MULAN_METHODS)}, or the class name of another of Mulan's learners, such as IBLR_ML",
 )
 
 
@@ -42,21 +44,23 @@ class MulanClassifier(MultiLabelClassifier):
 
     Parameters
     ----------
-    method : {"BR", "CC", "CLR", "HOMER", "ECC", "MLkNN", "RAkEL"}, default="BR"
-        Binary relevance, a classifier chain, calibrated label ranking, a hierarchy of label clusters,
-        an ensemble of chains, nearest neighbours, or random label sets.
-    base_learner : str, default="weka.classifiers.functions.SMO"
-        Any Weka classifier, by its full or short name. "FastSMO" solves SMO's problem far sooner.
+    method : str, default="BR"
+        "BR", "CC", "CLR", "HOMER", "ECC", "MLkNN" or "RAkEL": binary relevance, a classifier chain,
+        calibrated label ranking, a hierarchy of label clusters, an ensemble of chains, nearest neighbours,
+        or random label sets. Or any other by its class name, such as "IBLR_ML" or "LabelPowerset".
+    base_learner : str or Classifier, default="weka.classifiers.functions.SMO"
+        Any Weka classifier, by its full or short name, or python-weka-wrapper3's object, which is kept as
+        its command line. "FastSMO" solves SMO's problem far sooner.
     base_options : str or list of str, optional
         Its options. The confidences of SMO and FastSMO are 0 or 1 unless they are given "-M".
     k_neighbors : int, default=10
-        MLkNN's number of neighbours.
+        The neighbours of MLkNN, IBLR_ML and BRkNN.
     smoothing : float, default=1.0
         What MLkNN adds to each count.
     n_clusters : int, default=3
         The branches at each node of HOMER's hierarchy.
     n_models : int, optional
-        ECC's chains (10), or RAkEL's label sets (twice the labels).
+        An ensemble's members (10), or RAkEL's label sets (twice the labels).
     subset_size : int, default=3
         The labels in each of RAkEL's sets.
     {categorical_features}
@@ -79,6 +83,7 @@ class MulanClassifier(MultiLabelClassifier):
     (200, 6)
     """
 
+    base_learner: Any = AsCommand()
     _kind = "mulan"
     _state = named_alike("model_")
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -94,7 +99,7 @@ class MulanClassifier(MultiLabelClassifier):
     def __init__(
         self,
         method: str = "BR",
-        base_learner: str = SMO,
+        base_learner: Any = SMO,
         base_options: Options = None,
         *,
         k_neighbors: int = 10,
@@ -115,12 +120,12 @@ class MulanClassifier(MultiLabelClassifier):
         self.categorical_features = categorical_features
 
     def for_few_labels(self) -> "MulanClassifier":
-        if self.method.upper() not in ("HOMER", "RAKEL"):
+        if short_name(self.method) not in ("HOMER", "RAKEL", "RAKELD"):
             return self
         return MulanClassifier("BR", self.base_learner, self.base_options)
 
     def learn(self, data: Dataset) -> None:
-        method = self.method.upper()
+        method = short_name(self.method)
         data = data if method == "BR" else fully_labelled(data, self.method)
         if method == "MLKNN" and len(data) <= self.k_neighbors:
             raise DataError(
@@ -158,6 +163,9 @@ class MulanClassifier(MultiLabelClassifier):
         if method == "MLKNN":
             return java_class("mulan.classifier.lazy.MLkNN")(int(self.k_neighbors), float(self.smoothing))
         base = weka_classifier(self.base_learner, self.base_options)
+        if method not in _PAPERS:
+            parts = Parts(base, int(self.k_neighbors), int(self.n_models or 10), int(self.subset_size))
+            return other_learner(self.method, parts)
         size = int(self.subset_size if method == "RAKEL" else self.n_clusters)
         n_models = self.n_models or 10
         if method == "RAKEL":
@@ -184,7 +192,7 @@ class MulanClassifier(MultiLabelClassifier):
 
         outputs = call_model(f"Mulan's {self.method} could not predict", predict).reshape(-1, 2, len(labels))
         chosen, confidences = outputs[:, :, : len(self.label_names_)].transpose(1, 0, 2)
-        if self.method.upper() == "MLKNN":  # Mulan tosses an unseeded coin at exactly one half.
+        if short_name(self.method) == "MLKNN":  # Mulan tosses an unseeded coin at exactly one half.
             chosen = confidences > 0.5
         return Prediction(chosen.astype(int), confidences)
 

@@ -12,7 +12,32 @@ from lcos_meka.java.jvm import call, java_class
 OPTIONS = TEXT | Rule(lambda v: isinstance(v, list | tuple), "a list of words") | NONE
 Options = str | Sequence[str] | None
 SMO = "weka.classifiers.functions.SMO"
+FAST_SMO = "FastSMO"
 _BR = "meka.classifiers.multilabel.BR"
+
+
+def command_of(classifier: Any) -> Any:
+    """python-weka-wrapper3's `Classifier` as text, which can be copied, compared and saved."""
+    return classifier.to_commandline() if hasattr(classifier, "to_commandline") else classifier
+
+
+class AsCommand:
+    """A parameter that is stored as `command_of` its value. Having no `__get__`, it is read as any other."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, estimator: Any, value: Any) -> None:
+        vars(estimator)[self._name] = command_of(value)
+
+
+class AsBaseLearner(AsCommand):
+    """Options, among which a `Classifier` alone stands for the base learner."""
+
+    def __set__(self, estimator: Any, value: Any) -> None:
+        if hasattr(value, "to_commandline"):
+            value = ["-W", value.classname, "--", *value.options]
+        super().__set__(estimator, value)
 
 
 def weka_classifier(command: str, options: Options) -> Any:

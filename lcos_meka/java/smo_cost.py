@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lcos_meka.java.mulan import MulanClassifier
+from lcos_meka.java.mulan_classes import short_name
 
 _SLOW_MINUTES = 2
 _SECONDS_PER_SQUARED_ROW = 2e-7
@@ -19,7 +20,7 @@ _FASTER = (
 def smo_seconds(estimator: Any, n_rows: int, n_labels: int) -> float:
     """Roughly the least time that one fit spends in SMO, where FastSMO could take its place."""
     parts = (estimator, *estimator.get_params(deep=True).values())
-    times = sum(_TIMES_BR.get(part.method.upper(), 0) for part in parts if _is_over_linear_smo(part))
+    times = sum(_TIMES_BR.get(short_name(part.method), 0) for part in parts if _is_over_linear_smo(part))
     return _SECONDS_PER_SQUARED_ROW * times * n_labels * n_rows**2
 
 

@@ -13,7 +13,7 @@ from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column, unused_name
 from lcos_meka.java.jvm import call
 from lcos_meka.java.model import JavaModel, call_model
-from lcos_meka.java.options import OPTIONS, SMO, Options, weka_classifier
+from lcos_meka.java.options import OPTIONS, SMO, AsCommand, Options, weka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
 
 
@@ -23,8 +23,8 @@ class WekaClassifier(SingleLabelClassifier):
 
     Parameters
     ----------
-    classname : str, default="weka.classifiers.functions.SMO"
-        A full name, or a short one such as "J48" or "FastSMO".
+    classname : str or Classifier, default="weka.classifiers.functions.SMO"
+        A full name, or a short one such as "J48" or "FastSMO", or python-weka-wrapper3's object.
     options : str or list of str, optional
         As on Weka's command line, such as "-C 10 -M".
     {categorical_features}
@@ -46,12 +46,13 @@ class WekaClassifier(SingleLabelClassifier):
     ['high']
     """
 
+    classname: Any = AsCommand()
     _kind = "weka"
     _state = named_alike("model_")
     _rules: ClassVar[Mapping[str, Rule]] = {"classname": TEXT, "options": OPTIONS}
 
     def __init__(
-        self, classname: str = SMO, options: Options = None, *, categorical_features: Any = None
+        self, classname: Any = SMO, options: Options = None, *, categorical_features: Any = None
     ) -> None:
         self.classname = classname
         self.options = options

@@ -20,7 +20,7 @@ Author=The lcos-meka project
 Maintainer=The lcos-meka project
 License=GPL 3.0
 Description=Adds FastSMO, and the filters TaughtSampler, LCOS and MultiLabelResample, which need a Python.
-Depends=weka (>=3.9.6)
+Depends=weka (>=3.8.6)
 """
 
 

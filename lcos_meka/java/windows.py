@@ -1,6 +1,7 @@
 """MEKA's and Weka's windows, in a JVM of their own with the plugin on its class path."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -33,4 +34,6 @@ def open_window(main_class: str, file: Path | None) -> int:
     if environment.get("LC_ALL") in ("C", "POSIX"):  # Java would lose every path that is not ASCII.
         environment["LC_ALL"] = "C.UTF-8"
     files = [] if file is None else [file.absolute()]
+    # An exception makes `run` end Java, and lets the caller remove its copy of the data.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     return subprocess.run([*map(str, command), main_class, *files], env=environment).returncode

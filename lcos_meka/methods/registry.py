@@ -3,7 +3,8 @@
 A new learner is one line in `LEARNERS`, and a new sampler one in `samplers.names`.
 """
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -29,9 +30,11 @@ from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.thresholds import TunedThresholds
 from lcos_meka.java.meka import MekaClassifier
 from lcos_meka.java.mulan import MULAN_METHODS, MulanClassifier
+from lcos_meka.java.options import FAST_SMO, SMO, command_of
 from lcos_meka.java.weka import WekaClassifier
 from lcos_meka.samplers.registry import sampler_object
 
+_SMO_ONLY = re.compile(r"-(K|calibrator)\b")
 LEARNERS: dict[str, Callable[[], Any]] = {
     "auto": partial(RareLabelClassifier, random_state=None),  # So that it takes a command's or a fold's seed.
     **{method: partial(MulanClassifier, method) for method in MULAN_METHODS},
@@ -43,6 +46,7 @@ LEARNERS: dict[str, Callable[[], Any]] = {
     "Boosting": BoostingClassifier,
     "COCOA": COCOA,
     "MEKA": MekaClassifier,
+    "Mulan": MulanClassifier,
 }
 WRAPPERS: dict[str, Callable[[Any], Any]] = {
     "LDAML": LDAML,
@@ -102,6 +106,8 @@ def learner_object(
     if ":" in learner.name and not learner.name.startswith("meka."):
         return learner_object(instantiate(Expression(learner.name, learner.inner, settings)), seed=seed)
     estimator = _named(learner, base_learner)
+    if base_learner == FAST_SMO and _SMO_ONLY.search(str(settings.get("base_options"))):
+        base_learner = None
     return learner_object(estimator, _base_settings(estimator, base_learner) | settings, seed, base_learner)
 
 
@@ -120,17 +126,35 @@ def needs_java(estimator: Any) -> bool:
     return any(isinstance(part, MulanClassifier | MekaClassifier | WekaClassifier) for part in parts)
 
 
+def base_learner_for_commands(given: Any) -> str | None:
+    """`compare` and `train` take FastSMO unless told otherwise. None leaves each learner its SMO."""
+    return None if given in ("SMO", SMO) else command_of(given) or FAST_SMO
+
+
+def fast_smo_note(learners: Iterable[Any]) -> str | None:
+    """What to say where FastSMO was not asked for, if a learner got it."""
+    values = (value for learner in learners for value in parameters_of(learner, deep=True).values())
+    if FAST_SMO not in (value for value in values if isinstance(value, str)):
+        return None
+    return (
+        "The base learner is FastSMO, which solves SMO's problem far sooner. "
+        "--base-learner SMO (base_learner='SMO') uses Weka's own."
+    )
+
+
 def _named(learner: Expression, base_learner: str | None) -> Any:
     name = own_spelling(learner.name)
-    if name not in LEARNERS | WRAPPERS and not name.startswith("meka."):
-        others = "meka.classifiers.multilabel.CC", "package.module:Class"
+    if name not in LEARNERS | WRAPPERS and not name.startswith(("meka.", "mulan.")):
+        others = "meka.classifiers.multilabel.CC", "Mulan(method=IBLR_ML)", "package.module:Class"
         raise ParameterError(unknown("learner", name, [*LEARNERS, *(f"{w}(BR)" for w in WRAPPERS), *others]))
     if (name in WRAPPERS) != (learner.inner is not None):
         example = f"{name}(BR)" if name in WRAPPERS else f"{name} or {name}(parameter=value)"
         raise ParameterError(f"The learner {learner} must be written as in {example}.")
     if name in WRAPPERS:
         return WRAPPERS[name](learner_object(learner.inner, base_learner=base_learner))
-    return LEARNERS[name]() if name in LEARNERS else MekaClassifier(name)
+    if name in LEARNERS:
+        return LEARNERS[name]()
+    return MekaClassifier(name) if name.startswith("meka.") else MulanClassifier(name)
 
 
 def _base_settings(estimator: Any, base_learner: str | None) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import CHAIN, Expression
 from lcos_meka._utils.state import kind_of
 from lcos_meka.classifiers.foreign import ForeignClassifier
+from lcos_meka.java.mulan import MULAN_METHODS, MulanClassifier
 from lcos_meka.methods.registry import LEARNERS, MULTI_CLASS_LEARNERS, WRAPPERS, learner_object, needs_java
 from lcos_meka.samplers.chain import SamplerChain
 from lcos_meka.samplers.foreign import ForeignSampler
@@ -72,6 +73,8 @@ def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]
         inner = Expression("BR" if needs_java(method._setting("estimator")) else "FastMLkNN")
         candidates.append((name, learner_object(Expression(name, inner))))
     given = parameters_of(method)
+    if isinstance(method, MulanClassifier) and method.method not in MULAN_METHODS:
+        candidates.reverse()  # Of equally near names, "Mulan" and not "BR".
     name, nearest = min(
         candidates,
         key=lambda named: sum(repr(v) != repr(given[n]) for n, v in parameters_of(named[1]).items()),

@@ -15,7 +15,7 @@ from lcos_meka._utils.resources import free_memory
 from lcos_meka.data import measures
 from lcos_meka.data.arrays import choose
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.inputs import as_dataset
+from lcos_meka.data.inputs import as_dataset, from_weka, is_instances
 from lcos_meka.data.matrices import stack_rows, values_per_row
 from lcos_meka.data.outputs import features_like, labels_like
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -76,23 +76,24 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         """
         raise NotImplementedError(f"{type(self).__name__} must define plan(self, problem), returning a Plan.")
 
-    def resample(self, data: Dataset) -> Dataset:
+    def resample(self, data: Any) -> Any:
         """Resample a `Dataset`, which brings its own feature types.
 
         Parameters
         ----------
-        data : Dataset
+        data : Dataset or Instances
+            Weka's `Instances` name their labels by the -C of their relation.
 
         Returns
         -------
-        Dataset
+        Dataset or Instances
             With the same columns, and a `lineage` that marks it as resampled. Where the method finds
             nothing to do, it has the same rows, and a `LcosMekaWarning` says why.
         """
-        result, reason = self.resample_quietly(data)
+        result, reason = self.resample_quietly(from_weka(data))
         if reason:
             warnings.warn(reason, LcosMekaWarning, stacklevel=2)
-        return result
+        return result.to_instances() if is_instances(data) else result
 
     def fit_resample(self, X: Any, y: Any = None) -> Any:
         """Resample arrays, sparse matrices or frames.
@@ -110,6 +111,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             Of the kinds that were given, or only the `Dataset` if that came alone. A frame's rows are
             numbered from 0; ``X.index[sampler.sample_indices_]`` is the index that they had.
         """
+        if is_instances(X) and y is None:
+            return self.resample(X)
         if isinstance(X, Dataset):
             result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
             return result if y is None else (result, labels_like(y, result.Y))

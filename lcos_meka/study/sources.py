@@ -14,7 +14,7 @@ from lcos_meka._utils.parameters import FLAG, TEXT, Rule, whole
 from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import refuse_resampled
-from lcos_meka.data.inputs import true_labels
+from lcos_meka.data.inputs import from_weka, true_labels
 from lcos_meka.data.labels import fold
 from lcos_meka.data.matrices import stack_rows
 from lcos_meka.data.table import Column, Table
@@ -48,6 +48,7 @@ _KEYS = {
 
 
 def as_entry(given: Any) -> Mapping[str, Any]:
+    given = from_weka(given)
     if isinstance(given, Dataset):
         return {"data": given}
     return (

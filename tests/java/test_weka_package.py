@@ -14,6 +14,11 @@ from lcos_meka import LCOS, load
 from lcos_meka.java.installation import jars, java_program
 from lcos_meka.java.weka_package import write_package
 
+STABLE_WEKA = (
+    "nz.ac.waikato.cms.weka:weka-stable:3.8.6",
+    "nz.ac.waikato.cms.weka.thirdparty:java-cup-11b-runtime:2015.03.26",
+    "nz.ac.waikato.cms.weka.thirdparty:bounce:0.18",
+)
 (WEKA_JAR,) = (jar for jar in jars() if jar.endswith(f"{os.sep}weka.jar"))
 
 
@@ -97,3 +102,21 @@ print(manager.m_offline, loader.getPackageClassLoader("lcos-meka") is not None)
     assert not was_contacted(listener)
     with socket.create_connection(listener.getsockname()):
         assert was_contacted(listener)  # It would have noticed.
+
+
+def test_the_package_loads_and_runs_in_weka_3_8(tmp_path, weka, arff):
+    fetch = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy", f"-DoutputDirectory={tmp_path}"
+    for artifact in STABLE_WEKA:
+        fetched = run("mvn", "--batch-mode", "--quiet", *fetch, f"-Dartifact={artifact}", cwd=tmp_path)
+        assert fetched.returncode == 0, fetched.stdout
+    others = [jar for jar in jars() if "lcos_meka" not in jar and jar != WEKA_JAR]
+    stable = {"path": [*tmp_path.glob("*.jar"), *others], "env": weka | {"WEKA_HOME": str(tmp_path / "home")}}
+    assert java("weka.core.Version", **stable).stdout.startswith("3.8.")
+    write_package(tmp_path / "lcos-meka.zip")
+    java("weka.core.WekaPackageManager", "-offline", "-install-package", tmp_path / "lcos-meka.zip", **stable)
+    output = arff.with_name("out.arff")
+    result = java("weka.Run", LCOS_FILTER, "-decimal", 340, "-i", arff, "-o", output, **stable)
+    assert output.exists(), result.stderr
+    assert_same_rows(load(output), LCOS(random_state=1).resample(mixed()))
+    result = java("weka.Run", ".FastSMO", "-t", arff, "-no-cv", **stable)
+    assert "Correctly Classified Instances" in result.stdout, result.stderr

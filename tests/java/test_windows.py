@@ -2,13 +2,14 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import psutil
 import pytest
-from support import TESTS, cli_command, java, mixed, run, wait_for
+from support import TESTS, cli_command, has_ended, java, mixed, run, wait_for
 
 from lcos_meka import LCOS, classpath, load, make_sampler, save
 from lcos_meka.java.installation import java_program
@@ -202,6 +203,8 @@ def test_the_explorer_command_opens_a_window(display, arff, flags, main):
             wait_for(lambda: any("fontmanager" in part.path for part in jvm.memory_maps()))
             if files:  # Its labels are last, so a copy is opened.
                 assert load(jvm.cmdline()[-1]).relation == "plots: -C 6"
+            command.terminate()
+            assert command.wait(60) == 128 + signal.SIGTERM and has_ended(jvm)
         finally:
-            for process in (*launcher.children(), launcher):
+            for process in (*launcher.children(), launcher) if command.poll() is None else ():
                 process.kill()

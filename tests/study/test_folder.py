@@ -86,7 +86,11 @@ def test_a_folder_in_use_is_refused_and_left_alone(results):
 @pytest.mark.filterwarnings("error::lcos_meka.LcosMekaWarning")
 @pytest.mark.parametrize(
     ("learner", "base_learner", "advice"),
-    [("ECC", None, "SMO may need .* FastSMO"), ("LinearSVM", "FastSMO", "No learner uses the base learner")],
+    [
+        ("ECC", "SMO", "SMO may need .* FastSMO"),
+        ("ECC", None, "The base learner is FastSMO"),
+        ("LinearSVM", "FastSMO", "No learner uses the base learner"),
+    ],
 )
 def test_advice_on_the_base_learner_comes_before_any_cell(tmp_path, learner, base_learner, advice):
     with pytest.raises(LcosMekaWarning, match=advice):

@@ -33,10 +33,15 @@ public final class Models {
       if (output == null) { // What BR, CC and CLR return after printing a base learner's error.
         throw new IllegalStateException("The base learner failed on row " + (i + 1) + ".");
       }
-      double[] confidences = checked(learner, output.getConfidences());
+      if (!output.hasBipartition()) {
+        throw new IllegalStateException("It only ranks labels. Use a learner that chooses them.");
+      }
+      double[] confidences =
+          output.hasConfidences() ? checked(learner, output.getConfidences()) : null;
       for (int j = 0; j < labels; j++) {
-        result[2 * i * labels + j] = output.getBipartition()[j] ? 1 : 0;
-        result[(2 * i + 1) * labels + j] = confidences[j];
+        double chosen = output.getBipartition()[j] ? 1 : 0;
+        result[2 * i * labels + j] = chosen;
+        result[(2 * i + 1) * labels + j] = confidences == null ? chosen : confidences[j];
       }
     }
     return result;
