@@ -3,6 +3,7 @@
 import pandas as pd
 
 from experiments.tables._pages import RESULTS
+from experiments.tables.reproduction import FOUND, METRICS
 
 
 def against_smo() -> pd.DataFrame:
@@ -36,4 +37,29 @@ def against_zero_r() -> pd.DataFrame:
     )
 
 
-TABLES = {"against-smo": against_smo, "against-zero-r": against_zero_r}
+def gaps_to_smo() -> pd.DataFrame:
+    place = ["dataset", "learner", "sampler"]
+    smo, fast = (FOUND.means(study).set_index(place) for study in ("over-smo", "table3"))
+    smo = smo.drop(index="MLkNN", level="learner")
+    gaps = (fast.loc[smo.index, list(METRICS)] - smo[list(METRICS)]).abs().rename(columns=METRICS)
+    summary = pd.DataFrame({"median": gaps.median(), "largest": gaps.max()}).T.map("{:.4f}".format)
+    return summary.reset_index(names=f"gap in {len(gaps)} means")
+
+
+def lcos_cost() -> pd.DataFrame:
+    rows = pd.read_csv(RESULTS / "benchmark" / "svm-resampling.csv")
+    titles = {
+        "dataset": "data set",
+        "plain_seconds": "BR, s",
+        "lcos_seconds": "LCOS, s",
+        "resampled_seconds": "BR after LCOS, s",
+    }
+    return rows[list(titles)].rename(columns=titles).set_index("data set").map("{:.2f}".format).reset_index()
+
+
+TABLES = {
+    "against-smo": against_smo,
+    "against-zero-r": against_zero_r,
+    "gaps-to-smo": gaps_to_smo,
+    "lcos-cost": lcos_cost,
+}

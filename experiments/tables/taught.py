@@ -5,16 +5,12 @@ from functools import cache
 import pandas as pd
 
 from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
-from experiments.tables import reproduction
 from experiments.tables._pages import RESULTS
 from experiments.tables.reproduction import LEARNERS, METRICS
 from lcos_meka.report.statistics import Sample, average_ranks
+from lcos_meka.reproduction.lcos_tables import SAMPLERS
 
-_PUBLISHED = {name: title for name, title in reproduction.SAMPLERS.items() if name != "none"} | {
-    "mlonc": "MLONC",
-    "lsdmlo": "LSDMLO",
-    "mlbote": "MLBOTE",
-}
+_PUBLISHED = SAMPLERS | {name: name.upper() for name in ("mlonc", "lsdmlo", "mlbote")}
 _TITLES = _PUBLISHED | {"lcos-extended": "extended LCOS"}
 _CAREFUL = "taught, careful"
 _CONTROLS = {

@@ -26,6 +26,10 @@ DataFile = Annotated[
 ]
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+DataFolder = Annotated[
+    Path | None,
+    Option("--data", metavar="DIR", help="Where the public data sets are; by default LCOS_MEKA_DATA."),
+]
 BaseLearner = Annotated[
     str | None,
     Option(

@@ -14,10 +14,7 @@ def run(
     output: options.Folder,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    data: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the named data sets are; by default LCOS_MEKA_DATA."),
-    ] = None,
+    data: options.DataFolder = None,
     heap: options.Heap = None,
 ) -> None:
     """Run a study, or what is left of it, and write its report."""

@@ -74,7 +74,10 @@ def _find(dataset: str, file: Mapping[str, str], folder: str | Path | None) -> P
             return path
     by_hand = f"Put {name} in a folder, and name that with --data or {DATA_VARIABLE}."
     if "url" not in file:
-        raise DataError(f"{dataset} has no fixed address; Mulan's data set page has it. {by_hand}")
+        raise DataError(
+            f"{dataset} has no fixed address. The R package mldr.datasets has it; docs/studies.md "
+            f"says how. {by_hand}"
+        )
     import pooch
 
     mirror = os.environ.get(MIRROR_VARIABLE)

@@ -76,13 +76,11 @@ def write_report(
         *map(csv_text, summaries),
         *(paper.tables_tex(sections), section, paper.document_tex(results.manifest["title"], section)),
         bibtex(results.manifest),
-        _html(results, sections, labels),
     ]
-    for picture in (part for section in sections for part in section.parts if isinstance(part, Picture)):
-        for kind, figure in picture.files.items():
-            write_atomically(results.folder / "figures" / f"{picture.name}.{kind}", figure)
-    for name, content in zip(OUTPUTS, contents, strict=True):
+    for name, content in zip(OUTPUTS[:-1], contents, strict=True):
         write_atomically(results.folder / name, content)
+    extras = {"labels": _label_tables(results, labels), **_small_print(results)}
+    write_page(results.folder / OUTPUTS[-1], results.manifest["title"], sections, **extras)
 
 
 def shown(results: StudyResults, metrics: Sequence[str] | None, reference: str | None) -> StudyResults:
@@ -103,9 +101,13 @@ def csv_text(frame: pd.DataFrame) -> str:
     )
 
 
-def _html(results: StudyResults, sections: list[Section], labels: pd.DataFrame) -> str:
+def write_page(path: Path, title: str, sections: list[Section], **of_a_study: Any) -> None:
+    """One self-contained page, and its figures in a folder beside it."""
     import jinja2
 
+    for picture in (part for section in sections for part in section.parts if isinstance(part, Picture)):
+        for kind, figure in picture.files.items():
+            write_atomically(path.parent / "figures" / f"{picture.name}.{kind}", figure)
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
     environment.tests.update(
@@ -114,12 +116,8 @@ def _html(results: StudyResults, sections: list[Section], labels: pd.DataFrame) 
     environment.filters["embedded"] = lambda svg: (
         f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     )
-    return environment.get_template("report.html").render(
-        study=results.manifest,
-        sections=sections,
-        labels=_label_tables(results, labels),
-        **_small_print(results),
-    )
+    template = environment.get_template("report.html")
+    write_atomically(path, template.render(title=title, sections=sections, **of_a_study))
 
 
 def _label_tables(results: StudyResults, labels: pd.DataFrame) -> dict[str, list[TextTable]]:
@@ -135,6 +133,7 @@ def _label_tables(results: StudyResults, labels: pd.DataFrame) -> dict[str, list
 def _small_print(results: StudyResults) -> dict[str, Any]:
     table = results.table
     return {
+        "n_cells": len(table),
         "bibtex": bibtex(results.manifest),
         "failures": results.failures.fillna({"error": ""}).value_counts(
             [*METHOD, "status", "error"], sort=False

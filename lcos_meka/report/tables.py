@@ -40,6 +40,8 @@ class TextTable:
     rows: list[Row]
     label: str = ""
     footer: list[Row] = field(default_factory=list)
+    is_prose: bool = False
+    """Its cells are sentences, which wrap on a page."""
 
     @property
     def is_annotated(self) -> bool:

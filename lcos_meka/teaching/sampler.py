@@ -112,7 +112,7 @@ class TaughtSampler(Sampler):
         _check_learnable(problem)
         if not count:
             return Plan()
-        self.teacher_ = self._trained_teacher(problem)
+        self.teacher_: Any = self._trained_teacher(problem)
         seeds, references = self._parents(problem, count)
         new_X = self._features(problem, seeds, references)
         new_rows = problem.data.with_rows(problem.rows[seeds], new_X, problem.Y[seeds])
@@ -146,7 +146,7 @@ class TaughtSampler(Sampler):
         return thinned(problem, mixed, seeds, references)
 
     def _reset(self, problem: Problem) -> None:
-        self.teacher_: Any = None
+        self.teacher_ = None
 
     def _certain_parents(self) -> np.ndarray:
         """The teacher has seen every row, so no fold that holds a row out may learn from a new one."""

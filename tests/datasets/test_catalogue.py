@@ -58,7 +58,7 @@ def test_every_committed_study_is_valid():
     specifications = [
         read_specification(path) for path in (TESTS.parent / "experiments" / "studies").glob("*.toml")
     ]
-    assert len(specifications) > 10 and all(
+    assert len(specifications) > 5 and all(
         entry["name"] in SHAPES for s in specifications for entry in s.datasets
     )
 

@@ -1,0 +1,1 @@
+"""The tables and figures of the LCOS and LDAML papers, ours beside theirs."""
