@@ -4,24 +4,18 @@ import pandas as pd
 
 from experiments.tables._pages import RESULTS
 from lcos_meka.reproduction import page
+from lcos_meka.reproduction.claims import TITLES as METRICS
 from lcos_meka.reproduction.findings import PUBLISHED, Findings
 from lcos_meka.reproduction.lcos_tables import TABLE_3
 
 FOUND = Findings(RESULTS)
 LEARNERS = ["BR", "CC", "MLkNN", "CLR", "HOMER", "ECC"]
-METRICS = {
-    "macro_f1": "macro-F1",
-    "macro_auc": "macro-AUC",
-    "hamming_loss": "Hamming loss",
-    "ranking_loss": "ranking loss",
-}
 
 
 def claims() -> pd.DataFrame:
     rows = [(title, claim.text, claim.verdict, claim.evidence) for title, claim in page.verdicts(FOUND)]
     table = pd.DataFrame(rows, columns=["part", "claim", "holds?", "what we measured"])
-    table = table[~table["part"].str.contains("whole grid")]
-    return table.assign(part=table["part"].mask(table["part"].duplicated(), ""))
+    return table[~table["part"].mask(table["part"] == "").ffill().str.contains("whole grid")]
 
 
 def ranks() -> pd.DataFrame:

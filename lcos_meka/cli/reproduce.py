@@ -1,4 +1,3 @@
-from itertools import groupby
 from typing import Annotated
 
 import typer
@@ -52,10 +51,10 @@ def run(
     with store.in_use(), show_progress():
         found = reproduction.run(jobs, scheduler)
         written = page.write(found)
-    for title, claims in groupby(page.verdicts(found), key=lambda pair: pair[0]):
-        typer.echo(f"\n{title}")
-        for _, claim in claims:
-            typer.echo(f"  {claim.text}: {claim.verdict}. {claim.evidence}".rstrip())
+    for heading, claim in page.verdicts(found):
+        if heading:
+            typer.echo(f"\n{heading}")
+        typer.echo(f"  {claim.text}: {claim.verdict}. {claim.evidence}".rstrip())
     typer.echo(f"\nWrote {written}.")
     for failure in reproduction.failures:
         note(failure)

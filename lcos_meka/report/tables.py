@@ -40,8 +40,8 @@ class TextTable:
     rows: list[Row]
     label: str = ""
     footer: list[Row] = field(default_factory=list)
-    is_prose: bool = False
-    """Its cells are sentences, which wrap on a page."""
+    layout: str = ""
+    """On a page: "prose" wraps its cells, and "stacked" gives each detail a line."""
 
     @property
     def is_annotated(self) -> bool:

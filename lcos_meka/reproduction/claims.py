@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lcos_meka.classifiers.metrics import METRICS as TITLES
 from lcos_meka.classifiers.metrics import sign
 from lcos_meka.report.statistics import LEVEL, fewest_datasets
 from lcos_meka.reproduction import lcos_figures, lcos_tables, ldaml_tables
@@ -15,6 +14,7 @@ from lcos_meka.reproduction.findings import METRICS, PUBLISHED, Findings
 from lcos_meka.reproduction.lcos_tables import TABLE_3, TABLE_7
 
 Claims = Iterator["Claim"]
+TITLES = dict(zip(METRICS, ("macro-F1", "macro-AUC", "Hamming loss", "ranking loss"), strict=True))
 
 
 class Claim(NamedTuple):
@@ -141,8 +141,8 @@ def figure8(found: Findings) -> Claims:
 def figure9(found: Findings) -> Claims:
     means = lcos_figures.gains(found, "mean_ir")[1]["gain"]
     checks = [0 < means.argmax() < len(means) - 1] if len(means) > 2 else []
-    evidence = f"It peaks at a MeanIR of {means.idxmax().left:g} to {means.idxmax().right:g}."
-    yield Claim("LCOS's gain rises with the imbalance, then falls", checks, evidence)
+    evidence = f"By MeanIR: {_listed(means.rename(lambda span: f'from {span.left:g}'), '+.3f')}."
+    yield Claim("LCOS's gain is highest at a middling imbalance", checks, evidence)
 
 
 def figure11(found: Findings) -> Claims:

@@ -69,7 +69,7 @@ def _by_learner(
     ]
     total = _ranks(found.ranking(study, metric, list(samplers)), theirs["all"], has_tests)
     header = ["Learner", *samplers.values()]
-    return TextTable(caption.format(TITLES[metric]), header, rows, footer=[("All", total)])
+    return TextTable(caption.format(TITLES[metric]), header, rows, footer=[("All", total)], layout="stacked")
 
 
 def _ranks(table: pd.DataFrame, theirs: Sequence[str], has_tests: bool = False) -> list[Entry]:

@@ -16,7 +16,7 @@ from lcos_meka.reproduction.studies import STUDIES
 PAGE = "report.html"
 _OPENING = (
     "The tables and figures of the LCOS paper (Zhang et al., 2023) and of the LDAML paper (Peng et al., "
-    "2019). In a table, our figure comes first and the published one follows in grey. The best of ours is "
+    "2019). In a table, our figure comes first and the published one follows in small print. The best of ours is "
     "bold, and a lower rank is better. The SVM is FastSMO, which solves SMO's problem, and MLkNN is our twin "
     "of Mulan's. The authors' code and folds could not be had. The LCOS paper's Figures 1, 2, 4 and 5 show "
     "no results of it."
@@ -44,13 +44,14 @@ def missing_datasets(found: Findings, part: Part) -> list[str]:
 
 
 def verdicts(found: Findings) -> Iterator[tuple[str, Claim]]:
-    """Each claim that has results, with the title of its part and how much of that has run."""
+    """Each claim that has results. A part's first has its title, with how much of it has run."""
     for part in PARTS.values():
         planned = {name for need in part.needs for name in datasets_of(need)}
         done = len(planned) - len(missing_datasets(found, part))
         title = part.title if done == len(planned) else f"{part.title} ({done} of {len(planned)} sets)"
         with suppress(NotRun):
-            yield from ((title, claim) for claim in (part.judge(found) if done else ()))
+            for place, claim in enumerate(part.judge(found) if done else ()):
+                yield "" if place else title, claim
 
 
 def write(found: Findings) -> Path:
@@ -62,14 +63,14 @@ def write(found: Findings) -> Path:
             not_run.append(name)
             continue
         if missing := missing_datasets(found, part):
-            shown.insert(0, Paragraph(f"Ours lacks {', '.join(missing)}, which the paper's has."))
+            shown.insert(0, Paragraph(f"Ours lacks {', '.join(missing)}."))
         sections.append(Section(name, part.title, shown))
     rows = [
-        (title, [Entry(claim.text), Entry(claim.verdict, claim.verdict == "yes"), Entry(claim.evidence)])
-        for title, claim in verdicts(found)
+        (heading, [Entry(claim.text), Entry(claim.verdict, claim.verdict == "yes"), Entry(claim.evidence)])
+        for heading, claim in verdicts(found)
     ]
     caption = "A claim holds if the means or ranks are as it says, however narrowly."
-    table = TextTable(caption, ["Part", "Claim", "Holds?", "What we measured"], rows, is_prose=True)
+    table = TextTable(caption, ["Part", "Claim", "Holds?", "What we measured"], rows, layout="prose")
     opening = [Paragraph(_OPENING), *([Paragraph(f"Not run: {', '.join(not_run)}.")] if not_run else [])]
     overview = Section("claims", "The claims", [*opening, table])
     write_page(found.folder / PAGE, "The LCOS and LDAML papers, reproduced", [overview, *sections])
