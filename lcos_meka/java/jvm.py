@@ -23,6 +23,8 @@ _start_lock = threading.Lock()
 _kept: dict[str, Any] = {}
 _interrupted: set[Future[Any]] = set()
 _SECONDS_TO_STOP = 2
+# Java cuts the stack of the thread that starts it to this. OpenBLAS's LU overruns its default of 1 MB.
+_STACK = "-Xss8m"
 
 
 def start_jvm(heap: str | None = None, *, packages: bool = False) -> None:
@@ -75,7 +77,7 @@ def _collector_flags() -> list[str]:
 
 def _launch(heap: str | None, packages: bool) -> None:
     # -Xrs leaves signals to Python: Java's shutdown on SIGTERM crashes a Python that is still running.
-    flags = [*installation.jvm_flags(heap), "-Xrs", "-Djava.awt.headless=true", *_collector_flags()]
+    flags = [*installation.jvm_flags(heap), "-Xrs", _STACK, "-Djava.awt.headless=true", *_collector_flags()]
     flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
     library, jars = str(jvm_library()), installation.jars()
     jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.

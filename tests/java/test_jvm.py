@@ -33,6 +33,12 @@ assert "torch" not in sys.modules and not logging.root.handlers
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
+def test_numpy_still_inverts_a_matrix_on_two_threads(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    code = "import numpy as np; lm.start_jvm(); print(np.linalg.inv(2 * np.eye(600)).trace())"
+    assert python(TRAIN + code).stdout.strip() == "300.0"
+
+
 @pytest.mark.parametrize(("flags", "collector"), [("", "MarkSweepCompact"), ("-XX:+UseG1GC", "G1")])
 def test_the_serial_collector_is_used_unless_the_user_chose_one(flags, collector, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", flags)
