@@ -20,9 +20,8 @@ with drawing(7.6, 2.9) as figure:
         bars = axes.bar(places + shift * _WIDTH, means.loc[sampler], _WIDTH, color=colour, label=title)
         axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=1)
     axes.set_xticks(places, LEARNERS)
-    axes.set(
-        ylabel="macro-F1 (higher is better)", title="Six Java learners, as the mean of sixteen data sets"
-    )
+    axes.set_title("The LCOS paper's six learners, as the mean of its sixteen data sets")
+    axes.set_ylabel("macro-F1 (higher is better)")
     axes.margins(y=0.1)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     write_atomically(ROOT / "docs" / "taught-rows.png", image(figure, "png"))

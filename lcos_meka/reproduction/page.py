@@ -16,10 +16,10 @@ from lcos_meka.reproduction.studies import STUDIES
 PAGE = "report.html"
 _OPENING = (
     "The tables and figures of the LCOS paper (Zhang et al., 2023) and of the LDAML paper (Peng et al., "
-    "2019). In a table, our figure comes first and the published one follows in small print. The best of ours is "
-    "bold, and a lower rank is better. The SVM is FastSMO, which solves SMO's problem, and MLkNN is our twin "
-    "of Mulan's. The authors' code and folds could not be had. The LCOS paper's Figures 1, 2, 4 and 5 show "
-    "no results of it."
+    "2019). In a table, our figure comes first and the published one follows in small print. The best of "
+    "ours is bold, and a lower rank is better. The SVM is FastSMO, which solves SMO's problem, and MLkNN is "
+    "our twin of Mulan's. The authors' code and folds could not be had. The LCOS paper's Figures 1, 2, 4 "
+    "and 5 show no results of it."
 )
 
 

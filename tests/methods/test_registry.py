@@ -45,6 +45,7 @@ def test_text_makes_the_learner_and_the_learner_its_text(text):
 def test_every_name_is_written_back_as_itself():
     assert [lm.method_text(lm.make_sampler(name)) for name in SAMPLERS] == list(SAMPLERS)
     names = [*LEARNERS, *(f"{wrapper}(BR)" for wrapper in WRAPPERS)]
+    names[names.index("Mulan")] = "Mulan(method='IBLR_ML')"  # Without a method it is BR.
     assert [lm.method_text(lm.make_learner(name)) for name in names] == names
 
 
