@@ -23,7 +23,7 @@ FROM_THE_ROOT = {
     "third-party": "THIRD_PARTY.md",
 }
 SECTIONS = {
-    "Data": ("data", "formats.files", "datasets"),
+    "Data": ("data", "formats.loading", "formats.saving", "datasets"),
     "Samplers": ("samplers", "teaching"),
     "Classifiers": ("classifiers", "models", "methods"),
     "Java": ("java",),

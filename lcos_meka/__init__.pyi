@@ -31,8 +31,8 @@ from .data.folds import stratified_split as stratified_split
 from .data.measures import describe as describe
 from .datasets.catalogue import load_dataset as load_dataset
 from .datasets.synthetic import make_imbalanced as make_imbalanced
-from .formats.files import load as load
-from .formats.files import save as save
+from .formats.loading import load as load
+from .formats.saving import save as save
 from .java.installation import classpath as classpath
 from .java.instances import from_instances as from_instances
 from .java.instances import to_instances as to_instances

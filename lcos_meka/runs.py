@@ -12,12 +12,13 @@ from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning
 from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.parameters import whole
+from lcos_meka.data.cells.texts import guarded_csv
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import fold_notes
 from lcos_meka.java.installation import jvm_flags
 from lcos_meka.java.runtime import jvm_library
 from lcos_meka.methods.registry import base_learner_for_commands, fast_smo_note, needs_java
-from lcos_meka.report.page import OUTPUTS, csv_text, write_report
+from lcos_meka.report.page import OUTPUTS, write_report
 from lcos_meka.study.planning import folds_table
 from lcos_meka.study.results import StudyResults, open_study
 from lcos_meka.study.running import Run
@@ -191,7 +192,7 @@ def _run(
     for advice in (*kept_together, *_advice(spec, learners)):
         warnings.warn(advice, LcosMekaWarning, stacklevel=3)
     with store.in_use():
-        write_atomically(store.folder / FOLDS, csv_text(folds))
+        write_atomically(store.folder / FOLDS, guarded_csv(folds))
         run = Run(store, spec.timeout, spec.keep_predictions)
         store.write_manifest(run.add(spec, datasets))
         for _ in run.cells(jobs, scheduler):

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from lcos_meka._utils.atomic import write_atomically
-from lcos_meka.formats.files import load
+from lcos_meka.formats.loading import load
 
 Made = tuple[pd.DataFrame, dict[str, Any]]
 

@@ -16,8 +16,8 @@ _FIRST_LINE_SECONDS, _LONGEST_SILENCE_SECONDS = 10.0, 600.0
 def show_progress() -> Iterator[None]:
     """Show progress bars on the terminal for whatever runs inside the `with` block.
 
-    Where standard error is no terminal, a long study writes a line now and then: the clock, the time that
-    it still needs, and the cell at work.
+    Where standard error is no terminal, long work writes a line now and then: the clock and the step at
+    work, and for a study the time that it still needs.
 
     Examples
     --------
@@ -49,10 +49,14 @@ def show_progress() -> Iterator[None]:
         speed_estimate_period=600,
     )
     token = _display.set(display)
+    ended = threading.Event()
+    if display.disable:
+        threading.Thread(target=_write_lines, args=(display, ended), daemon=True).start()
     try:
         with display:
             yield
     finally:
+        ended.set()
         _display.reset(token)
 
 
@@ -71,25 +75,25 @@ def track(
         yield from items
         return
     total = len(items) if isinstance(items, Sized) else total
-    task, ended = display.add_task(description, total=total, status=status), threading.Event()
-    if display.disable and status:
-        shown = next(each for each in display.tasks if each.id == task)
-        threading.Thread(target=_write_lines, args=(display.console, shown, ended), daemon=True).start()
+    task = display.add_task(description, total=total, status=status)
     try:
         for item in items:
             yield item
             display.advance(task)
     finally:
-        ended.set()
         display.remove_task(task)
 
 
-def _write_lines(console: Any, task: Any, ended: threading.Event) -> None:
-    """By the clock, since one item can take hours."""
+def _write_lines(display: Any, ended: threading.Event) -> None:
+    """By the clock, since one item can take hours. The outermost bar speaks."""
     silence = _FIRST_LINE_SECONDS
     while not ended.wait(silence):
-        count = f"{task.completed} of {task.total} done at {time.strftime('%H:%M:%S')}"
-        console.out(f"{task.description}: {count}. {task.fields['status']()}".rstrip(), highlight=False)
+        line = f"At work at {time.strftime('%H:%M:%S')}."
+        for task in display.tasks[:1]:
+            count = f"{task.completed} of {task.total} done at {time.strftime('%H:%M:%S')}"
+            status = task.fields["status"]
+            line = f"{task.description}: {count}. {status() if status else ''}"
+        display.console.out(line.rstrip(), highlight=False)
         silence = min(2 * silence, _LONGEST_SILENCE_SECONDS)
 
 

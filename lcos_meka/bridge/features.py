@@ -10,7 +10,7 @@ from lcos_meka.classifiers.base import nothing_to_learn_from
 from lcos_meka.data import remarks
 from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import LabelChoice
+from lcos_meka.data.labels import LabelChoice, ignored
 from lcos_meka.data.matrices import beside, take_columns
 from lcos_meka.features.step import FeatureStep
 from lcos_meka.messages.kept import FITTED
@@ -23,7 +23,8 @@ from lcos_meka.models.saved import part_from_bytes, part_to_bytes
 def fit_features(request: Message) -> Message:
     """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
     labels = _label_columns(request)
-    data = with_kinship(Dataset.from_table(read_table(request), LabelChoice(labels), request["ignore"][0]))
+    table = read_table(request)
+    data = with_kinship(Dataset.from_table(table, LabelChoice(labels), ignored(table, request["ignore"][0])))
     step = FeatureStep.fitted_to(data)
     features = (*data.features, *step.columns)
     if not features:

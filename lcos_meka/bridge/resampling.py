@@ -19,7 +19,7 @@ def resample(request: Message) -> Message:
     sampler = make_sampler(request["sampler"][0], settings, seed)
     table = read_table(request)
     labels = label_rules.find_labels(table, _label_option(request))
-    data = with_kinship(Dataset.from_table(table, labels, request["ignore"][0]))
+    data = with_kinship(Dataset.from_table(table, labels, label_rules.ignored(table, request["ignore"][0])))
     result, reason = sampler.resample_quietly(data)
 
     kept = sampler.parents_[~sampler.is_synthetic_, 0]

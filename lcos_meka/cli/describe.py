@@ -1,4 +1,5 @@
 import json
+import zipfile
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,12 @@ def run(
     *,
     reading: options.Reading,
 ) -> None:
-    """Say how imbalanced a file's labels are."""
+    """Say how imbalanced a file's labels are, or what a model is, was trained on and scored."""
+    if _is_model(file):
+        from lcos_meka.cli.model_card import describe_model
+
+        describe_model(file, as_json)
+        return
     start_java_for(reading, file)
     from lcos_meka import describe, show_progress
     from lcos_meka._utils.atomic import check_writable
@@ -68,3 +74,7 @@ def run(
         with show_progress():
             written = write_pictures(data, plot, plot_label, seed)
         note(f"Drew {', '.join(map(str, written))}.")
+
+
+def _is_model(path: Path) -> bool:
+    return path.suffix == ".model" or (zipfile.is_zipfile(path) and zipfile.Path(path, "arrays.npz").exists())

@@ -21,7 +21,7 @@ def run(
 ) -> None:
     """Write numeric ARFF files with one header, for plain Weka, MEKA and Mulan."""
     from lcos_meka import save, show_progress
-    from lcos_meka.formats.files import check_destination
+    from lcos_meka.formats.saving import check_destination
     from lcos_meka.models.for_java import encoded_alike, encoded_paths
 
     files = [training, *(others or ())]

@@ -22,7 +22,9 @@ def _set_heap(heap: str | None) -> None:
 
 DataFile = Annotated[
     Path,
-    Argument(metavar="FILE", help="An ARFF, CSV, TSV, Excel, Parquet or LIBSVM file, also as .gz or .bz2."),
+    Argument(
+        metavar="FILE", help="An ARFF, CSV, Excel, Parquet, JSON, LIBSVM or MATLAB file, also compressed."
+    ),
 ]
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
@@ -48,9 +50,10 @@ _READING_FLAGS = {
     "labels": (
         "LABELS",
         "A count of label columns (negative if they come last), their names, a pattern such as 'genre_*', "
-        "or a Mulan XML file.",
+        "a Mulan XML file, or a second table that holds the labels.",
     ),
-    "tags": ("COLUMN", "A column of tags, each of which is a label."),
+    "tags": ("COLUMNS", "One or more columns of tags, each of which is a label."),
+    "min_label_rows": ("N", "Leave out the labels that fewer rows have."),
     "tag_separator": ("TEXT", "What stands between tags, such as '|', space or newline."),
     "ignore": ("COLUMNS", "Columns to carry along unused, with commas between."),
     "nominal": ("COLUMNS", "Columns of categories, even if they look like numbers."),
@@ -67,7 +70,10 @@ _READING_FLAGS = {
     "separator": ("CHARACTER", "What stands between a CSV file's cells, such as ';' or tab."),
     "decimal": ("point|comma", "The decimal mark, where numbers such as 1,234 leave it open."),
     "encoding": ("NAME", "That of a file which is not UTF-8, such as cp1252."),
-    "sheet": ("NAME", "The sheet of an Excel workbook; by default the first."),
+    "sheet": (
+        "NAME",
+        "The sheet of a workbook, by default the first; or a MATLAB file's part, such as train.",
+    ),
     "format": ("FORMAT", f"Where the file's name does not say it: {', '.join(FORMATS)}."),
 }
 
@@ -89,7 +95,7 @@ def reads_file(command: Callable[..., None]) -> Callable[..., None]:
 
 def _flag(name: str, metavar: str | None, text: str) -> inspect.Parameter:
     option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
-    kind, default = (str | None, None) if metavar else (bool, False)
+    kind, default = ((int if metavar == "N" else str) | None, None) if metavar else (bool, False)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )

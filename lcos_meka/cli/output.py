@@ -31,7 +31,7 @@ def start_java_for(reading: Reading, file: Path, *outputs: Path) -> None:
 
 def read(file: Path, reading: Reading) -> "Dataset":
     """Load a file, and say what was decided about it."""
-    from lcos_meka.formats.files import read_dataset
+    from lcos_meka.formats.loading import read_dataset
 
     data = read_dataset(file, reading)
     for text in data.notes:

@@ -34,7 +34,8 @@ def run(
     from lcos_meka import make_sampler, save, show_progress
     from lcos_meka._utils.expressions import parse_settings
     from lcos_meka.data.measures import positives
-    from lcos_meka.formats.files import check_destination, format_named, unmarked_columns
+    from lcos_meka.formats.reading import format_named
+    from lcos_meka.formats.saving import check_destination, unmarked_columns
     from lcos_meka.samplers.whole import broken_columns
 
     method = make_sampler(sampler, parse_settings(settings or ()), seed)

@@ -32,7 +32,7 @@ def run(
         raise ParameterError(f"--train and --test both name {train}. Give each a file of its own.")
     start_java_for(reading, file, train, test)
     from lcos_meka.data.folds import fold_notes, stratified_split
-    from lcos_meka.formats.files import check_destination, save, unmarked_columns
+    from lcos_meka.formats.saving import check_destination, save, unmarked_columns
     from lcos_meka.study.splits import taken_out
 
     data = read(file, reading)

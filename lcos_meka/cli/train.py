@@ -6,7 +6,7 @@ import typer
 
 from lcos_meka._utils.errors import ParameterError, listing
 from lcos_meka.cli import options
-from lcos_meka.cli.evaluate import print_labels
+from lcos_meka.cli.labels import FEW_LABELS, overall, print_labels, print_top_features
 from lcos_meka.cli.output import note, plain, print_table, read, start_java_for
 
 if TYPE_CHECKING:
@@ -91,8 +91,8 @@ def run(
             "stand for new ones. For scores, train on the original file with --sampler."
         )
     elif isinstance(model, RareLabelClassifier):
-        _print_findings(model, data)
-    elif hasattr(model, "predicted_shares_"):
+        _print_findings(model, data, output)
+    elif hasattr(model, "predicted_shares_") and len(data.label_names) <= FEW_LABELS:
         shares = (originals.Y == 1).mean(axis=0), model.predicted_shares_
         rows = zip(data.label_names, *shares, model.thresholds_, strict=True)
         print_table(["Label", "Share of rows", "Share predicted", "Threshold"], rows)
@@ -145,22 +145,17 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
     return (dict.fromkeys(data.label_names, shares[""]) if "" in shares else {}) | named
 
 
-def _print_findings(model: "RareLabelClassifier", data: "Dataset") -> None:
-    import numpy as np
+def _print_findings(model: "RareLabelClassifier", data: "Dataset", output: Path) -> None:
+    from lcos_meka.models.saved import read_card
 
-    from lcos_meka.classifiers.base import Prediction
-    from lcos_meka.report.evaluation import evaluation
-
-    scored = np.isfinite(model.oof_probabilities_).all(axis=1)
-    answers = Prediction(model.oof_labels_[scored].astype(int), model.oof_probabilities_[scored])
-    found = evaluation(data.Y[data.weights > 0][scored], answers, data.label_names)
+    found = read_card(output)["out_of_fold"]
     which = "rows" if data.lineage is None else "original rows"
     typer.echo(f"Out of fold, which is on {which} that each learner did not see:")
-    print_labels(found, {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_})
-    typer.echo(f"Macro-F1 {found['macro_f1']:.3f}, Hamming loss {found['hamming_loss']:.3f}\n")
-    if rows := [(label, ", ".join(names)) for label, names in model.top_features_.items() if names]:
-        print_table(["Label", "Features and words that matter most"], rows, names=2)
-        typer.echo()
+    more = {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_}
+    print_labels(found, more, plain(f"lcos-meka describe {output} gives them all."))
+    typer.echo(f"{overall(found)}\n")
+    if len(data.label_names) <= FEW_LABELS:
+        print_top_features(model)
     for line in model.summary().splitlines():
         typer.echo(plain(line))
 

@@ -110,7 +110,7 @@ def as_labels(Y: Any, n_rows: int, n_labels: int | None = None) -> np.ndarray:
 def named_labels(y: Any, n_rows: int, known: Sequence[str] = ()) -> tuple[np.ndarray, list[str], list[str]]:
     """The labels, their names, and notes. `known` are a model's labels, which settle how tags are parted."""
     if holds_tags(y):
-        from lcos_meka.data.cells.frames import series_tags
+        from lcos_meka.data.cells.tags import series_tags
 
         Y, style, (_, *doubts) = series_tags(y, known)
         _check_row_count(Y, n_rows)

@@ -72,20 +72,16 @@ def _all_columns(X: Any) -> Matrix:
         return X.matrix if isinstance(X, Table) else X.X
     if not is_frame(X):
         return as_matrix(X)
-    from lcos_meka.data.cells.frames import frame_table
+    from lcos_meka.data.cells.kinds import read_columns
 
     stated = {j: "numeric" for j, dtype in enumerate(X.dtypes) if dtype.name != "category"}
-    return frame_table(X, stated)[0].matrix
+    return read_columns(X, stated).table.matrix
 
 
 def _named(X: Any, wanted: Sequence[Column]) -> tuple[list[Column], Matrix]:
     """The columns of X that have the wanted names, and their cells."""
     if is_frame(X):
-        from lcos_meka.data.cells.frames import frame_names, frame_table
-
-        stated = {j: "numeric" if c.kind == "numeric" else "verbatim" for j, c in enumerate(wanted)}
-        table = frame_table(X.iloc[:, find_needed(frame_names(X), wanted)], stated)[0]
-        return list(table.columns), table.matrix
+        return _from_frame(X, wanted)
     if isinstance(X, Table):
         positions = find_needed(X.names, wanted)
         return [X.columns[j] for j in positions], take_columns(X.matrix, positions)
@@ -93,24 +89,25 @@ def _named(X: Any, wanted: Sequence[Column]) -> tuple[list[Column], Matrix]:
     positions = find_needed([c.name for c in columns], wanted)
     whole = X.X if max(positions, default=-1) < len(X.features) else stack_columns([X.X, X.carried, X.Y])
     given = [Column(c.name) if c.role == "label" else c for c in (columns[j] for j in positions)]
-    matrix, restored = take_columns(whole, positions), {}
-    for j, (own, model) in enumerate(zip(given, wanted, strict=True)):
-        if X.sheet is not None and model.kind != "numeric" and own.kind != "string" and own != model:
-            given[j], restored[j] = _as_typed(own, column(matrix, j), X.sheet.typed(own.name, X.sheet_rows))
-    return given, with_columns(matrix, restored)
+    matrix = take_columns(whole, positions)
+    # A model that takes a column as words, such as "None" or "01", must not get what `load` guessed of them.
+    guessed = [j for j, own in enumerate(given) if wanted[j].kind != "numeric" and own.kind != "string"]
+    guessed = [j for j in guessed if given[j] != wanted[j]]
+    if guessed and X.sheet is not None and X.sheet.describes(X):
+        typed, cells = _from_frame(X.sheet.rows_of(X), [wanted[j] for j in guessed], X.sheet.origin)
+        for j, as_typed in zip(guessed, typed, strict=True):
+            given[j] = as_typed
+        matrix = with_columns(matrix, dict(zip(guessed, cells.T, strict=True)))
+    return given, matrix
 
 
-def _as_typed(given: Column, cells: np.ndarray, typed: list[str] | None) -> tuple[Column, np.ndarray]:
-    """Undo `load`'s guess for a column that the model takes as words, such as "None" or "01"."""
-    if typed is None:
-        return given, cells
-    now = given.texts(cells).tolist()
-    best = [
-        old if (_loosely(old) == _loosely(new) if new else fold(old) in MISSING_WORDS) else new
-        for old, new in zip(typed, now, strict=True)
-    ]
-    position = {text: number for number, text in enumerate(dict.fromkeys(best))}
-    return replace(given, kind="string", values=tuple(position)), np.array([position[t] for t in best], float)
+def _from_frame(frame: Any, wanted: Sequence[Column], origin: Any = None) -> tuple[list[Column], Matrix]:
+    from lcos_meka.data.cells.kinds import USERS_FRAME, frame_names, read_columns
+
+    stated = {j: "numeric" if c.kind == "numeric" else "verbatim" for j, c in enumerate(wanted)}
+    needed = frame.iloc[:, find_needed(frame_names(frame), wanted)]
+    table = read_columns(needed, stated, origin or USERS_FRAME).table
+    return list(table.columns), table.matrix
 
 
 def _by_name(X: Any, features: Sequence[Column]) -> Matrix:
@@ -168,12 +165,11 @@ def recode(cells: np.ndarray, given: Column, wanted: Column) -> tuple[np.ndarray
 
 
 def _numbers(found: list[str], name: str) -> np.ndarray:
-    import pyarrow as pa
+    import pandas as pd
 
     from lcos_meka.data.cells.kinds import Origin, read_columns
 
-    cells = pa.chunked_array([found], pa.string())
-    return read_columns([name], [cells], {0: "numeric"}, Origin(lambda _: "the rows")).matrix[:, 0]
+    return read_columns(pd.DataFrame({name: found}), {0: "numeric"}, Origin("the rows")).table.matrix[:, 0]
 
 
 def _positions(found: list[str], values: Sequence[str]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A multi-label data set: the arrays that methods work on, and all that is needed to write it back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -57,7 +57,7 @@ class Dataset:
     files : tuple of Path, optional
         The files that it was read from, which `save` will not write over.
     sheet : Sheet, optional
-        For a CSV, Excel or Parquet file, the text of its cells, so that they go back as they were typed.
+        For a CSV, Excel, Parquet or JSON file, its cells, so that they go back as they were typed.
     sheet_rows : ndarray, optional
         Each row's place in `sheet`.
     groups : ndarray, optional
@@ -72,6 +72,10 @@ class Dataset:
         Folds may part rows that are copies of each other.
     keeps_whole : bool, default=False
         Whether samplers keep its whole numbers whole unless told otherwise, as they do for a table or frame.
+    reading : Reading, optional
+        The options by which `load` read it, which `save_model` keeps with a model.
+    tags : TagStyle, optional
+        Where the labels came from columns of tags, how those wrote them.
 
     Examples
     --------
@@ -99,6 +103,8 @@ class Dataset:
     grouped_by: tuple[str, ...] = ()
     independent_rows: bool = False
     keeps_whole: bool = False
+    reading: Any = None
+    tags: Any = None
 
     @classmethod
     def from_columns(
@@ -164,30 +170,26 @@ class Dataset:
         cls,
         table: Table,
         labels: label_rules.LabelChoice,
-        ignore: str | Sequence[str] = (),
-        text: str | Sequence[str] = (),
+        stated: Mapping[str, str],
         empty_label: str | None = None,
         minus_one_label: str | None = None,
-        features: Collection[str] = (),
     ) -> "Dataset":
-        """Give each column its role, and the labels their values. The options are those of `load`.
-
-        `features` are the columns that the user declared numeric or nominal.
-        """
+        """Give each column its role, and the labels their values. `stated` has the user's kinds by name."""
         chosen = set(labels.positions)
-        stated = label_rules.stated_kinds(table.names, {"ignore": ignore, "text": text})
-        if both := sorted(chosen & stated.keys()):
-            names = listing(table.columns[position].name for position in both)
+        features = {name for name, kind in stated.items() if kind in ("numeric", "nominal")}
+        carried_as = {name: kind for name, kind in stated.items() if name not in features}
+        if both := [name for name in (table.columns[j].name for j in labels.positions) if name in carried_as]:
             other = "ignored" if stated[both[0]] == "ignore" else "text"
-            raise DataError(f"{names} cannot be both a label and {other}. Leave it out of one of the two.")
-        Y, minus_one = label_rules.decode_labels(table, labels.positions, empty_label, minus_one_label)
-        codes = (-1.0, 1.0) if minus_one == "absent" else ()
+            raise DataError(
+                f"{listing(both)} cannot be both a label and {other}. Leave it out of one of the two."
+            )
+        Y, codes, notes = label_rules.decode_labels(table, labels.positions, empty_label, minus_one_label)
         lineage = marks.lineage_in_table(table, Y)
         judged = _judged_rows(lineage, len(Y))
         columns = tuple(
             replace(column, role="label", codes=codes)
             if position in chosen
-            else _with_role(table, position, stated.get(position), judged)
+            else _with_role(table, position, carried_as.get(column.name), judged)
             for position, column in enumerate(table.columns)
         )
         X, carried = (
@@ -197,9 +199,8 @@ class Dataset:
         data = cls(X, Y, columns, dense(carried), table.weights, table.sparse_rows, relation, lineage=lineage)
         data = data._with_ids_found(features)._with_vectors_spread()
         arrays.check_finite(data.X, data.feature_names)
-        notes = [f"A label of -1 was taken as {minus_one}."] if minus_one else []
         data = replace(data, hierarchy=labels.hierarchy, notes=(*labels.notes, *notes))
-        return data.without_giveaways([*features, *(table.names[position] for position in stated)])
+        return data.without_giveaways(stated)
 
     def without_giveaways(self, stated: Collection[str]) -> "Dataset":
         """Any column that only spells out the labels is carried unused, unless its kind was `stated`."""
@@ -263,7 +264,9 @@ class Dataset:
         others = [column for column in self.columns if column.role != "label"]
         taken = {column.name for column in others}
         labels = (label_column(unused_name(name, taken)) for name in names)
-        return replace(self, Y=Y, columns=(*others, *labels), hierarchy={}, sheet=None, sheet_rows=None)
+        return replace(
+            self, Y=Y, columns=(*others, *labels), hierarchy={}, sheet=None, sheet_rows=None, tags=None
+        )
 
     def to_table(self) -> Table:
         """All columns in their order, with every label declared {0,1}."""
@@ -407,6 +410,7 @@ class Dataset:
             Y=self.Y[:, labels],
             columns=columns,
             hierarchy={child: up for child, up in self.hierarchy.items() if {child, up} <= names},
+            tags=self.tags and self.tags._replace(tags=[self.tags.tags[j] for j in labels]),
             sheet=None,
             sheet_rows=None,
         )
@@ -482,7 +486,7 @@ def _with_role(table: Table, position: int, stated: str | None, judged: np.ndarr
         return replace(given, role="carried", content="text")
     if stated or marks.snake_case(given.name) in marks.PROVENANCE_COLUMNS:
         return replace(given, role="carried", content="ignored")
-    if given.role == "carried" or given.kind not in ("numeric", "nominal"):
+    if given.content != "id" and (given.role == "carried" or given.kind not in ("numeric", "nominal")):
         cells = dense(take_columns(table.matrix, [position])).ravel()
         return replace(given, role="carried", content=content_of(given, cells[judged]))
     return given
@@ -495,23 +499,21 @@ def _with_given_labels(data: Dataset, X: Any, Y: Any) -> Dataset:
 
 
 def _from_frame(X: Any, Y: Any, categorical_features: Any, kinds: dict[str, str | Sequence[str]]) -> Dataset:
-    from lcos_meka.data.cells.frames import frame_names, frame_table
+    from lcos_meka.data.cells.kinds import frame_names, read_columns
 
     frame = arrays.as_frame(X)
     names = frame_names(frame)
     nominal = [names[j] for j in arrays.choose(categorical_features, names, "categorical_features")]
     stated = label_rules.stated_kinds(names, {"nominal": nominal, **kinds})
     is_text = arrays.is_one_column(X) and not stated and any(isinstance(cell, str) for cell in X)
-    if is_text:
-        stated, kinds = {0: "text"}, {"ignore": (), "text": names}
-    table, notes = frame_table(frame, stated)
-    features = [names[j] for j, kind in stated.items() if kind in ("numeric", "nominal")]
-    no_labels = label_rules.LabelChoice([])
-    data = Dataset.from_table(table, no_labels, kinds["ignore"], kinds["text"], features=features)
-    data = _with_given_labels(data, X, Y).without_giveaways([names[j] for j in stated])
+    stated = {0: "text"} if is_text else stated
+    table, _, notes = read_columns(frame, stated)
+    by_name = {names[j]: kind for j, kind in stated.items()}
+    data = Dataset.from_table(table, label_rules.LabelChoice([]), by_name)
+    data = _with_given_labels(data, X, Y).without_giveaways(by_name)
     if not is_text:
         notes += remarks.column_uses(data.columns)
-    notes += remarks.odd_features(data.X, data.features, [names[j] for j in stated])
+    notes += remarks.odd_features(data.X, data.features, by_name)
     if notes:
         notes[-1] += " For a frame, Dataset.from_arrays takes categorical_features, numeric, text and ignore."
     return replace(data, notes=(*notes, *data.notes), keeps_whole=True)

@@ -19,6 +19,8 @@ LabelOption = int | str | Path | Sequence[str] | Hierarchy | None
 _COUNT = re.compile(r"(?<![^\s:])-[Cc]\s+(-?\d+)")
 _FILTER_TRAIL = re.compile(r"-(?:weka|meka)\.filters\..*", re.DOTALL)
 _TRUTHS = {"0": 0, "false": 0, "no": 0, "f": 0, "n": 0, "1": 1, "true": 1, "yes": 1, "t": 1, "y": 1}
+_BOXES = {"unchecked": 0, "not selected": 0, "\u2610": 0, "checked": 1, "selected": 1, "\u2611": 1}
+_TICKS = ("x", "\u2713", "\u2714")
 _MEANINGS = {"absent": 0.0, "present": 1.0, "unknown": np.nan}
 
 
@@ -44,8 +46,7 @@ def find_labels(table: Table, option: LabelOption = None, xml: Path | None = Non
         raise DataError(
             "Nothing says which columns are labels. Give --labels (labels= in Python, -labels in Weka) "
             "a count such as 4, or -4 for the last four, their names, a pattern such as 'genre_*', "
-            "or a Mulan XML file; "
-            "or name a column of tags with --tags."
+            "or a second file; or name a column of tags with --tags."
         )
     winner, *others = sources
     chosen = _resolve(table, sources[winner])
@@ -123,6 +124,14 @@ def find_columns(names: Sequence[str], wanted: str | Sequence[str], patterns: bo
     return positions
 
 
+def columns_among(names: Sequence[str], wanted: str | Sequence[str] | None) -> list[int]:
+    """`find_columns`, with none where one is missing."""
+    try:
+        return find_columns(names, wanted or ())
+    except DataError:
+        return []
+
+
 def fold(name: object) -> str:
     """A name without the differences that do not count."""
     return unicodedata.normalize("NFC", str(name).strip().casefold())
@@ -138,6 +147,11 @@ def stated_kinds(names: Sequence[str], options: Mapping[str, str | Sequence[str]
                     f"{names[position]!r} is given to both --{stated[position]} and --{option}. Choose one."
                 )
     return stated
+
+
+def ignored(table: Table, wanted: str | Sequence[str]) -> dict[str, str]:
+    """The kinds by name that --ignore alone states."""
+    return {table.columns[j].name: "ignore" for j in find_columns(table.names, wanted or ())}
 
 
 def _split_names(text: str, known: set[str]) -> list[str]:
@@ -186,59 +200,71 @@ def truth_of(text: str) -> int | None:
 
 def decode_labels(
     table: Table, positions: Sequence[int], empty: str | None = None, minus_one: str | None = None
-) -> tuple[np.ndarray, str | None]:
-    """The label columns as 0, 1 and NaN, and what -1 meant if they hold it.
+) -> tuple[np.ndarray, tuple[float, ...], list[str]]:
+    """The label columns as 0, 1 and NaN; the codes of 0 and 1 if they are others; and notes.
 
-    `empty` and `minus_one` are "absent", "unknown" or "present". Unless told, a missing label is
-    unknown, and -1 is absent where there is no 0.
+    `empty` and `minus_one` are "absent", "unknown" or "present". Unless told, -1 is absent where there is
+    no 0, and a missing label is unknown, except beside ticks. The text "?" is always unknown.
     """
     Y = dense(take_columns(table.matrix, positions))
-    for j, position in enumerate(positions):
-        if table.columns[position].kind != "numeric":
-            Y[:, j] = _label_numbers(table.columns[position], Y[:, j])
+    columns = [table.columns[position] for position in positions]
+    asked = {j: Y[:, j] == c.values.index("?") for j, c in enumerate(columns) if "?" in c.values}
+    ticks = {j: _ticks(c, Y[:, j]) for j, c in enumerate(columns) if c.kind != "numeric"}
+    for j, of_column in ticks.items():
+        Y[:, j] = _label_numbers(columns[j], Y[:, j], of_column)
     wrong = (Y != 0) & (Y != 1)
     if not wrong.any():
-        return Y, None
+        return Y, (), []
     missing, negative = np.isnan(Y), Y == -1
     if (wrong := wrong & ~missing & ~negative).any():
         j = int(np.argmax(wrong.any(axis=0)))
-        raise _not_a_label(
-            table.columns[positions[j]], [number_text(v) for v in np.unique(Y[wrong[:, j], j])]
+        raise _not_a_label(columns[j], [number_text(v) for v in np.unique(Y[wrong[:, j], j])])
+    if negative.any() and minus_one is None and np.any(Y == 0):
+        raise DataError(
+            f"The label {columns[np.argmax(negative.any(axis=0))].name!r} has '-1' among its values, and the "
+            "labels also hold 0. Say what -1 means with --minus-one-label absent, unknown or present."
         )
-    if negative.any() and minus_one is None:
-        if np.any(Y == 0):
-            name = table.columns[positions[int(np.argmax(negative.any(axis=0)))]].name
-            raise DataError(
-                f"The label {name!r} has '-1' among its values, and the labels also hold 0. Say what -1 "
-                "means with --minus-one-label absent, unknown or present."
-            )
-        minus_one = "absent"
-    Y[negative], Y[missing] = _MEANINGS[minus_one or "absent"], _MEANINGS[empty or "unknown"]
-    return Y, minus_one if negative.any() else None
+    minus_one = minus_one or "absent"
+    notes = [f"A label of -1 was taken as {minus_one}."] if negative.any() else []
+    if empty is None and any(ticks.values()) and not np.any(Y == 0):
+        empty = "absent"
+        notes.append("The labels are ticks, so an empty one was taken as absent.")
+    Y[negative], Y[missing] = _MEANINGS[minus_one], _MEANINGS[empty or "unknown"]
+    for j, rows in asked.items():
+        Y[rows, j] = np.nan
+    return Y, (-1.0, 1.0) if negative.any() and minus_one == "absent" else (), notes
 
 
 def _label_number(text: str) -> float | None:
     if fold(text) in MISSING_WORDS:
         return np.nan
     signed = re.fullmatch(r"([-+]1)([.,]0*)?", text.strip())
-    return float(signed[1]) if signed else truth_of(text)
+    return float(signed[1]) if signed else _BOXES.get(fold(text), truth_of(text))
 
 
-def _label_numbers(column: Column, cells: np.ndarray) -> np.ndarray:
+def _ticks(column: Column, cells: np.ndarray) -> set[str]:
+    """The one text that means present: a mark such as x, or an option's own text among empty cells."""
+    filled = {fold(value) for value in column.values}.difference(MISSING_WORDS)
+    ticks = {text for text in filled if _label_number(text) != 0}
+    if len(ticks) != 1 or _label_number(tick := min(ticks)) is not None:
+        return set()
+    is_option = ticks == filled and (np.isnan(cells).any() or fold(column.name).endswith(tick))
+    return ticks if tick in _TICKS or (is_option and any(map(str.isalpha, tick))) else set()
+
+
+def _label_numbers(column: Column, cells: np.ndarray, ticks: set[str]) -> np.ndarray:
     if column.kind not in ("nominal", "string"):
         raise _not_a_label(column, [f"a {column.kind} value"])
-    numbers = [_label_number(value) for value in column.values]
+    numbers = [1 if fold(value) in ticks else _label_number(value) for value in column.values]
     if None in numbers:
-        raise _not_a_label(
-            column, [v for v, number in zip(column.values, numbers, strict=True) if number is None]
-        )
+        raise _not_a_label(column, [v for v, n in zip(column.values, numbers, strict=True) if n is None])
     return np.array([*numbers, np.nan])[np.nan_to_num(cells, nan=-1).astype(int)]
 
 
 def _not_a_label(column: Column, values: list[str]) -> DataError:
     return DataError(
         f"The label {column.name!r} has {listing(values, 4)} among its values, but a label must be 0/1, "
-        "-1/1, true/false or yes/no. Recode it, or choose other columns with --labels."
+        "-1/1, true/false, yes/no or a tick. Recode it, or choose other columns with --labels."
     )
 
 
@@ -247,7 +273,8 @@ def encode_label(column: Column, truths: np.ndarray) -> np.ndarray:
     absent = column.codes[0] if column.codes else 0
     if column.kind == "numeric":
         return np.where(truths == 0, absent, truths)
-    numbers = [_label_number(value) for value in column.values]
+    ticks = _ticks(column, np.array([np.nan]))
+    numbers = [1 if fold(value) in ticks else _label_number(value) for value in column.values]
     encoded = np.full(len(truths), np.nan)
     for truth, number in ((0, absent if absent in numbers else -1), (1, 1)):
         if number in numbers:

@@ -53,12 +53,6 @@ def label_set_ids(has: np.ndarray) -> np.ndarray:
     return np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
 
 
-def cooccurrences(has: np.ndarray) -> np.ndarray:
-    """How many rows have each pair of labels."""
-    counted = has.astype(np.float64)
-    return counted.T @ counted
-
-
 def describe(data: Dataset) -> dict[str, Any]:
     """The size and imbalance of a data set, as `lcos-meka describe --json` prints them.
 

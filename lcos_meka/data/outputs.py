@@ -18,7 +18,7 @@ from lcos_meka.data.table import EXACT_INTEGERS
 def features_like(given: Any, data: Dataset, source_rows: np.ndarray) -> Any:
     """`data.X` in the kind that was `given`. Each row takes its other cells from one of the `source_rows`."""
     if is_frame(given):
-        from lcos_meka.data.cells.frames import frame_like
+        from lcos_meka.data.cells.rewriting import frame_like
 
         before = conform(given, data.features, by_name=True, owner="the sampler")
         frame = frame_like(given, data.features, before, data.X, source_rows)
@@ -50,7 +50,7 @@ def _has_long_integers(X: Any) -> bool:
 def labels_like(given: Any, Y: np.ndarray) -> Any:
     """Y in the kind that was `given`, and with -1 for absent if that was so."""
     if holds_tags(given):
-        from lcos_meka.data.cells.frames import tags_like
+        from lcos_meka.data.cells.rewriting import tags_like
 
         return tags_like(given, Y)
     if sparse.issparse(given):

@@ -94,6 +94,11 @@ def unknown_labels(Y: np.ndarray, names: Sequence[str], advice: str) -> list[str
     return [f"{cells} label cell(s) in {rows} row(s) were taken as unknown, in {labels}. {advice}".strip()]
 
 
+def left_out(labels: Sequence[str], fewest_rows: int) -> list[str]:
+    note = f"Left out {len(labels)} label(s) with fewer than {fewest_rows} rows: {listing(labels, 5)}."
+    return [note] if labels else []
+
+
 def _row_numbers(X: Matrix, features: Sequence[Column], stated: Collection[str]) -> list[str]:
     """Features that look like row numbers in any order, perhaps with gaps."""
     if sparse.issparse(X) or len(X) < 20:

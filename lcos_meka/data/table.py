@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
+from scipy import sparse
 
 from lcos_meka.data.matrices import Matrix, take_columns
 
@@ -16,6 +17,8 @@ MadeOf = Literal["words", "characters", "values", "embedding", "date", "vector"]
 LEARNED_FROM: tuple[Content, ...] = ("text", "list", "category", "date")
 """The contents of which a model makes features."""
 
+WEIGHT_COLUMN = "lcos_row_weight"
+"""Where a format without row weights gets them."""
 MISSING_WORDS = ("", "?", "na", "n/a", "nan", "null", "none", "#n/a", "<na>")
 """What stands for a missing number or label, in any letter case."""
 EXACT_INTEGERS = 2.0**53
@@ -78,6 +81,12 @@ class Table:
     weights: np.ndarray
     sparse_rows: np.ndarray
     class_index: int = -1
+
+    @classmethod
+    def of(cls, columns: Iterable[Column], matrix: Matrix, relation: str = "data") -> "Table":
+        """With rows that all weigh 1."""
+        rows = matrix.shape[0]
+        return cls(relation, tuple(columns), matrix, np.ones(rows), np.full(rows, sparse.issparse(matrix)))
 
     @property
     def names(self) -> list[str]:

@@ -14,7 +14,7 @@ import platformdirs
 from lcos_meka._utils.errors import DataError, unknown
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.datasets.preparation import Preparation
-from lcos_meka.formats.files import load
+from lcos_meka.formats.loading import load
 
 DATA_VARIABLE, MIRROR_VARIABLE = "LCOS_MEKA_DATA", "LCOS_MEKA_MIRROR"
 CATALOGUE: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -15,14 +15,15 @@ from lcos_meka.data.labels import meka_count, relation_with_count
 from lcos_meka.data.remarks import past_exact_integers
 from lcos_meka.data.table import Table
 from lcos_meka.formats.compression import as_utf8, not_utf8, opener, plain_name, read_bytes
+from lcos_meka.formats.reading import Reading, Remarks
 
 
-def read_arff(path: Path, encoding: str | None) -> tuple[Table, list[str]]:
+def read_arff(path: Path, reading: Reading, remarks: Remarks) -> Table:
     from lcos_meka.java.arff import parse_arff
     from lcos_meka.java.jvm import start_jvm
 
     content = read_bytes(path)
-    content = as_utf8(content, path, encoding) if encoding else content
+    content = as_utf8(content, path, reading.encoding) if reading.encoding else content
     start_jvm()
     if b"\0" in content[:1000]:
         raise not_utf8(path)
@@ -36,9 +37,8 @@ def read_arff(path: Path, encoding: str | None) -> tuple[Table, list[str]]:
     texts = (text for column in table.columns for text in (column.name, *column.values))
     if any("\ufffd" in text for text in texts) and "\ufffd".encode() not in content:
         raise not_utf8(path)
-    if not len(table.weights):
-        raise DataError(f"{path} has no rows after @data. Add some.")
-    return table, _rounded(table)
+    remarks.notes += _rounded(table)
+    return table
 
 
 def _rounded(table: Table) -> list[str]:

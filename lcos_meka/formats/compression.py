@@ -1,23 +1,41 @@
-"""The bytes of plain, gzip and bzip2 files, up to a stated size and to what fits in memory."""
+"""The bytes of plain, gzip, bzip2 and zip files, up to a stated size and to what fits in memory."""
 
 import bz2
 import codecs
 import gzip
+import re
+import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
 
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 2**24
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+_BESIDE_A_TABLE = re.compile(
+    r"__MACOSX/.*|(.*/)?(\..*|readme.*|licen[cs]e.*|.*\.(md|pdf|xml))?", re.IGNORECASE
+)
 
 
 def plain_name(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in _OPENERS else path
+    return path.with_suffix("") if path.suffix.lower() in (*_OPENERS, ".zip") else path
+
+
+def zipped_name(path: Path) -> str | None:
+    """That of the one table in a zip; None for another file."""
+    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
+        return None
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not _BESIDE_A_TABLE.fullmatch(name)]
+    if len(names) != 1:
+        raise DataError(
+            f"{path} must hold one table, but holds {listing(names) or 'none'}. Unpack it, and name one."
+        )
+    return names[0]
 
 
 def opener(path: Path) -> Callable[..., Any]:
@@ -36,11 +54,12 @@ def read_bytes(path: Path) -> bytes:
     check_fits(path, size)
     blocks, total = [], 0
     try:
-        with opener(path)(path, "rb") as stream:
+        name = zipped_name(path)
+        with zipfile.ZipFile(path).open(name) if name else opener(path)(path, "rb") as stream:
             while total <= MAX_BYTES and (block := stream.read(max(size, _BLOCK_BYTES))):
                 blocks.append(block)
                 total += len(block)
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise DataError(
             f"{path} cannot be read: {error}. Check that it is whole and what its name says."
         ) from None

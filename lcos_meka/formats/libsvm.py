@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from sklearn.datasets import load_svmlight_file
 
 from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
@@ -17,35 +16,41 @@ from lcos_meka.data.kinship.marks import MARK, mark_of
 from lcos_meka.data.matrices import stored, tidy
 from lcos_meka.data.table import Column, Table, label_column, number_text
 from lcos_meka.formats.compression import as_utf8, opener, read_bytes
-from lcos_meka.formats.reading import Reading
+from lcos_meka.formats.reading import Reading, Remarks
 
 MOST_FEATURES = 2_000_000
 _FEATURE = re.compile(r"f(\d+)")
-_SIZES = re.compile(rb"\d+ \d+ \d+[ \r]*\n")
+_SIZES = re.compile(rb"(\d+) \d+ \d+[ \r]*\n")
 
 
 def read_libsvm(
-    path: Path, reading: Reading, features: Sequence[str] = (), labels: Sequence[str] = ()
-) -> tuple[Table, int, list[str]]:
-    """Features named f1, f2 and so on by their index, then the labels; the labels' count; and notes.
+    path: Path, reading: Reading, remarks: Remarks, name: str, features: Sequence[str], labels: Sequence[str]
+) -> Table:
+    """Features named f1, f2 and so on by their index, then the labels.
 
-    The table's relation is the mark of resampled data, if the first line's comment has one.
+    The relation has the mark of resampled data, if the first line's comment has one.
     The format leaves out zeros, so a model's `features` and `labels` get a column even if no line has them.
     """
-    content, notes = as_utf8(read_bytes(path), path, reading.encoding), []
+    from sklearn.datasets import load_svmlight_file
+
+    content = as_utf8(read_bytes(path), path, reading.encoding)
     if sizes := _SIZES.match(content):
         content = content[sizes.end() :]
-        notes.append("Skipped line 1, which gives the numbers of rows, features and labels.")
+        remarks.notes.append("Skipped line 1, which gives the numbers of rows, features and labels.")
     try:
         X, label_sets = load_svmlight_file(io.BytesIO(content), multilabel=True, zero_based=True)
     except (ValueError, OverflowError) as error:
         raise DataError(
             f"{path} is not multi-label LIBSVM text ({error}). A line is like: 0,3 1:0.5 7:2"
         ) from None
-    if not X.shape[0]:
-        raise DataError(f"{path} has no rows. Add some.")
-    if skipped := len(content.splitlines()) - X.shape[0]:
-        notes.append(f"Skipped {skipped} line(s) that are empty or hold only a comment.")
+    skipped = len(content.splitlines()) - X.shape[0]
+    if sizes and not X.shape[0] <= int(sizes[1]) <= X.shape[0] + skipped:
+        raise DataError(
+            f"Line 1 of {path} gives {int(sizes[1])} rows, and the file has {X.shape[0]}. "
+            "Check that it is whole, or delete that line."
+        )
+    if skipped:
+        remarks.notes.append(f"Skipped {skipped} line(s) that are empty or hold only a comment.")
     needed = [int(match[1]) for name in features if (match := _FEATURE.fullmatch(name))]
     first, end = int(0 not in X.indices and 0 not in needed), max(X.shape[1], max(needed, default=0) + 1)
     if end > MOST_FEATURES:
@@ -64,26 +69,20 @@ def read_libsvm(
         *(Column(f"f{j}") for j in range(first, end)),
         *(label_column(number_text(n)) for n in numbers),
     )
-    matrix, ones = tidy(sparse.hstack([X[:, first:], Y])), np.ones(X.shape[0])
     mark = MARK.search(content.partition(b"\n")[0].decode())
-    return Table(mark[0] if mark else "", columns, matrix, ones, ones == 1), len(numbers), notes
+    relation = f"{name}{mark[0] if mark else ''}: -C {-len(numbers)}"
+    return Table.of(columns, tidy(sparse.hstack([X[:, first:], Y])), relation)
 
 
 def check_libsvm(data: Dataset, path: Path) -> None:
-    lost = [
-        *(
-            ["missing values or unknown labels"]
-            if np.isnan(stored(data.X)).any() or np.isnan(data.Y).any()
-            else []
-        ),
-        *(["row weights"] if np.any(data.weights != 1) else []),
-        *(f"the column {c.name!r}" for c in data.columns if c.role == "carried"),
-        *(
-            f"the nominal column {c.name!r}"
-            for c in data.features
-            if c.kind == "nominal" and len(c.values) > 2
-        ),
-    ]
+    lost = (
+        ["missing values or unknown labels"]
+        if np.isnan(stored(data.X)).any() or np.isnan(data.Y).any()
+        else []
+    )
+    lost += ["row weights"] if np.any(data.weights != 1) else []
+    lost += [f"the column {c.name!r}" for c in data.columns if c.role == "carried"]
+    lost += [f"the nominal column {c.name!r}" for c in data.features if len(c.values) > 2]
     if lost:
         raise DataError(f"LIBSVM text cannot hold {', '.join(lost[:3])}. Write {path.stem} as .arff or .csv.")
 

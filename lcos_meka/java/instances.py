@@ -9,7 +9,7 @@ from jpype.nio import convertToDirectBuffer
 from lcos_meka.data import remarks
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import marked_relation
-from lcos_meka.data.labels import LabelOption, find_labels, meka_count, relation_with_count
+from lcos_meka.data.labels import LabelOption, find_labels, ignored, meka_count, relation_with_count
 from lcos_meka.data.table import Table
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.messages.message import message_parts, unpack
@@ -91,6 +91,6 @@ def from_instances(instances: Any, labels: LabelOption = None, ignore: str | Seq
     """
     java = getattr(instances, "jobject", instances)
     table = call("The data could not be read from Weka", lambda: _view_of(java))
-    data = Dataset.from_table(table, find_labels(table, labels), ignore)
+    data = Dataset.from_table(table, find_labels(table, labels), ignored(table, ignore))
     said = *remarks.column_uses(data.columns), *remarks.unknown_labels(data.Y, data.label_names, "")
     return replace(data, notes=(*data.notes, *said))

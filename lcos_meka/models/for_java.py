@@ -14,8 +14,8 @@ from lcos_meka.data.labels import relation_with_count
 from lcos_meka.data.matrices import beside
 from lcos_meka.features.step import FeatureStep, encoded
 from lcos_meka.formats.compression import plain_name
-from lcos_meka.formats.files import save
 from lcos_meka.formats.reading import Reading
+from lcos_meka.formats.saving import save
 from lcos_meka.models.new_rows import Expected, NewRows, NoLabelColumns, read_rows
 
 

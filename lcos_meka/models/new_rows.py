@@ -1,22 +1,30 @@
 """A file read by a model's own columns, so that no row's values depend on the rows beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lcos_meka._utils.errors import DataError, ParameterError, listing
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data import remarks
+from lcos_meka.data.cells.sheet import Sheet
+from lcos_meka.data.cells.tags import read_tags
+from lcos_meka.data.conform import find_needed, own_columns
 from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, is_marked
-from lcos_meka.data.labels import decode_labels, find_columns, find_labels, fold
+from lcos_meka.data.labels import columns_among, decode_labels, find_columns, find_labels, fold, stated_kinds
 from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.table import Column, Table
 from lcos_meka.features.embedding import Embedded
-from lcos_meka.formats.files import settle_empty_labels, tags_in, unknown_label_advice
-from lcos_meka.formats.reading import Reading
-from lcos_meka.formats.tables import DataFile
+from lcos_meka.formats.loading import check_empty_labels, unknown_label_advice
+from lcos_meka.formats.opening import DataFile, open_file
+from lcos_meka.formats.reading import Reading, Remarks, as_flags
+
+_OF_LABELS = ("tags", "tag_separator", "empty_label", "minus_one_label")
+REMEMBERED = (*_OF_LABELS, "no_header", "encoding", "sheet", "format", "separator", "decimal")
+"""The options that a saved model keeps. Its columns say the rest."""
 
 
 class Expected(NamedTuple):
@@ -41,12 +49,20 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...]
     files: tuple[Path, ...]
     is_resampled: bool
+    sheet: Sheet | None
 
 
 def read_for_model(
-    model: MultiLabelClassifier, path: Path, reading: Reading, with_labels: bool = False
+    model: MultiLabelClassifier,
+    path: Path,
+    reading: Reading,
+    remembered: Mapping[str, Any],
+    with_labels: bool,
 ) -> NewRows:
-    """`read_rows` by a model's columns. An encoder in `reading` says where the model's own now is."""
+    """`read_rows`, with the training file's options where they suit this one and the user gave no others.
+
+    An encoder in `reading` says where the model's own now is.
+    """
     if reading.encoder is not None:
         makers = [] if model.feature_step_ is None else model.feature_step_.makers
         embedded = [maker for maker in makers if isinstance(maker, Embedded)]
@@ -54,63 +70,85 @@ def read_for_model(
             raise ParameterError("The model was trained without an encoder. Leave out --encoder.")
         embedded[0].find_at(reading.encoder)
     expected = Expected(model.features_, model.label_names_, model.matches_by_name_)
-    return read_rows(expected, path, reading, with_labels)
+    overruled = [*reading.stated, *(("tags", "tag_separator") if reading.labels or reading.tags else ())]
+    every = {name: value for name, value in remembered.items() if name not in overruled}
+    as_utf8 = {name: value for name, value in every.items() if name != "encoding"}
+    of_labels = {name: value for name, value in every.items() if name in _OF_LABELS}
+    errors: list[Exception] = []
+    # Most encodings take any bytes, so UTF-8 goes first. The file may also be of another kind altogether.
+    for options in (as_utf8, every, of_labels):
+        try:
+            rows = read_rows(expected, path, replace(reading, **options), with_labels)
+        except (DataError, ParameterError) as error:
+            errors.append(error)
+            if every == of_labels:
+                break
+        else:
+            flags = as_flags({name: value for name, value in options.items() if name not in of_labels})
+            notes = [f"Read as the training file was, with {' '.join(flags)}."] if flags else []
+            return rows._replace(notes=(*notes, *rows.notes))
+    raise errors[1] if every != of_labels and isinstance(errors[1], DataError) else errors[-1]
 
 
 def read_rows(expected: Expected, path: Path, reading: Reading, with_labels: bool = False) -> NewRows:
     """`with_labels` also reads the true labels, and raises `NoLabelColumns` for a file that has none."""
-    by_name = expected.by_name
-    with DataFile(path, reading) as file:
-        table = file.table(expected.features if by_name else None, expected.label_names)
-        positions = _label_positions(expected.label_names, file, table)
-        Y = _true_labels(expected.label_names, file, table, positions) if with_labels else None
-    unlabelled = sorted(set(range(len(table.columns))) - set(positions))
-    if by_name:
-        wanted = {name for feature in expected.features for name in (feature.name, feature.source) if name}
-        features = find_columns(table.names, _present(table, wanted), patterns=False)
-    else:  # A model that was trained on an array knows its columns only by their order.
-        unused = find_columns(table.names, reading.ignore or ())
-        unused += find_columns(table.names, _present(table, PROVENANCE_COLUMNS))
-        features = sorted(set(unlabelled) - set(unused))
-    others = table.select(sorted(set(unlabelled) - set(features)))
-    notes = (*file.notes, *file.doubts)
-    return NewRows(
-        table if by_name else table.select(features), Y, others, notes, file.files, is_marked(table)
-    )
-
-
-def _present(table: Table, wanted: Iterable[str]) -> list[str]:
-    names = set(map(fold, table.names))
-    return [name for name in wanted if fold(name) in names]
-
-
-def _label_positions(names: list[str], file: DataFile, table: Table) -> list[int]:
-    """The column of tags, or else the columns named as the model's labels and those that --labels gives."""
-    if file.reading.tags is not None:
-        return find_columns(table.names, _present(table, [file.reading.tags]), patterns=False)
-    positions = find_columns(table.names, _present(table, names), patterns=False)
-    if file.reading.labels is None:
-        return positions
-    return list(dict.fromkeys(positions + find_labels(table, file.reading.labels).positions))
-
-
-def _true_labels(wanted: list[str], file: DataFile, table: Table, positions: list[int]) -> np.ndarray:
-    reading = file.reading
-    if not positions:
-        raise NoLabelColumns(
-            f"{file.path} lacks the labels {listing(wanted)}. Add them, or name a column of tags with --tags."
+    features = expected.features if expected.by_name else ()
+    with Remarks() as said:
+        file = open_file(path, reading, said, [feature.name for feature in features], expected.label_names)
+        names = file.names
+        tags = columns_among(names, reading.tags)
+        positions = tags or _label_positions(expected.label_names, file)
+        stated = {} if expected.by_name else stated_kinds(names, reading.kinds)
+        if expected.by_name and file.sheet:
+            numeric = find_needed(names, [f for f in own_columns(features, names) if f.kind == "numeric"])
+            stated = dict.fromkeys(range(len(names)), "verbatim") | dict.fromkeys(numeric, "numeric")
+        table = file.table(stated | dict.fromkeys(positions, "tags" if tags else "label"))
+        Y = (
+            _true_labels(expected.label_names, file, table.select(positions), bool(tags))
+            if with_labels
+            else None
         )
-    if reading.tags is not None:
-        Y, style, _ = tags_in(table, positions[0], reading, wanted)
-        names = list(style.tags)
+    unlabelled = set(range(len(table.columns))).difference(positions)
+    if expected.by_name:
+        used = _present(
+            table, {name for feature in features for name in (feature.name, feature.source) if name}
+        )
+    else:  # A model that was trained on an array knows its columns only by their order.
+        unused = find_columns(table.names, reading.ignore or ()) + _present(table, PROVENANCE_COLUMNS)
+        used = sorted(unlabelled.difference(unused))
+    others = table.select(sorted(unlabelled.difference(used)))
+    rows = table if expected.by_name else table.select(used)
+    return NewRows(rows, Y, others, (*said.notes, *said.doubts), file.files, is_marked(table), file.sheet)
+
+
+def _present(table: Table, wanted: Iterable[str]) -> list[int]:
+    names = set(map(fold, table.names))
+    return find_columns(table.names, [name for name in wanted if fold(name) in names], patterns=False)
+
+
+def _label_positions(names: list[str], file: DataFile) -> list[int]:
+    """The columns named as the model's labels, and those that --labels gives."""
+    given = [] if file.reading.labels is None else find_labels(file.header, file.reading.labels).positions
+    return list(dict.fromkeys(_present(file.header, names) + given))
+
+
+def _true_labels(wanted: list[str], file: DataFile, table: Table, are_tags: bool) -> np.ndarray:
+    reading = file.reading
+    if not table.columns:
+        lacking = f"the column {reading.tags!r}" if reading.tags else f"the labels {listing(wanted)}"
+        raise NoLabelColumns(
+            f"{file.path} lacks {lacking}. Add the labels, or name a column of tags with --tags."
+        )
+    if are_tags:
+        Y, (_, names, _), _ = read_tags(table, reading.tag_separator, reading.empty_label, wanted)
     else:
-        names = [table.names[position] for position in positions]
-        Y, minus_one = decode_labels(table, positions, reading.empty_label, reading.minus_one_label)
-        settle_empty_labels(file, Y, names)
-        file.notes += [f"A label of -1 was taken as {minus_one}."] if minus_one else []
+        names = table.names
+        Y, _, notes = decode_labels(table, range(len(names)), reading.empty_label, reading.minus_one_label)
+        check_empty_labels(file, Y)
+        file.remarks.notes += notes
     try:
-        Y, notes = matched_labels(Y, names, wanted, are_tags=reading.tags is not None)
+        Y, notes = matched_labels(Y, names, wanted, are_tags)
     except DataError as error:
         raise DataError(f"{file.path}: {error}") from None
-    file.notes += notes + remarks.unknown_labels(Y, wanted, unknown_label_advice(reading))
+    file.remarks.notes += notes + remarks.unknown_labels(Y, wanted, unknown_label_advice(reading))
     return Y

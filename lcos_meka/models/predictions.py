@@ -1,63 +1,95 @@
-"""A model's predictions for a file, as a data set that can be saved."""
+"""A model's answers for a file, as a table beside the file's other columns."""
 
 import warnings
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from lcos_meka._utils.errors import LcosMekaWarning, listing
-from lcos_meka.classifiers.base import MultiLabelClassifier
+from lcos_meka._utils.resources import check_fits
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.data.cells.kinds import read_columns
+from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.matrices import dense
-from lcos_meka.data.table import Column, Table, label_column, unused_name
-from lcos_meka.formats.reading import Reading
-from lcos_meka.models.new_rows import read_for_model
+from lcos_meka.data.labels import LabelChoice
+from lcos_meka.data.table import Table, unused_name
+from lcos_meka.formats.reading import SHEET_FORMATS, format_named
+from lcos_meka.formats.saving import save
+from lcos_meka.formats.sheets.writing import clean, plain_frame, write_frame
+from lcos_meka.models.new_rows import NewRows
 
-_MOST_COPIED_COLUMNS = 50
 _FAR = 3
 """How many training ranges beyond the range a value must lie to be noted."""
 
 
-def predict_file(
-    model: MultiLabelClassifier,
-    path: Path,
-    reading: Reading,
-    keep_labels: bool = False,
-    at_least_one: bool = False,
-) -> Dataset:
-    """The file's other columns, such as IDs, then the labels, confidences, and true labels if kept."""
-    rows = read_for_model(model, path, reading, with_labels=keep_labels)
-    labels, confidences = model.predict_with_confidences(rows.table)
-    labels, notes = labels.astype(float), [*rows.notes, *doubtful_features(model, rows.table)]
-    if len(empty := np.flatnonzero(~labels.any(axis=1))) and at_least_one:
+def answered(
+    model: MultiLabelClassifier, table: Table, at_least_one: bool, top: int | None
+) -> tuple[Prediction, list[str]]:
+    """`top` gives each row that many labels, whatever the thresholds say."""
+    labels, confidences = model.predict_with_confidences(table)
+    notes = doubtful_features(model, table)
+    empty = np.flatnonzero(~labels.any(axis=1))
+    if top is not None:
+        likeliest = np.argsort(-confidences, axis=1, kind="stable")[:, :top]
+        labels = np.zeros_like(labels)
+        np.put_along_axis(labels, likeliest, 1, axis=1)
+    elif len(empty) and at_least_one:
         labels[empty, np.nan_to_num(confidences[empty], nan=-np.inf).argmax(axis=1)] = 1
         labels = model.with_implied_labels(labels)
         notes.append(f"{len(empty)} row(s) had no label, and got the one with the highest confidence.")
     elif len(empty):
         notes.append(f"{len(empty)} row(s) got no label. --at-least-one gives each its likeliest.")
+    return Prediction(labels, confidences), notes
 
-    others = rows.others
-    if (count := len(others.columns)) > _MOST_COPIED_COLUMNS:
-        notes.append(f"Of {count} unused columns, only the first {_MOST_COPIED_COLUMNS} were copied.")
-        others = others.select(range(_MOST_COPIED_COLUMNS))
-    names = model.label_names_
+
+def tag_columns(
+    prediction: Prediction, Y: np.ndarray | None, style: Mapping[str, Any]
+) -> dict[str, list[Any]]:
+    """Each row's tags, the likeliest first; their confidences; and its true tags if there are any."""
+    name, tags, separator = style["column"], np.array(style["names"]), style["separator"]
+    columns: dict[str, list[Any]] = {name: [], f"{name}_confidence": []}
+    for labels, confidences in zip(*prediction, strict=True):
+        present = np.flatnonzero(labels)
+        present = present[np.argsort(-confidences[present], kind="stable")]
+        columns[name].append(tags[present].tolist())
+        columns[f"{name}_confidence"].append(confidences[present].round(3).tolist())
+    if Y is not None:
+        columns[f"{name}_true"] = [["?"] if np.isnan(row).any() else tags[row == 1].tolist() for row in Y]
+    if separator is None:
+        return columns
+    return {title: [separator.join(map(str, cell)) for cell in cells] for title, cells in columns.items()}
+
+
+def write_predictions(
+    path: Path, rows: NewRows, tags: Mapping[str, Any], names: list[str], prediction: Prediction
+) -> list[str]:
+    """The file's other columns, those of `tags`, then a column of each kind for each of the `names`."""
+    if rows.sheet is None:
+        check_fits(path, 16 * np.prod(rows.others.matrix.shape))
+        others = plain_frame(rows.others)
+    else:
+        others = rows.sheet.frame[rows.others.names].reset_index(drop=True)
+        others = others.apply(clean) if rows.sheet.origin.is_guarded else others
     taken = set(names)
-    copied = [replace(c, name=unused_name(c.name, taken), role="carried") for c in others.columns]
-    endings = ["confidence"] if rows.Y is None else ["confidence", "true"]
-    added = [Column(unused_name(f"{name}_{ending}", taken)) for ending in endings for name in names]
-    return replace(
-        Dataset.from_columns(
-            confidences if rows.Y is None else np.hstack([confidences, rows.Y]), labels, [], []
-        ),
-        columns=(*copied, *map(label_column, names), *added),
-        carried=dense(others.matrix),
-        relation="predictions",
-        notes=tuple(notes),
-        files=rows.files,
-    )
+    tags = {unused_name(name, taken): cells for name, cells in tags.items()}
+    columns = {unused_name(str(name), taken): cells for name, cells in others.items()} | tags
+    first_label = len(columns)
+    columns |= dict(zip(names, prediction.labels.T.astype(int), strict=False))
+    for ending, values in {"confidence": prediction.confidences, "true": rows.Y}.items():
+        if values is not None:
+            columns |= {unused_name(f"{name}_{ending}", taken): values[:, j] for j, name in enumerate(names)}
+    frame = pd.DataFrame(columns)
+    if format_named(path) in SHEET_FORMATS:
+        write_frame(frame, path, Sheet(frame, index=rows.sheet.index if rows.sheet else ()))
+        return []
+    labels = LabelChoice(list(range(first_label, first_label + len(names))))
+    kinds = {j: "numeric" if j >= first_label else "ignore" for j in range(len(columns))}
+    return save(Dataset.from_table(read_columns(frame, kinds).table, labels, {}), path)
 
 
 def doubtful_features(model: MultiLabelClassifier, table: Table) -> list[str]:

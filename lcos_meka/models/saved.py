@@ -25,6 +25,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
+from lcos_meka.models.card import card_of
 from lcos_meka.models.training_rows import rows_digest
 from lcos_meka.teaching import sampler  # noqa: F401  (a model may hold its kind)
 
@@ -32,7 +33,6 @@ VERSION = 3
 """All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
-_DIGEST = "training_digest"
 _PART = "A part of the model"
 
 
@@ -54,7 +54,8 @@ def save_model(
     inputs : list of paths, optional
         Files that must not be written over.
     trained_on : Dataset, optional
-        The file keeps one hash of its original rows, by which `lcos-meka evaluate` knows them again.
+        The file keeps how it was read, its size, any out-of-fold scores, and one hash of its original rows,
+        by which `lcos-meka evaluate` knows them again.
 
     Examples
     --------
@@ -68,7 +69,8 @@ def save_model(
     check_output(Path(path), inputs)
     stated: dict[str, Any] = {"labels": model.label_names_}
     if trained_on is not None:
-        stated[_DIGEST] = rows_digest(model, trained_on.take(trained_on.original_rows))
+        stated["training_digest"] = rows_digest(model, trained_on.take(trained_on.original_rows))
+        stated |= card_of(model, trained_on)
     with replacing(Path(path)) as temporary:
         _write(model, temporary, path, **stated)
 
@@ -142,10 +144,11 @@ def load_model(path: str | Path) -> MultiLabelClassifier:
         ) from None
 
 
-def training_digest(path: str | Path) -> str | None:
-    """`rows_digest` of the training rows, if a model that has been opened once was saved with it."""
+def read_card(path: str | Path) -> dict[str, Any]:
+    """What the file of a model that has been opened states beside it. Earlier releases stated less."""
     with zipfile.ZipFile(path) as archive:
-        return json.loads(archive.read(_MANIFEST)).get(_DIGEST)
+        manifest = json.loads(archive.read(_MANIFEST))
+    return {name: value for name, value in manifest.items() if name not in ("model", "columns")}
 
 
 class _Refusal(DataError):

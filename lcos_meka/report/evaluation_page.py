@@ -1,7 +1,7 @@
-"""An evaluation as a page with a precision-recall curve for each label, and as CSV and JSON."""
+"""An evaluation as a page with each label's curve and worst mistakes, and as CSV and JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,34 +11,78 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
 from lcos_meka._utils.atomic import write_atomically
+from lcos_meka.classifiers.base import Prediction
+from lcos_meka.classifiers.evaluation import LABEL_COLUMNS
 from lcos_meka.classifiers.metrics import METRICS
-from lcos_meka.formats.csv.sheet import guarded
-from lcos_meka.report.evaluation import LABEL_COLUMNS, OUTPUTS
+from lcos_meka.data.cells.texts import guarded_csv
+from lcos_meka.data.matrices import dense
+from lcos_meka.models.new_rows import NewRows
 
+OUTPUTS = ("report.html", "labels.csv", "scores.json")
 _MOST_STEPS = 200
+_MISTAKES_SHOWN = 5
+_CELLS_SHOWN, _CHARACTERS_SHOWN = 3, 140
 
 
 def write_evaluation(
     folder: Path,
     title: str,
     found: Mapping[str, Any],
-    Y: np.ndarray,
-    confidences: np.ndarray,
+    rows: NewRows,
+    prediction: Prediction,
     notes: Sequence[str],
 ) -> None:
+    assert rows.Y is not None
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
     )
-    curves = {
-        name: _curve(y, score) for name, y, score in zip(found["labels"], Y.T, confidences.T, strict=True)
+    labels = zip(found["labels"], rows.Y.T, prediction.labels.T, prediction.confidences.T, strict=True)
+    details = {
+        name: {"curve": _curve(truth, confidences), "mistakes": _mistakes(truth, answers, confidences)}
+        for name, truth, answers, confidences in labels
     }
     page = environment.get_template("evaluation.html").render(
-        title=title, found=found, metrics=METRICS, columns=LABEL_COLUMNS, curves=curves, notes=notes
+        title=title,
+        found=found,
+        metrics=METRICS,
+        columns=LABEL_COLUMNS,
+        details=details,
+        excerpts=_excerpts(rows),
+        notes=notes,
     )
-    table = pd.DataFrame([{"label": guarded(name), **figures} for name, figures in found["labels"].items()])
-    contents = page, table.to_csv(index=False, lineterminator="\n"), json.dumps(found, indent=2) + "\n"
+    table = pd.DataFrame([{"label": name, **figures} for name, figures in found["labels"].items()])
+    contents = page, guarded_csv(table), json.dumps(found, indent=2) + "\n"
     for name, content in zip(OUTPUTS, contents, strict=True):
         write_atomically(folder / name, content)
+
+
+def _mistakes(
+    truth: np.ndarray, answers: np.ndarray, confidences: np.ndarray
+) -> dict[str, tuple[int, list[Any]]]:
+    """Of each kind its count, and the rows of which the model was surest, with their confidences."""
+    rising = np.argsort(confidences, kind="stable")
+    missed = rising[(truth == 1)[rising] & (answers == 0)[rising]]
+    false = rising[(truth == 0)[rising] & (answers == 1)[rising]][::-1]
+    return {
+        kind: (len(rows), [(row, confidences[row]) for row in rows[:_MISTAKES_SHOWN].tolist()])
+        for kind, rows in {"Missed": missed, "False alarms": false}.items()
+    }
+
+
+def _excerpts(rows: NewRows) -> Callable[[int], str]:
+    """What tells a row from others: its first carried column, such as an ID, and its longest texts."""
+    columns = rows.others.columns
+    lengths = [np.mean([len(text) for text in column.values[:100]] or [0]) for column in columns]
+    shown = rows.others.select(
+        sorted(sorted(range(len(columns)), key=lambda j: (j > 0, -lengths[j]))[:_CELLS_SHOWN])
+    )
+    texts = [column.texts(cells) for column, cells in zip(shown.columns, dense(shown.matrix).T, strict=True)]
+
+    def excerpt(row: int) -> str:
+        cells = (of_column[row] for of_column in texts if of_column[row])
+        return " · ".join(text[:_CHARACTERS_SHOWN] + "…" * (len(text) > _CHARACTERS_SHOWN) for text in cells)
+
+    return excerpt
 
 
 def _curve(truth: np.ndarray, confidences: np.ndarray) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import split_list
-from lcos_meka.formats.csv.sheet import guarded
+from lcos_meka.data.cells.texts import guarded_csv
 from lcos_meka.report import frames, paper
 from lcos_meka.report.comparisons import by_group, of_pipelines
 from lcos_meka.report.references import bibtex
@@ -73,7 +73,7 @@ def write_report(
     )
     section = paper.section_tex(sections)
     contents = [
-        *map(csv_text, summaries),
+        *map(guarded_csv, summaries),
         *(paper.tables_tex(sections), section, paper.document_tex(results.manifest["title"], section)),
         bibtex(results.manifest),
     ]
@@ -92,13 +92,6 @@ def shown(results: StudyResults, metrics: Sequence[str] | None, reference: str |
     check_reference(reference, results.manifest)
     changes = {name: value for name, value in (("metrics", metrics), ("reference", reference)) if value}
     return replace(results, manifest={**results.manifest, **changes}) if changes else results
-
-
-def csv_text(frame: pd.DataFrame) -> str:
-    """With names from users' files guarded against being run as formulas."""
-    return frame.map(lambda cell: guarded(cell) if isinstance(cell, str) else cell).to_csv(
-        index=False, lineterminator="\n"
-    )
 
 
 def write_page(path: Path, title: str, sections: list[Section], **of_a_study: Any) -> None:

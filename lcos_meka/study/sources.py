@@ -21,7 +21,7 @@ from lcos_meka.data.table import Column, Table
 from lcos_meka.datasets.catalogue import CATALOGUE, published_parts, published_preparation
 from lcos_meka.datasets.preparation import PAPER_DEFAULTS, Preparation
 from lcos_meka.formats.compression import plain_name
-from lcos_meka.formats.files import read_dataset
+from lcos_meka.formats.loading import read_dataset
 from lcos_meka.formats.reading import Reading
 from lcos_meka.models.new_rows import Expected, read_rows
 from lcos_meka.study.splits import NEVER_TESTED, SplitData, numbered_folds, taken_out, warn_of_parted_groups
@@ -33,12 +33,13 @@ _PATH = Rule(lambda v: isinstance(v, str | Path), "a path")
 _DATASET = Rule(lambda v: isinstance(v, Dataset), "a Dataset")
 _COLUMN = TEXT | Rule(lambda v: np.ndim(v) == 1, "a value for each row")
 _READING_KEYS = {field.name: TEXT for field in fields(Reading)} | {
-    **dict.fromkeys(("ignore", "nominal", "numeric", "text"), _NAMES),
+    **dict.fromkeys(("tags", "ignore", "nominal", "numeric", "text"), _NAMES),
     "labels": _NAMES | _PATH | Rule(lambda v: isinstance(v, int), "a count"),
     "encoder": _PATH,
     "no_header": FLAG,
     "independent_rows": FLAG,
     "sheet": TEXT | whole(0),
+    "min_label_rows": whole(0),
 }
 _KEYS = {
     **{"name": TEXT, "path": _PATH, "data": _DATASET, "prepare": FLAG | TABLE},
@@ -124,8 +125,9 @@ def _preparation(entry: Mapping[str, Any]) -> Preparation:
 
 def _reading(entry: Mapping[str, Any], base: Path) -> Reading:
     options = {key: entry[key] for key in _READING_KEYS if key in entry}
-    if isinstance(labels := options.get("labels"), str) and labels.lower().endswith(".xml"):
-        options["labels"] = base / labels
+    of_labels = Reading(options.get("labels"))
+    if file := of_labels.labels_xml or of_labels.labels_file:
+        options["labels"] = base / file
     if "encoder" in options and (base / options["encoder"]).is_dir():
         options["encoder"] = base / options["encoder"]
     return Reading(**options)
@@ -159,10 +161,12 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
         Y = true_labels(test, None, data.label_names, len(test))
     else:
         expected = Expected(data.features, data.label_names)
-        rows, Y, _, notes, files, is_resampled = read_rows(
-            expected, base / test, _reading(entry, base), with_labels=True
-        )
-        for note in notes:
+        reading = _reading(entry, base)
+        if reading.labels_file:  # It has the training rows' labels.
+            reading = replace(reading, labels=None)
+        read = read_rows(expected, base / test, reading, with_labels=True)
+        rows, Y, files, is_resampled = read.table, read.Y, read.files, read.is_resampled
+        for note in read.notes:
             warnings.warn(f"{test}: {note}", LcosMekaWarning, stacklevel=2)
     if is_resampled:
         raise refuse_resampled("It", _HONEST)

@@ -91,6 +91,6 @@ def test_the_measures_equal_the_reference_implementations(public, name, expected
 def test_labels_of_minus_one_and_one_are_encoded_as_they_came(column):
     cells = np.array([1, -1, np.nan] if column.kind == "numeric" else [0, 1, np.nan])
     given = Table("data: -C 1", (column,), cells[:, None], np.ones(3), np.zeros(3, bool))
-    data = Dataset.from_table(given, find_labels(given))
+    data = Dataset.from_table(given, find_labels(given), {})
     np.testing.assert_array_equal(data.Y[:, 0], [1, 0, np.nan])
     np.testing.assert_array_equal(encode_label(data.columns[0], data.Y[:, 0]), cells)

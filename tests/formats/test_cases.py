@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 
 from lcos_meka import DataError, MekaClassifier, MulanClassifier, describe, load
 from lcos_meka.cli.app import app
-from lcos_meka.formats.csv.output import cell_text
 from lcos_meka.java.jvm import java_class
 
 EXPECTED = {path.parent.name: json.loads(path.read_text()) for path in sorted(CASES.glob("*/expect.json"))}
@@ -26,7 +25,7 @@ def cases(outcome):
 
 def carried_text(data):
     columns = [column for column in data.columns if column.role == "carried"]
-    return [list(map(cell_text, columns, row)) for row in data.carried]
+    return list(zip(*map(data.texts, columns), strict=True))
 
 
 @pytest.mark.parametrize("case", cases("reads"))

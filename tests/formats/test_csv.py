@@ -204,7 +204,22 @@ def test_a_file_without_a_header_keeps_its_first_row_and_gets_no_header(read, tm
 
 
 def test_a_header_that_may_be_a_row_is_pointed_out(read):
-    assert "--no-header" in " ".join(read("first,0,1\nsecond,1,0\nthird,0,1\n", labels=-2).notes)
+    text = "first,0,1\nsecond,1,0\nthird,0,1\n"
+    assert "--no-header" in " ".join(read(text, labels="0,1").notes)
+    with pytest.raises(DataError, match=r"named '0', '1', so .* seems to have no header"):
+        read(text, labels=-2)
+
+
+def test_paragraphs_are_not_taken_for_swallowed_rows(read):
+    rows = '"wet, and so on.\n",1,0\n"dry, hot, and so on.\n",0,1\n'
+    assert "mend the quotes" not in " ".join(read("remark,moss,fern\n" + rows).notes)
+    assert "mend the quotes" in " ".join(read('remark,moss,fern\n"wet,1,0\n14",1,1\ndry,0,1\n').notes)
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+def test_the_commas_of_lists_are_not_taken_for_the_separator(read, separator):
+    text = f"remark{separator}tags\n" + f"he said, 'no', twice{separator}['a', 'b']\n" * 20
+    assert read(text, tags="tags").label_names == ["a", "b"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

@@ -50,7 +50,7 @@ def texts(data):
     return data.texts(data.columns[2]).tolist()
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "parquet", "arff", "xlsx"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "parquet", "arff", "xlsx", "json", "jsonl"])
 @given(st.data())
 def test_what_is_saved_is_read_back(suffix, source):
     data = source.draw(datasets(AWKWARD if suffix == "xlsx" else AWKWARD + CONTROL))

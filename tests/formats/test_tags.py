@@ -32,6 +32,11 @@ FORMS = {
     "dict": lambda tags: repr(dict.fromkeys(tags, 0.0)),
     "json dict": lambda tags: json.dumps(dict.fromkeys(tags)),
     "objects": lambda tags: json.dumps([{"id": len(tag), "kind": "plant", "name": tag} for tag in tags]),
+    "choices": lambda tags: json.dumps({"choices": tags}),
+    "choices, or one bare": lambda tags: json.dumps({"choices": tags}) if len(tags) > 1 else "".join(tags),
+    "flags": lambda tags: json.dumps({tag: float(tag in tags) for tag in ("moss", "reed", "tall fern")}),
+    "truths": lambda tags: repr({tag: tag in tags for tag in ("moss", "reed", "tall fern")}),
+    "hash": lambda tags: "#".join(tags * 2),
     "pairs": lambda tags: repr([(tag, 0.5) for tag in tags]),
 }
 
@@ -129,6 +134,9 @@ def test_a_combination_or_syntax_that_became_a_label_is_remarked(read, cells, do
         (["[1, 0, 0]", "[0, 1]"], "2 to 3 places"),
         (["[0.9, 0.2]", "[0.1, 0.7]"], "vectors of scores"),
         (["[0 1 ... 0 0]"], "cut short"),
+        (["{'a': 0.9, 'b': 0.1}", "{'a': 0.2, 'b': 0.7}"], "same keys, 'a', 'b'"),
+        (["a", "b", "c", "a~b", "b~c"], "combinations of others: 'a~b', 'b~c'.*--tag-separator"),
+        (["Yes, often", "Never", "Never, Maybe, Yes, often"] * 3, "'Yes' and 'often' always stand together"),
         (["", ""], "0 different tags"),
     ],
 )
@@ -145,3 +153,64 @@ def test_a_first_row_is_not_taken_for_the_header(read):
 def test_an_empty_cell_is_unknown_if_told(read):
     Y = read(tag_file(["a|b", "", "?"]), tags="tags", empty_label="unknown").Y
     assert np.isnan(Y).tolist() == [[False, False], [True, True], [True, True]]
+
+
+def test_commas_inside_brackets_part_nothing(read):
+    data = read(tag_file(["Pests (mice, wasps), Wiring", "Wiring"]), tags="tags")
+    assert data.label_names == ["Pests (mice, wasps)", "Wiring"]
+
+
+def test_a_named_separator_is_the_way_out_of_a_refusal(read):
+    assert len(read(tag_file(["a", "b", "c", "a~b", "b~c"]), tags="tags", tag_separator="|").label_names) == 5
+    assert len(read(tag_file(["a, b", "c"] * 6), tags="tags", tag_separator=",").label_names) == 3
+
+
+def test_a_sign_at_the_end_of_a_name_parts_nothing(read):
+    assert read(tag_file(["c", "c#", "c++"]), tags="tags").label_names == ["c", "c#", "c++"]
+
+
+def test_na_is_a_tag_only_if_it_stands_beside_others(read):
+    assert read(tag_file(["NA|EU", "NA", "EU"]), tags="tags").Y.tolist() == [[1, 1], [0, 1], [1, 0]]
+    assert read(tag_file(["US|EU", "NA", "EU"]), tags="tags").Y.tolist() == [[1, 1], [0, 0], [1, 0]]
+
+
+def test_tags_over_several_columns_go_back_over_them(read, tmp_path):
+    data = read("x,Tags 1,Tags 2\n0.5,moss,reed\n1.5,fern,\n2.5,NA,NA\n", tags="tags *")
+    assert data.label_names == ["fern", "moss", "reed"] and data.Y.tolist() == [
+        [0, 1, 1],
+        [1, 0, 0],
+        [0, 0, 0],
+    ]
+    data.Y[2] = 1
+    save(data, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[2:] == ["1.5,fern,", "2.5,fern,moss|reed"]
+
+
+def test_a_line_for_each_pair_of_item_and_tag_gives_a_row_for_each_item(read):
+    sets = SETS[:2] * 5
+    lines = [f"p{i},{i % 3}.5,{tag}" for i, tags in enumerate(sets) for tag in tags]
+    text = "line_id,plot,x,tag\n" + "".join(f"{n},{line}\n" for n, line in enumerate(sorted(lines, key=len)))
+    data = read(text, tags="tag")
+    assert data.Y.tolist() == [[1, 1], [1, 0]] * 5 and "15 gave 10 rows" in data.notes[0]
+
+
+def test_rows_that_are_equal_by_chance_are_not_joined(read):
+    rng = np.random.default_rng(0)
+    assert (
+        len(
+            read(
+                "x,tag\n" + "".join(f"{rng.integers(20)},t{rng.integers(4)}\n" for _ in range(60)), tags="tag"
+            )
+        )
+        == 60
+    )
+
+
+def test_a_long_tail_is_left_out_before_the_limit_counts(read, tmp_path):
+    text = tag_file(f"t{i % 2}|rare{i}" for i in range(5100))
+    with pytest.raises(DataError, match="--min-label-rows"):
+        read(text, tags="tags")
+    data = read(text, tags="tags", min_label_rows=2)
+    assert data.label_names == ["t0", "t1"] and "Left out 5100 label(s)" in data.notes[1]
+    save(data, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "0.5,t0|rare0"

@@ -33,10 +33,26 @@ _SPREAD_OF_FORMULAS = 0.3
 _MOST = 0.9
 _SOME = 0.2
 _ROWS_OF_A_RECURRING_VALUE = 3
+_FEWEST_COUNTED = 10
+_FEWEST_SHUFFLED = 30  # Fewer counts may all differ by chance.
+_MOST_YEARS = 200
 
 
 def is_id_name(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(name))
+
+
+def counts_rows(numbers: np.ndarray) -> bool:
+    """Whether they are row numbers, perhaps shuffled or with the gaps that a split or a sampler leaves."""
+    if len(numbers) < _FEWEST_COUNTED or len(set(numbers[:_FEWEST_COUNTED].tolist())) < _FEWEST_COUNTED:
+        return False
+    if len(numbers) < _FEWEST_SHUFFLED and not np.all(np.diff(numbers) > 0):
+        return False
+    low, high = numbers.min(), numbers.max()
+    starts_well = 0 <= low < _FEWEST_COUNTED or (low > 0 and len(numbers) > _MOST_YEARS)
+    if not (starts_well and high - low < 2 * len(numbers)):
+        return False
+    return bool(np.all(numbers % 1 == 0) and len(np.unique(numbers)) == len(numbers))
 
 
 def content_of(column: Column, cells: np.ndarray) -> Content:

@@ -3,28 +3,27 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.data.cells.contents import is_id_name
+from lcos_meka.data.cells.contents import counts_rows, is_id_name
 from lcos_meka.data.cells.dates import is_date
 from lcos_meka.data.cells.numerals import Numerals, comma_numbers, is_missing, mask, plain_numbers
+from lcos_meka.data.cells.texts import text_of, texts_of, unguarded
 from lcos_meka.data.kinship.marks import SYNTHETIC_COLUMN, said_to_be_added, snake_case
 from lcos_meka.data.labels import truth_of
-from lcos_meka.data.table import MISSING_WORDS, Column, number_text
+from lcos_meka.data.table import MISSING_WORDS, Column, Table, number_text
 
 MOST_NOMINAL_VALUES = 50
 _BLANK = ("", "?")
 _LONGEST_BLANK = 8
-_FEWEST_COUNTED = 10
-_FEWEST_SHUFFLED = 30  # Fewer counts may all differ by chance.
-_MOST_YEARS = 200
 _MANY_TEXTS = 10_000
 _SHORT_INTEGER = r"^(0|-?[1-9]\d{0,14})?$"
 
@@ -35,83 +34,84 @@ Read = tuple[Column, np.ndarray]
 class Origin:
     """What the rule needs to know of where the cells come from."""
 
-    place: Callable[[int], str] = "row {}".format
-    """Where a row is, for messages."""
+    place: str = "row {}"
+    """For messages, with the frame's index."""
     decimal: str | None = None
-    """The decimal mark, if the user named it."""
     favours_comma: bool = False
     """Whether 1,234 has a decimal comma when no other number shows the mark."""
-    clean: Callable[[pa.Array], pa.Array] = lambda texts: texts
-    """What undoes the file's own escapes."""
+    is_guarded: bool = False
+    """Whether an apostrophe stands before text that looks like a formula."""
     refuses: bool = True
     """False carries a column of doubtful numbers instead, as suits one that a frame declares to be text."""
 
 
+USERS_FRAME = Origin(refuses=False)
+
+
 class Typed(NamedTuple):
-    columns: list[Column]
-    matrix: np.ndarray
+    table: Table
     decimal: str
     notes: list[str]
 
 
-def read_columns(
-    names: Sequence[str], cells: Sequence[Any], stated: Mapping[int, str], origin: Origin
-) -> Typed:
-    """Give each column of `cells`, which is Arrow strings or NumPy numbers, a kind and its values.
+def frame_names(frame: pd.DataFrame) -> list[str]:
+    names = pd.Index([str(name) for name in frame.columns])
+    if names.has_duplicates:
+        raise DataError(f"The frame repeats {listing(names[names.duplicated()])}. Rename them.")
+    return names.tolist()
 
-    `stated` overrules the rule by position: "numeric", "nominal", "text", "ignore", "tags", or
-    "verbatim" for texts that stay exactly as they are.
+
+def read_columns(frame: pd.DataFrame, stated: Mapping[int, str], origin: Origin = USERS_FRAME) -> Typed:
+    """Give each column a kind and its values. Only text is guessed at: a number stays the number that it is.
+
+    `stated` overrules the rule by position: "numeric", "nominal", "text", "ignore", "id", "label", "tags",
+    or "verbatim" for texts that stay exactly as they are.
     """
-    originals = _original_rows(names, cells)
-    readers = [_Reader(name, cells[j], stated.get(j), origin, originals) for j, name in enumerate(names)]
-    matrix = np.empty((len(cells[0]) if len(cells) else 0, len(names)), order="F")
+    frame = frame.set_axis(frame_names(frame), axis=1)
+    originals = _original_rows(frame)
+    readers = [_Reader(cells, stated.get(j), origin, originals) for j, (_, cells) in enumerate(frame.items())]
+    matrix = np.empty(frame.shape, order="F")
     columns: dict[int, Column] = {}
     for j, reader in enumerate(readers):
         if read := reader.read():
             columns[j], matrix[:, j] = read
-    waiting = [j for j in range(len(names)) if j not in columns]
-    plain = [
-        j for j, c in columns.items() if (c.kind, c.role) == ("numeric", "feature") and readers[j].is_text
-    ]
+    written = [j for j in range(len(readers)) if j not in columns]
+    plain = [j for j, c in columns.items() if c.role == "feature" and readers[j].is_plain_text]
     try:
         mark = origin.decimal or _decimal_mark(
-            [readers[j] for j in waiting], [readers[j] for j in plain], origin
+            [readers[j] for j in written], [readers[j] for j in plain], origin
         )
     except DataError:
         if origin.refuses:
             raise
-        for j in waiting:
+        for j in written:
             columns[j], matrix[:, j] = readers[j].as_string(_BLANK)
-        waiting, mark = [], "."
+        written, mark = [], "."
     if mark == ",":
-        waiting += [j for j in plain if readers[j].holds(".")]
-    for j in waiting:
+        written += [j for j in plain if readers[j].holds(".")]
+    for j in written:
         columns[j], matrix[:, j] = readers[j].as_written_numbers(mark)
 
     notes = ["Commas in numbers were read as decimal commas."] if mark == "," else []
-    styled = filter(None, (readers[j].example_of_style(mark) for j in sorted(waiting)))
-    if examples := list(islice(styled, 8)):
-        notes.append(f"Read as numbers: {', '.join(examples)}.")
-    if padded := [names[j] for j in plain if j not in stated and readers[j].has_leading_zeros()]:
+    if examples := list(filter(None, (readers[j].example_of_style(mark) for j in sorted(written)))):
+        notes.append(f"Read as numbers: {', '.join(examples[:8])}.")
+    if padded := [columns[j].name for j in plain if j not in stated and readers[j].has_leading_zeros()]:
         notes.append(
             f"Read as numbers in spite of leading zeros: {listing(padded)}. "
             "If they are codes, give them to --nominal or --ignore."
         )
     notes += [reader.doubt for reader in readers if reader.doubt][:8]
-    return Typed([columns[j] for j in range(len(names))], matrix, mark, notes)
+    return Typed(Table.of([columns[j] for j in range(len(readers))], matrix), mark, notes)
 
 
-def _original_rows(names: Sequence[str], cells: Sequence[Any]) -> np.ndarray | slice:
+def _original_rows(frame: pd.DataFrame) -> np.ndarray | slice:
     """Kinds are judged by these, since added rows make texts recur and row numbers repeat."""
-    names = list(map(snake_case, names))
-    if SYNTHETIC_COLUMN not in names:
-        return slice(None)
-    said = np.asarray(cells[names.index(SYNTHETIC_COLUMN)]).astype(str)
-    return ~said_to_be_added(said)
+    marks = [name for name in frame.columns if snake_case(name) == SYNTHETIC_COLUMN]
+    return ~said_to_be_added(texts_of(frame[marks[0]]).to_pylist()) if marks else slice(None)
 
 
 def _decimal_mark(written: list["_Reader"], plain: list["_Reader"], origin: Origin) -> str:
-    """The one mark that suits all the numbers of a table."""
+    """The one mark that suits all the numbers that a table has as text."""
     if not any(reader.holds(",") or reader.numerals.needing(",").any() for reader in written):
         return "."
     readers = written + [reader for reader in plain if reader.holds(".")]
@@ -141,17 +141,20 @@ class _Reader:
     """Reads one column. Slow work is done on its distinct texts, which `_codes` spreads over the rows."""
 
     def __init__(
-        self, name: str, cells: Any, stated: str | None, origin: Origin, originals: np.ndarray | slice
+        self, cells: pd.Series, stated: str | None, origin: Origin, originals: np.ndarray | slice
     ) -> None:
-        self._originals = originals
-        self._name, self._given, self._stated, self._origin = name, cells, stated, origin
-        self.is_text = not isinstance(cells, np.ndarray)
+        self._given = cells.infer_objects() if cells.dtype == object else cells
+        self._name, self._stated, self._origin, self._originals = str(cells.name), stated, origin, originals
+        self._is_typed = pd.api.types.is_numeric_dtype(self._given)
+        self.is_plain_text = False
+        """Whether it was read as numbers that are written as programs write them."""
         self.doubt: str | None = None
         self.with_commas: np.ndarray | None = None
         """The values, if the cells are plain numbers but for a comma."""
 
     def read(self) -> Read | None:
         """The column, or None for numbers that must wait until the decimal mark is known."""
+        is_declared = self._given.dtype.name == "category" or self._given.dtype.kind == "b"
         match self._stated:
             case "verbatim":
                 return self.as_string(())
@@ -161,17 +164,35 @@ class _Reader:
                 return self.as_string(_BLANK)
             case "ignore":
                 return self._as_carried()
+            case "id":
+                column, cells = self._as_carried()
+                return replace(column, content="id"), cells
+            case None | "nominal" if is_declared or (self._stated and self._is_typed):
+                return self._as_declared()
             case "nominal":
                 return self._as_nominal(_BLANK if self._words.any() else MISSING_WORDS)
-        numbers = plain_numbers(self._cells) if self.is_text else self._given.astype(float, copy=False)
+        numbers = (
+            self._given.to_numpy(float, na_value=np.nan) if self._is_typed else plain_numbers(self._cells)
+        )
+        if self._stated == "label":  # Where it is text, an empty cell and a "?" stay apart.
+            if numbers is None or np.isnan(numbers).any():
+                return self._as_nominal(("",))
+            return Column(self._name), numbers
         if numbers is None:
             return self._by_its_texts()
         if self._stated != "numeric":
             if is_id_name(self._name) and not np.any((numbers < 0) | (numbers % 1 > 0)):
                 return self._as_carried()
-            if counts_rows(numbers[self._originals]):
+            # Real numbers that happen to rise by 1 are measurements.
+            if self._given.dtype.kind != "f" and counts_rows(numbers[self._originals]):
                 return Column(self._name, role="carried"), numbers
+        self.is_plain_text = not self._is_typed
         return Column(self._name), numbers
+
+    def _as_declared(self) -> Read:
+        categories = pd.Categorical(self._given)
+        column = Column(self._name, "nominal", tuple(map(text_of, categories.categories)))
+        return column, np.where(categories.codes < 0, np.nan, categories.codes)
 
     def _by_its_texts(self) -> Read | None:
         self.with_commas = comma_numbers(self._cells)
@@ -218,7 +239,8 @@ class _Reader:
                 "or give the column to --nominal or --ignore"
             )
             raise DataError(f"{self.where(wrong)} {advice}.")
-        return Column(self._name), self.numerals.values(mark)[self._codes]
+        values = self.numerals.values(mark)[self._codes]
+        return Column(self._name), np.where(np.isnan(self._fractions), values, self._fractions)
 
     def _as_carried(self) -> Read:
         """As numbers only if that loses nothing, such as leading zeros or a 20th digit."""
@@ -236,13 +258,14 @@ class _Reader:
         short = pc.utf8_trim_whitespace(texts.take(np.flatnonzero(absent)))
         absent[absent.copy()] = mask(pc.is_in(short, pa.array(missing, pa.string())))
         texts = texts.filter(~absent) if absent.any() else texts
-        cleaned = self._origin.clean(texts)
+        cleaned = unguarded(texts) if self._origin.is_guarded else texts
         values = texts if cleaned is texts else pc.unique(cleaned)
         return self._coded(Column(self._name, "string", role="carried"), values, cleaned, absent)
 
     def _as_nominal(self, missing: Sequence[str]) -> Read:
         absent = mask(pc.is_in(pc.ascii_lower(self._texts), pa.array(missing)))
-        typed = self._origin.clean(self._texts.filter(~absent)).to_pylist()
+        present = self._texts.filter(~absent)
+        typed = (unguarded(present) if self._origin.is_guarded else present).to_pylist()
         texts = pa.array([unicodedata.normalize("NFC", text) for text in typed], pa.string())
         return self._coded(Column(self._name, "nominal"), pc.unique(texts).sort(), texts, absent)
 
@@ -265,7 +288,7 @@ class _Reader:
         """A cell with grouped thousands or a unit, and its value."""
         if mark == "," and self.with_commas is not None:
             return None
-        styled = self._known & mask(pc.match_substring_regex(self._texts, rf"[^-+\deE{mark}]"))
+        styled = self._known & mask(pc.match_substring_regex(self.numerals.texts, rf"[^-+\deE{mark}]"))
         if not styled.any():
             return None
         text = self._texts[int(np.argmax(styled))].as_py()
@@ -275,15 +298,21 @@ class _Reader:
     def where(self, found: np.ndarray) -> str:
         """The first cell whose text is among the `found` distinct ones."""
         row = int(np.argmax(found[self._codes]))
-        return (
-            f"{self._texts[self._codes[row]].as_py()!r} in {self._origin.place(row)}, column {self._name!r}"
-        )
+        place = self._origin.place.format(self._given.index[row])
+        return f"{self._texts[self._codes[row]].as_py()!r} in {place}, column {self._name!r}"
 
     @cached_property
     def _cells(self) -> pa.ChunkedArray:
-        if self.is_text:
-            return self._given
-        return pa.chunked_array([pa.array(self._given, from_pandas=True).cast(pa.string()).fill_null("")])
+        return texts_of(self._given)
+
+    @cached_property
+    def _fractions(self) -> np.ndarray:
+        """Those that a column has as numbers among its texts, with NaN elsewhere."""
+        if self._given.dtype != object:
+            return np.full(len(self._given), np.nan)
+        return np.array(
+            [cell if isinstance(cell, float | Decimal) else np.nan for cell in self._given], float
+        )
 
     @cached_property
     def _encoded(self) -> pa.DictionaryArray:
@@ -305,7 +334,10 @@ class _Reader:
 
     @cached_property
     def numerals(self) -> Numerals:
-        return Numerals(self._texts)
+        is_typed = np.isin(np.arange(len(self._texts)), self._codes[~np.isnan(self._fractions)])
+        return Numerals(
+            pc.if_else(is_typed, "0", self._texts)
+        )  # They say nothing of the texts' decimal mark.
 
     @cached_property
     def _known(self) -> np.ndarray:
@@ -314,19 +346,6 @@ class _Reader:
     @cached_property
     def _words(self) -> np.ndarray:
         return self._known & ~self.numerals.is_number
-
-
-def counts_rows(numbers: np.ndarray) -> bool:
-    """Whether they are row numbers, perhaps shuffled or with the gaps that a split or a sampler leaves."""
-    if len(numbers) < _FEWEST_COUNTED or len(set(numbers[:_FEWEST_COUNTED].tolist())) < _FEWEST_COUNTED:
-        return False
-    if len(numbers) < _FEWEST_SHUFFLED and not np.all(np.diff(numbers) > 0):
-        return False
-    low, high = numbers.min(), numbers.max()
-    starts_well = 0 <= low < _FEWEST_COUNTED or (low > 0 and len(numbers) > _MOST_YEARS)
-    if not (starts_well and high - low < 2 * len(numbers)):
-        return False
-    return bool(np.all(numbers % 1 == 0) and len(np.unique(numbers)) == len(numbers))
 
 
 def _is_shortest(text: str) -> bool:

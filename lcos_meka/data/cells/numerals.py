@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +74,7 @@ class Numerals:
     """Trimmed texts, and which of them are numbers under each decimal mark."""
 
     def __init__(self, texts: pa.Array) -> None:
-        self._texts = texts
+        self.texts = texts
         self.fits = {mark: mask(pc.match_substring_regex(texts, rule)) for mark, rule in _PATTERNS.items()}
         if self.is_number.any():
             with_unit = self.is_number & mask(pc.match_substring_regex(texts, _UNIT))
@@ -88,7 +87,7 @@ class Numerals:
 
     def _share_one_unit(self) -> bool:
         """12% beside 0.3, or dollars beside euros, are not on one scale."""
-        units = pc.replace_substring_regex(self._texts.filter(self.is_number), f"[^{_UNIT[1:]}", "")
+        units = pc.replace_substring_regex(self.texts.filter(self.is_number), f"[^{_UNIT[1:]}", "")
         return len(pc.unique(units)) == 1
 
     def needing(self, mark: str) -> np.ndarray:
@@ -97,15 +96,11 @@ class Numerals:
 
     def ambiguous(self, mark: str) -> np.ndarray:
         """Which texts, like 1,234, have a `mark` that may part decimals or thousands."""
-        return self._fit_both & mask(pc.match_substring(self._texts, mark))
-
-    @cached_property
-    def _fit_both(self) -> np.ndarray:
-        return self.fits["."] & self.fits[","]
+        return self.fits["."] & self.fits[","] & mask(pc.match_substring(self.texts, mark))
 
     def values(self, mark: str) -> np.ndarray:
         """NaN for what is no number with this decimal mark."""
-        texts = pc.replace_substring(pc.if_else(self.fits[mark], self._texts, None), "\u2212", "-")
+        texts = pc.replace_substring(pc.if_else(self.fits[mark], self.texts, None), "\u2212", "-")
         bare = pc.replace_substring_regex(texts, rf"[^-+\da-zA-Z{mark}]", "")
         return pc.cast(pc.replace_substring(bare, ",", "."), pa.float64()).to_numpy(zero_copy_only=False)
 

@@ -6,16 +6,20 @@ import json
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-from lcos_meka._utils.errors import DataError
-from lcos_meka.data.table import number_text
+import regex
+
+from lcos_meka._utils.errors import DataError, listing
+from lcos_meka.data.cells.texts import text_of
+from lcos_meka.data.labels import truth_of
 
 SEPARATORS = "|;,\t"
 """These part tags wherever they occur; the first that does is the column's."""
-WEAK_SEPARATORS = ("::", "/", "+", " ")
+WEAK_SEPARATORS = ("::", "/", "+", " ", "#")
 """These also occur inside tags, and part them only if the pieces look like tags."""
 _AS_ASCII = str.maketrans("\uff0c\u3001\uff1b\uff5c\u3000", ",,;| ")
 _NO_TAG = {"", "nan", "na", "n/a", "null"}
@@ -29,6 +33,7 @@ _CONSTRUCTOR = re.compile(
 )
 _NUMPY_SCALAR = re.compile(rf"({_QUOTED})|np\.\w+\(({_QUOTED}|[^()]*)\)")
 _BRACKETED = {"<": re.compile(r"\s*<([^<>]*)>[\s,]*"), "[": re.compile(r"\s*\[([^\[\]]*)\][\s,]*")}
+_UNDER_ONE_KEY = re.compile(rf"""(\{{\s*(?:{_QUOTED})\s*:\s*)(\[(?:{_QUOTED}|[^\[\]'"])*\])\s*\}}""")
 _BITS = {"0": False, "-1": False, "false": False, "1": True, "true": True}
 
 
@@ -44,14 +49,31 @@ class Split:
     """How a tag is written, where that is not the tag alone."""
     how: str = ""
     """The form in words, for the note."""
-    bits: tuple[str, ...] = ()
-    """If the cells are vectors: how they write absent and present."""
-    width: int = 0
+    absent: dict[str, str] = field(default_factory=dict)
+    """Where each cell has a place for every tag: how one that it lacks is written."""
 
 
 def split_cells(texts: list[str], name: str, separator: str | None, known: Collection[str] = ()) -> Split:
     """`known` holds a model's tags in folded case, which settle what a few cells cannot."""
-    texts = ["" if text.strip().lower() in _NO_TAG else text.strip() for text in texts]
+    texts = [text.strip() for text in texts]
+    split = _split(["" if text.lower() in _NO_TAG else text for text in texts], name, separator, known)
+    # A word such as NA is a tag if it also stands beside others.
+    tags = _NO_TAG.intersection([*known, *(tag.lower() for cell in split.tags for tag in cell)])
+    split.tags = [
+        [text] if text.lower() in tags else cell for text, cell in zip(texts, split.tags, strict=True)
+    ]
+    return split
+
+
+def _split(texts: list[str], name: str, separator: str | None, known: Collection[str]) -> Split:
+    keyed = list(map(_UNDER_ONE_KEY.fullmatch, texts))
+    if len(openings := {found[1] for found in keyed if found}) == 1:
+        # As in {"choices": [...]}, where Label Studio writes a lone choice as bare text.
+        lists = [text if text[:1] in "[{" else json.dumps([text]) for text in texts]
+        lists = [found[2] if found else text for found, text in zip(keyed, lists, strict=True)]
+        return replace(
+            _split_containers(lists, name, separator, known), opening=f"{min(openings)}[", closing="]}"
+        )
     filled = [text for text in texts if text]
     if separator is None:
         for opening, pattern in _BRACKETED.items():
@@ -102,28 +124,49 @@ def _split_containers(texts: list[str], name: str, separator: str | None, known:
         split.opening, split.closing, split.how = "[", "]", "written as lists"
         return split
 
+    values: list[Any] = [_parse(text, name) if text else [] for text in texts]
+    write = partial(json.dumps, ensure_ascii=False) if any('"' in text[:3] for text in texts) else repr
+    if any(map(_is_mapping, values)) and all(_is_mapping(value) for value in values if value):
+        return _split_mappings([dict(value) for value in values], name, write, known)
     split = Split([], ", ", "[", "]", how="written as lists")
-    for text in texts:
-        value = _parse(text, name) if text else []
-        if isinstance(value, dict) and not any(isinstance(value.get(key), str) for key in _NAME_KEYS[:3]):
-            split.opening, split.closing, split.how = "{", "}", "every key of a mapping, whatever its value"
-            items: list[Any] = [{key: score} for key, score in value.items()]
-            tags = [_text(key) for key in value]
-        else:
-            items = (
-                [value]
-                if isinstance(value, dict)
-                else sorted(value, key=str)
-                if isinstance(value, set)
-                else value
-            )
-            tags = [_tag_of(item, text, name) for item in items]
-        for tag, item in zip(tags, items, strict=True):
-            if tag.strip() not in split.pieces:
-                piece = json.dumps(item, ensure_ascii=False, default=str) if '"' in text[:3] else repr(item)
-                split.pieces[tag.strip()] = piece[1:-1] if split.opening == "{" else piece
+    for text, value in zip(texts, values, strict=True):
+        items = [value] if isinstance(value, dict) and value else list(value)
+        tags = [_tag_of(item, text, name).strip() for item in items]
+        split.pieces |= {
+            tag: write(item) for tag, item in zip(tags, items, strict=True) if tag not in split.pieces
+        }
         split.tags.append(_clean(tags))
     return split
+
+
+def _is_mapping(value: Any) -> bool:
+    """Whether its keys are tags, and it is no object that names one."""
+    return isinstance(value, dict) and not any(isinstance(value.get(key), str) for key in _NAME_KEYS[:3])
+
+
+def _split_mappings(
+    cells: list[dict[Any, Any]], name: str, write: Callable[[Any], str], known: Collection[str]
+) -> Split:
+    """Values that are all 0 or 1 say which keys a row has. Under any others it has all its keys."""
+    scores = {key: score for cell in cells for key, score in cell.items()}
+    truths = {truth_of(text_of(score) or "0"): score for cell in cells for score in cell.values()}
+    n_full = sum(len(cell) == len(scores) for cell in cells)
+    share_keys = n_full == sum(map(bool, cells))
+
+    def pieces(mapping: dict[Any, Any]) -> dict[str, str]:
+        return {text_of(key).strip(): write({key: score})[1:-1] for key, score in mapping.items()}
+
+    if None not in truths and (1 in truths or share_keys):
+        tags = [_clean([text_of(key) for key in cell if truth_of(text_of(cell[key]))]) for cell in cells]
+        present, absent = (pieces(dict.fromkeys(scores, truths.get(truth, truth))) for truth in (1, 0))
+        return Split(tags, ", ", "{", "}", present, "the keys of a mapping that are on", absent)
+    if share_keys and n_full > 1 and not any(text_of(key).casefold() in known for key in scores):
+        raise DataError(
+            f"Every cell of {name!r} has the same keys, {listing(scores, 5)}, and their values do not say "
+            "which are the row's. Write 0 and 1 as the values, or a list of each row's tags."
+        )
+    tags = [_clean(list(map(text_of, cell))) for cell in cells]
+    return Split(tags, ", ", "{", "}", pieces(scores), "every key of a mapping, whatever its value")
 
 
 def _parse(text: str, name: str) -> Any:
@@ -132,9 +175,7 @@ def _parse(text: str, name: str) -> Any:
         text = f"[{', '.join(re.findall(_QUOTED, text))}]"
     for parse in (json.loads, ast.literal_eval):
         try:
-            with warnings.catch_warnings(
-                action="ignore"
-            ):  # Python warns of a backslash that escapes nothing.
+            with warnings.catch_warnings(action="ignore"):  # Of a backslash that escapes nothing.
                 value = parse(text)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
@@ -154,7 +195,7 @@ def _tag_of(item: Any, cell: str, name: str) -> str:
     elif isinstance(item, list | tuple | set):
         names = [part for part in item if isinstance(part, str)]
     else:
-        return _text(item)
+        return text_of(item)
     if len(names) != 1:
         raise DataError(
             f"In the cell {cell[:80]!r} of {name!r}, it is not clear which part names the tag. "
@@ -163,24 +204,14 @@ def _tag_of(item: Any, cell: str, name: str) -> str:
     return names[0]
 
 
-def _text(value: Any) -> str:
-    return (
-        ""
-        if value is None or value != value
-        else number_text(value)
-        if isinstance(value, float)
-        else str(value)
-    )
-
-
 def _split_plain(texts: list[str], name: str, separator: str | None, known: Collection[str]) -> Split:
     if separator is not None:
-        return Split([_clean(text.split(separator)) for text in texts], separator, how=_parted_by(separator))
+        return Split([_clean(_cut(text, separator)) for text in texts], separator, how=_parted_by(separator))
     texts = [text if text.isascii() else text.translate(_AS_ASCII) for text in texts]
     lines = [text.splitlines() for text in texts]
 
     def split_at(mark: str | None) -> list[list[str]]:
-        parts = ([part for line in cell for part in line.split(mark)] if mark else cell for cell in lines)
+        parts = ([part for line in cell for part in _cut(line, mark)] if mark else cell for cell in lines)
         return list(map(_clean, parts))
 
     whole = "\0".join(texts)
@@ -209,13 +240,20 @@ def _split_plain(texts: list[str], name: str, separator: str | None, known: Coll
     return Split(tags, mark or "|", how=_parted_by(mark) if mark else "")
 
 
+def _cut(text: str, mark: str) -> list[str]:
+    """Not inside brackets, as in a form's option "Pests (mice, wasps)"."""
+    if "(" not in text:
+        return text.split(mark)
+    return regex.split(rf"\([^()]*\)(*SKIP)(*FAIL)|{regex.escape(mark)}", text)
+
+
 def _parted_by(mark: str) -> str:
     return "parted by " + {" ": "spaces", "\n": "line breaks", "\t": "tabs"}.get(mark, repr(mark))
 
 
 def joined_by(mark: str, tags: set[str]) -> str | None:
     """An example, if most tags that hold the mark are made of parts that also occur elsewhere."""
-    if not (compound := sorted(tag for tag in tags if mark in tag)):
+    if not (compound := sorted(tag for tag in tags if mark in tag.strip(mark))):
         return None
     uses = Counter(part for tag in tags for part in set(_clean(tag.split(mark))))
     joined = [tag for tag in compound if all(uses[part] > 1 for part in _clean(tag.split(mark)))]
@@ -237,7 +275,7 @@ def _parts_tags(mark: str, cells: set[str]) -> bool:
 
 def _as_vectors(split: Split, name: str) -> Split:
     """If each cell is a 0/1 vector, its tags are the positions of the ones."""
-    filled = [tags for tags in split.tags if tags]
+    filled = [tags for tags in split.tags if tags and split.opening != "{"]
     bits: dict[str, bool | None] = {}
     for item in {item for tags in filled for item in tags}:
         bits[item] = _BITS.get(re.sub(r"\.0*$", "", item.lower()))
@@ -258,7 +296,9 @@ def _as_vectors(split: Split, name: str) -> Split:
         return split
     spelled = {truth: item for item, truth in sorted(bits.items())}
     split.tags = [[str(place) for place, item in enumerate(tags) if bits[item]] for tags in split.tags]
-    split.bits, split.width = (spelled.get(False, "0"), spelled.get(True, "1")), min(lengths)
+    places = list(map(str, range(min(lengths))))
+    split.pieces = dict.fromkeys(places, spelled.get(True, "1"))
+    split.absent = dict.fromkeys(places, spelled.get(False, "0"))
     split.how = "the places of a 0/1 vector"
     return split
 

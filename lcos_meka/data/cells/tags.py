@@ -1,52 +1,52 @@
-"""One column of tags as one label a tag."""
+"""Columns of tags as one label a tag."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
-from lcos_meka.data.cells.tag_cells import SEPARATORS, WEAK_SEPARATORS, Split, split_cells
+from lcos_meka.data.cells.kinds import read_columns
+from lcos_meka.data.cells.tag_cells import Split, split_cells
 from lcos_meka.data.labels import fold
-from lcos_meka.data.remarks import look_alikes
-from lcos_meka.data.table import Column
+from lcos_meka.data.matrices import dense
+from lcos_meka.data.remarks import left_out, look_alikes
+from lcos_meka.data.table import Table
 
 MOST_TAGS = 5000
 _SYNTAX = re.compile(r"""[\[\]{}<>"\\]|^['(]|['=:]$|\(\s*'|:\s*[\d.]+$""")
+_BETWEEN_NAMES = re.compile(r" and |[^\w'.]|_")
+# Two real tags may well go together in fewer rows than this, or in a smaller share.
+_FEWEST_ROWS_OF_PIECES, _SHARE_OF_PIECES = 5, 0.02
 
 
-@dataclass(frozen=True)
-class TagStyle:
-    """How a column wrote its tags, which are in the labels' order. No delimiter means a Python list."""
+class TagStyle(NamedTuple):
+    """How some columns wrote their tags, which are in the labels' order."""
 
-    column: str
-    tags: tuple[str, ...]
-    delimiter: str | None
-    opening: str = ""
-    closing: str = ""
-    pieces: tuple[str, ...] = ()
-    """How each tag is written, if not as itself."""
-    bits: tuple[str, ...] = ()
-    """How a vector writes absent and present."""
+    columns: list[str]
+    tags: list[str]
+    form: Split
 
-    def write(self, has: np.ndarray) -> str:
+    def write(self, has: np.ndarray) -> list[str]:
+        """A cell for each column. The last takes the tags for which there is no other."""
         if np.isnan(has).any():
-            return "?"
-        if self.bits:
-            parts = [self.bits[int(value)] for value in has]
-        else:
-            parts = [(self.pieces or self.tags)[j] for j in np.flatnonzero(has)]
-        return (
-            repr(parts)
-            if self.delimiter is None
-            else self.opening + self.delimiter.join(parts) + self.closing
-        )
+            return ["?"] * len(self.columns)
+        form = self.form
+        present = {tag: form.pieces.get(tag, tag) for tag in (self.tags[j] for j in np.flatnonzero(has))}
+        pieces = list((form.absent | present).values())
+        last = len(self.columns) - 1
+        cells = [*(pieces[j : j + 1] for j in range(last)), pieces[last:]]
+        return [form.opening + form.separator.join(cell) + form.closing for cell in cells]
 
 
 class Tags(NamedTuple):
@@ -56,57 +56,73 @@ class Tags(NamedTuple):
 
 
 def read_tags(
-    source: Column,
-    cells: np.ndarray,
+    table: Table,
     separator: str | None = None,
     empty_label: str | None = None,
     known: Sequence[str] = (),
+    fewest_rows: int = 0,
 ) -> Tags:
-    """The labels that a column's tags make. Letter case does not part tags. `known` are a model's labels."""
-    import pandas as pd
-
-    unknown = np.isnan(cells)
-    text_of_row, distinct = pd.factorize(cells, sort=True)  # An unknown cell gets -1.
-    uses = np.bincount(text_of_row + 1, minlength=1)[1:]
-    texts = [unicodedata.normalize("NFC", source.text_of(cell)) for cell in distinct.tolist()]
+    """The labels in a table of tags alone. Letter case does not part tags. `known` are a model's labels."""
+    texts, text_of_cell = _distinct_texts(table)
+    uses = np.bincount(text_of_cell.ravel() + 1)[1:].tolist()
     folded_known = {fold(spelling) for name in known for spelling in (name, name.rstrip("_"))}
-    split = split_cells(texts, source.name, separator, folded_known)
+    split = split_cells(texts, table.names[0], separator, folded_known)
 
     spellings: Counter[str] = Counter()
-    for tags, count in zip(split.tags, uses.tolist(), strict=True):
+    for tags, count in zip(split.tags, uses, strict=True):
         for tag in tags:
             spellings[tag] += count
     spelled = {tag.casefold(): tag for tag, _ in reversed(spellings.most_common())}
-    names = [str(place) for place in range(split.width)] or [spelled[folded] for folded in sorted(spelled)]
-    if len(names) > MOST_TAGS or not (names or known):
-        raise DataError(
-            f"The column {source.name!r} holds {len(names)} different tags, and from 1 to {MOST_TAGS} "
-            "are allowed. Check that --tags names the right column, and give --tag-separator."
-        )
-    _check_header(source.name, split, spelled)
-    check_fits(f"A table of {len(cells):,} rows and {len(names):,} tags", 11 * len(cells) * len(names))
+    _check_header(table.names[0], split, spelled)
+    every_name = list(split.absent) or [spelled[folded] for folded in sorted(spelled)]
 
-    number = {name.casefold(): j for j, name in enumerate(names)}
+    number = {name.casefold(): j for j, name in enumerate(every_name)}
     places = np.array([number[tag.casefold()] for tags in split.tags for tag in tags], dtype=np.int32)
     starts = np.cumsum([0, *map(len, split.tags), 0])  # The last row is for unknown cells.
-    has = sparse.csr_matrix((np.ones(len(places)), places, starts), (len(texts) + 1, len(names)))
-    Y = has.tocoo().tocsr().sign()[text_of_row].toarray()  # A tag twice in a cell counts once.
+    of_text = sparse.csr_matrix((np.ones(len(places)), places, starts), (len(texts) + 1, len(every_name)))
+    has = reduce(add, (of_text[cells] for cells in text_of_cell))
+    has = has.tocoo().tocsr().sign()  # A repeated tag counts once.
+    is_kept = has.getnnz(axis=0) >= fewest_rows
+    names = [name for name, kept in zip(every_name, is_kept, strict=True) if kept]
+    if len(names) > MOST_TAGS or not (names or known):
+        raise DataError(
+            f"There are {len(names)} different tags in {listing(table.names)}, and from 1 to {MOST_TAGS} are "
+            "allowed. Check --tags and --tag-separator. --min-label-rows leaves out the rare ones."
+        )
+    check_fits(f"A table of {has.shape[0]:,} rows and {len(names):,} tags", 11 * has.shape[0] * len(names))
+    Y = has[:, is_kept].toarray()
+    Y[(text_of_cell < 0).any(axis=0)] = np.nan
     if empty_label == "unknown":
-        unknown |= np.array([not text.strip() for text in [*texts, ""]])[text_of_row]
-    Y[unknown] = np.nan
+        Y[np.array([not text.strip() for text in [*texts, ""]])[text_of_cell].all(axis=0)] = np.nan
 
-    pieces = tuple(split.pieces[name] for name in names) if split.pieces and not split.bits else ()
-    style = TagStyle(
-        source.name, tuple(names), split.separator, split.opening, split.closing, pieces, split.bits
-    )
-    commonest = [
-        spelled[folded] for folded in dict.fromkeys(t.casefold() for t, _ in spellings.most_common(20))
-    ]
+    commonest = [every_name[j] for j in np.argsort(-has.getnnz(axis=0), kind="stable")[: min(5, len(names))]]
     how = f" ({split.how})" if split.how else ""
     notes = [
-        f"The {len(names)} labels are the tags in {source.name!r}{how}, such as {listing(commonest[:5])}."
+        f"The {len(names)} labels are the tags in {listing(table.names)}{how}, such as {listing(commonest)}."
     ]
-    return Tags(Y, style, notes + ([] if known else _doubts(names, split, separator)))
+    notes += left_out([name for name, kept in zip(every_name, is_kept, strict=True) if not kept], fewest_rows)
+    if not known:
+        if separator is None and split.separator == ",":
+            _check_pieces(split, uses, spellings)
+        notes += _doubts(names, has.getnnz(axis=1).max() > 1 or bool(split.absent), separator, split)
+    return Tags(Y, TagStyle(table.names, names, replace(split, tags=[])), notes)
+
+
+def series_tags(y: Any, known: Sequence[str] = ()) -> Tags:
+    """The labels of a series or list that has each row's tags."""
+    frame = pd.DataFrame({"y": pd.Series(list(y), dtype=object)})
+    return read_tags(read_columns(frame, {0: "tags"}).table, known=known)
+
+
+def _distinct_texts(table: Table) -> tuple[list[str], np.ndarray]:
+    """Those of each column in turn, and for each column its cells' places among them, or -1 for unknown."""
+    texts: list[str] = []
+    places = []
+    for column, cells in zip(table.columns, dense(table.matrix).T, strict=True):
+        codes, distinct = pd.factorize(cells, sort=True)
+        places.append(np.where(codes < 0, -1, codes + len(texts)))
+        texts += [unicodedata.normalize("NFC", column.text_of(cell)) for cell in distinct.tolist()]
+    return texts, np.array(places)
 
 
 def _check_header(name: str, split: Split, spelled: dict[str, str]) -> None:
@@ -118,8 +134,22 @@ def _check_header(name: str, split: Split, spelled: dict[str, str]) -> None:
         )
 
 
-def _doubts(names: list[str], split: Split, separator: str | None) -> list[str]:
-    """Labels that may be a piece of syntax, or several tags in one."""
+def _check_pieces(split: Split, uses: list[int], rows_of: Counter[str]) -> None:
+    """Refuse the halves of a tag that has a comma in it."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for tags, count in zip(split.tags, uses, strict=True):
+        pairs.update(dict.fromkeys(pairwise(tags), count))
+    fewest = max(_FEWEST_ROWS_OF_PIECES, _SHARE_OF_PIECES * sum(uses))
+    for (first, second), count in pairs.items():
+        if count >= fewest and count == rows_of[first] == rows_of[second]:
+            raise DataError(
+                f"{first!r} and {second!r} always stand together, so they seem to be pieces of one tag with "
+                "a comma inside. Part the tags by ; or |. If they are two tags, give --tag-separator ','."
+            )
+
+
+def _doubts(names: list[str], has_pairs: bool, separator: str | None, split: Split) -> list[str]:
+    """Notes on labels that may be syntax, or several tags in one. Plain combinations are refused."""
     notes = []
     if odd := [name for name in names if _SYNTAX.search(name)]:
         notes.append(
@@ -129,16 +159,18 @@ def _doubts(names: list[str], split: Split, separator: str | None) -> list[str]:
     if alike := look_alikes(names):
         notes.append(f"These are different labels: {listing(alike)}. If they are one, spell them alike.")
     folded = {name.casefold() for name in names}
-    marks = re.compile(
-        "|".join(map(re.escape, [*SEPARATORS, " and ", *WEAK_SEPARATORS, "\n"])) + r"|[^\w'.]|_"
+    parts = {name: list(filter(None, _BETWEEN_NAMES.split(name.casefold()))) for name in names}
+    joined = [name for name in names if len(parts[name]) > 1 and folded.issuperset(parts[name])]
+    combinations = (
+        f"These labels look like combinations of others: {listing(joined, 5)}. "
+        "Name what parts the tags with --tag-separator, and part them all in that way."
     )
-    parts = {name: [part for part in marks.split(name.casefold()) if part] for name in names}
-    if joined := [name for name in names if len(parts[name]) > 1 and folded.issuperset(parts[name])]:
-        notes.append(
-            f"These labels look like combinations of others: {listing(joined, 5)}. "
-            "If they are, give --tag-separator, and part all tags in that way."
-        )
-    elif separator is None and not split.bits and all(len(tags) < 2 for tags in split.tags):
+    is_guessed = separator is None and not split.opening
+    if is_guessed and len(joined) > 1 and (not has_pairs or 3 * len(joined) >= len(names)):
+        raise DataError(f"{combinations} If they are whole tags, give --tag-separator {split.separator!r}.")
+    if joined:
+        notes.append(combinations)
+    elif separator is None and not has_pairs:
         notes.append(
             "No row has two tags. If a cell does hold several, name what parts them with --tag-separator."
         )

@@ -38,7 +38,7 @@ def id_groups(
     Only the `judged` rows decide. Finer columns come first, and one that would leave too few groups for
     folds is passed over.
     """
-    counts = {name: len(np.unique(numbers[judged])) for name, numbers in numbered.items()}
+    counts = {name: np.count_nonzero(np.bincount(numbers[judged])) for name, numbers in numbered.items()}
     groups = None
     names = []
     for name in sorted(numbered, key=lambda name: -counts[name]):

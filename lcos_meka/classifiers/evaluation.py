@@ -9,7 +9,6 @@ from lcos_meka._utils.errors import listing
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.metrics import score_labels, score_predictions
 
-OUTPUTS = ("report.html", "labels.csv", "scores.json")
 LABEL_COLUMNS = {
     "rows": "Rows",
     "precision": "Precision",

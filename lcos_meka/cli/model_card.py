@@ -1,0 +1,60 @@
+"""`describe` for a saved model."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from lcos_meka import load_model
+from lcos_meka._utils.errors import listing
+from lcos_meka.cli.labels import overall, print_labels, print_top_features
+from lcos_meka.cli.output import plain, print_table
+from lcos_meka.data.remarks import column_uses
+from lcos_meka.formats.reading import as_flags
+from lcos_meka.methods.spelling import method_text
+from lcos_meka.models.saved import read_card
+from lcos_meka.models.training_rows import holds_training_rows
+
+
+def describe_model(path: Path, as_json: bool) -> None:
+    model: Any = load_model(path)
+    card = read_card(path)
+    sources = [] if model.feature_step_ is None else model.feature_step_.sources
+    facts: dict[str, Any] = card | {
+        "method": method_text(model),
+        "labels": model.label_names_,
+        "features": [column.name for column in (*model.features_, *sources)],
+        "holds_training_rows": holds_training_rows(model),
+    }
+    if as_json:
+        typer.echo(json.dumps(facts, indent=2))
+        return
+    size = f"{card['rows']} rows of {card['file'] or 'a Dataset'}" if "rows" in card else "not recorded"
+    lines = {
+        "Method": facts["method"],
+        "Saved by": f"lcos-meka {card['libraries']['lcos-meka']}",
+        "Trained on": size,
+        "Read with": " ".join(as_flags(card.get("reading", {}))),
+        "Columns": " ".join(column_uses([*model.features_, *sources], True, ""))
+        or listing(facts["features"]),
+        "Labels": len(facts["labels"]),
+        "Holds training rows": "yes" if facts["holds_training_rows"] else "no",
+    }
+    for title, text in lines.items():
+        if text:
+            typer.echo(plain(f"{title}: {text}"))
+    if found := card.get("out_of_fold"):
+        typer.echo(f"\nOut of fold: {overall(found)}")
+        print_labels(found, {"Threshold": model.thresholds_})
+    else:
+        typer.echo("\nIt keeps no scores. lcos-meka evaluate measures them on rows that it has not seen.")
+        print_table(
+            ["Label", "Training rows"],
+            (card.get("label_rows") or dict.fromkeys(facts["labels"], "n/a")).items(),
+        )
+    if hasattr(model, "summary"):
+        typer.echo()
+        print_top_features(model)
+        for line in model.summary().splitlines():
+            typer.echo(plain(line))

@@ -1,1 +1,0 @@
-"""Tables whose cells are text, and what those cells mean."""

@@ -1,0 +1,92 @@
+"""`save`: the format follows from the file's name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lcos_meka._utils.atomic import check_output
+from lcos_meka._utils.errors import DataError, listing
+from lcos_meka.data.cells.contents import counts_rows, is_id_name
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN, snake_case
+from lcos_meka.data.outputs import with_vectors_gathered
+from lcos_meka.formats import arff, libsvm
+from lcos_meka.formats.reading import SHEET_FORMATS, format_named
+
+
+def save(data: Dataset, path: str | Path, *, mark: bool = True) -> list[str]:
+    """Write a data set whole or not at all, and never over a file that it was read from.
+
+    Parameters
+    ----------
+    data : Dataset
+    path : str or Path
+        Its ending chooses the format: .arff (with Mulan's XML file beside it), .csv, .tsv, .xlsx,
+        .parquet, .json, .jsonl or .svm. A further .gz or .bz2 compresses it.
+    mark : bool, default=True
+        Resampled data says so in the file: in ARFF's relation, in a comment of LIBSVM text, and in the
+        column lcos_synthetic of other tables. False leaves that out.
+
+    Returns
+    -------
+    list of str
+        Notes on whatever had to change for the format's sake.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from lcos_meka import load, make_imbalanced, save
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     notes = save(make_imbalanced(50, random_state=0), f"{folder}/plots.csv")
+    ...     len(load(f"{folder}/plots.csv", labels=-6))
+    50
+    """
+    path = Path(path)
+    check_destination(path, data.files)
+    data = _marked_for(path, data) if mark else replace(data, lineage=None)
+    if format_named(path) in SHEET_FORMATS:
+        from lcos_meka.formats.sheets.writing import write_sheet
+
+        return write_sheet(data, path)
+    if format_named(path) == "libsvm":
+        return libsvm.write_libsvm(with_vectors_gathered(data), path)
+    return arff.write_arff(with_vectors_gathered(data), path)
+
+
+def _marked_for(path: Path, data: Dataset) -> Dataset:
+    """Weka would learn from a column, so formats that have another place for the mark get none unasked."""
+    if data.lineage is None:
+        return data
+    if format_named(path) not in ("arff", "libsvm"):
+        return data.with_provenance([SYNTHETIC_COLUMN])
+    if any(snake_case(column.name) in PARENT_COLUMNS for column in data.columns):
+        return data
+    return data.without_carried([c.name for c in data.columns if snake_case(c.name) == SYNTHETIC_COLUMN])
+
+
+def unmarked_columns(data: Dataset, path: Path) -> list[str]:
+    """A note on the carried columns that would be features when the file is read, as no format marks them."""
+    originals = data.original_rows
+    names = [
+        c.name
+        for c in data.columns
+        if c.role == "carried" and c.kind in ("numeric", "nominal")
+        if c.content not in ("text", "labels") and snake_case(c.name) not in PROVENANCE_COLUMNS
+        if not is_id_name(c.name) and not (c.kind == "numeric" and counts_rows(data.cells(c)[originals]))
+    ]
+    return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
+
+
+def check_destination(path: Path, inputs: Sequence[Path], data: Dataset | None = None) -> None:
+    """Refuse, before the work, an output that could not be written. `data` lets its labels be checked too."""
+    kind = format_named(path)
+    if kind in (None, "matlab") or path.suffix.lower() in (".xlsm", ".zip"):
+        raise DataError(
+            f"{path.name} is not in a supported format. End its name with .arff, .csv, .tsv, .xlsx, "
+            ".parquet, .json, .jsonl or .svm, and with .gz or .bz2 to compress it."
+        )
+    check_output(path, inputs)
+    if data is not None and kind == "arff":
+        arff.xml_to_write(data, path)
+    if data is not None and kind == "libsvm":
+        libsvm.check_libsvm(_marked_for(path, data), path)

@@ -1,0 +1,83 @@
+"""JSON and JSON Lines: an object for each row."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lcos_meka._utils.atomic import replacing
+from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.resources import check_fits
+from lcos_meka.data.cells.sheet import Sheet
+from lcos_meka.data.cells.texts import for_json
+from lcos_meka.data.labels import columns_among
+from lcos_meka.formats.compression import as_utf8, opener, plain_name, read_bytes
+from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.formats.sheets.header import check_names
+
+_BYTES_PER_BYTE, _BYTES_PER_CELL = 12, 40
+
+
+def read_json(path: Path, reading: Reading, _remarks: Remarks) -> Sheet:
+    """An object inside a row gives columns such as data.text, unless it holds the tags."""
+    content = as_utf8(read_bytes(path), path, reading.encoding)
+    check_fits(path, _BYTES_PER_BYTE * len(content))
+    records = _records(_parsed(content, path))
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise DataError(f"{path} must hold an object for each row: in one list, or one in each line.")
+    frame = _columns(records, "", path, reading)
+    check_names(list(frame), str(path))
+    return Sheet(frame.set_axis(frame.index + 1))
+
+
+def _parsed(content: bytes, path: Path) -> Any:
+    lines = {number: line for number, line in enumerate(content.splitlines(), 1) if line.strip()}
+    is_by_line = len(lines) > 1 and all(line.startswith(b"{") for line in list(lines.values())[:2])
+    values = []
+    for number, text in lines.items() if is_by_line else [(1, content)]:
+        try:
+            values.append(json.loads(text))
+        except json.JSONDecodeError as error:
+            raise DataError(
+                f"Line {number + error.lineno - 1} of {path} is not JSON ({error.msg}). Mend it."
+            ) from None
+    is_one_row = isinstance(values[0], dict) and plain_name(path).suffix.lower() != ".json"
+    return values if is_by_line or is_one_row else values[0]
+
+
+def _records(value: Any) -> Any:
+    """Also of an object with one list of them, and of pandas' object of columns."""
+    if not isinstance(value, dict):
+        return value
+    lists = [part for part in value.values() if isinstance(part, list) and part and isinstance(part[0], dict)]
+    if len(lists) == 1:
+        return lists[0]
+    is_by_column = all(isinstance(part, dict) for part in value.values())
+    return pd.DataFrame(value, dtype=object).to_dict("records") if is_by_column else [value]
+
+
+def _columns(records: list[dict[str, Any]], prefix: str, path: Path, reading: Reading) -> pd.DataFrame:
+    check_fits(path, _BYTES_PER_CELL * len(records) * len(set().union(*records)))
+    frame = pd.DataFrame(records, dtype=object).add_prefix(prefix)
+    tags = columns_among(list(frame), reading.tags)
+    parts = [frame.iloc[:, :0]]
+    for j, (name, cells) in enumerate(frame.items()):
+        if j not in tags and set(map(type, cells.dropna())) == {dict}:
+            inner = [cell if isinstance(cell, dict) else {} for cell in cells]
+            cells = _columns(inner, f"{name}.", path, reading)
+        elif pd.api.types.infer_dtype(cells) != "integer":
+            cells = cells.convert_dtypes()
+        elif cells.dropna().abs().max() < 2**63:
+            cells = cells.astype("Int64")  # Not by way of floats, which would round an ID.
+        parts.append(cells)
+    return pd.concat(parts, axis=1)
+
+
+def write_json(frame: pd.DataFrame, path: Path, _like: Sheet) -> None:
+    """pandas' own writer rounds to 15 digits."""
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    lines = [json.dumps(record, ensure_ascii=False, default=for_json) for record in records]
+    is_list = plain_name(path).suffix.lower() == ".json"
+    with replacing(path) as temporary, opener(path)(temporary, "wt", encoding="utf-8", newline="") as stream:
+        stream.write("[\n" + ",\n".join(lines) + "\n]\n" if is_list else "\n".join([*lines, ""]))

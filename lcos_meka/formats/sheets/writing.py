@@ -1,0 +1,116 @@
+"""A data set as a frame for a writer. A cell that came from a sheet goes back as it was typed."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lcos_meka._utils.resources import check_fits
+from lcos_meka.data.cells.sheet import Sheet
+from lcos_meka.data.cells.texts import text_series, texts_of, unguarded
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, snake_case
+from lcos_meka.data.matrices import dense
+from lcos_meka.data.outputs import with_vectors_gathered
+from lcos_meka.data.table import EXACT_INTEGERS, WEIGHT_COLUMN, Column, Table
+from lcos_meka.formats.reading import format_named
+from lcos_meka.formats.sheets import csv, excel, json, parquet
+
+_WRITERS = {
+    "csv": csv.write_csv,
+    "excel": excel.write_excel,
+    "parquet": parquet.write_parquet,
+    "json": json.write_json,
+}
+_BYTES_PER_CELL = 32
+
+
+def write_sheet(data: Dataset, path: Path) -> list[str]:
+    """Returns notes on what had to change."""
+    is_as_read = data.sheet is not None and data.sheet.describes(data)
+    like = data.sheet if is_as_read else Sheet(pd.DataFrame())
+    needed = data.with_labels(data.Y[:, :0], []) if is_as_read and data.tags else data
+    check_fits(path, _BYTES_PER_CELL * len(data) * len(needed.columns))
+    frame = plain_frame(with_vectors_gathered(needed).to_table())
+    if is_as_read:
+        frame = _as_typed(data, frame, format_named(path) == "csv")
+    notes = []
+    if np.any(data.weights != 1):
+        frame[WEIGHT_COLUMN] = data.weights
+        if like.origin.decimal == "," and like.origin.is_guarded and format_named(path) == "csv":
+            frame[WEIGHT_COLUMN] = text_series(texts_of(frame[WEIGHT_COLUMN])).str.replace(".", ",")
+        if WEIGHT_COLUMN not in like.frame:
+            notes.append(f"This format has no row weights, so they are in the column {WEIGHT_COLUMN!r}.")
+    if like.header is None and list(frame) != list(like.frame):
+        like = replace(like, header={})
+        notes.append("The output has a header, so that the added columns are known by their names.")
+    write_frame(frame, path, like)
+    return notes
+
+
+def write_frame(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
+    kind = format_named(path)
+    if kind in ("csv", "excel") and (is_empty := frame.isna().all(axis=1)).any():  # Reading would skip those.
+        frame = frame.assign(**{frame.columns[0]: frame.iloc[:, 0].astype(object).mask(is_empty, "?")})
+    _WRITERS[str(kind)](frame, path, like)
+
+
+def plain_frame(table: Table) -> pd.DataFrame:
+    columns = zip(table.columns, dense(table.matrix).T, strict=True)
+    return pd.DataFrame(
+        {column.name: _typed(column, cells) for column, cells in columns}, range(len(table.weights))
+    )
+
+
+def _typed(column: Column, cells: np.ndarray) -> Any:
+    if column.kind == "date":
+        from lcos_meka.java.arff import zone_offset
+
+        return pd.to_datetime([cell + zone_offset(np.nan_to_num(cell)) for cell in cells], unit="ms")
+    if column.kind == "numeric" or column.role == "label":
+        known = cells[~np.isnan(cells)]
+        return (
+            pd.array(cells, "Int64")
+            if np.all((np.abs(known) < 2**63) & (known == np.round(known)))
+            else cells
+        )
+    codes = np.nan_to_num(cells, nan=-1).astype(int)
+    if column.kind == "nominal":
+        return pd.Categorical.from_codes(codes, list(column.values))
+    return np.array([*column.values, None], dtype=object)[codes]
+
+
+def clean(cells: pd.Series) -> pd.Series:
+    """A CSV file's cells for another format: without the apostrophes, and missing where they are empty."""
+    texts = text_series(unguarded(texts_of(cells)), cells.index)
+    return texts.mask(texts == "")
+
+
+def _as_typed(data: Dataset, plain: pd.DataFrame, as_csv: bool) -> pd.DataFrame:
+    """The sheet's cells in its order. Columns that it lacks go where they leave the labels at their end."""
+    sheet: Sheet = data.sheet
+    typed = sheet.rows_of(data)
+    tags = data.tags.columns if data.tags else []
+    columns = {name: cells for name, cells in typed.items() if name in plain or name in tags}
+    if sheet.origin.is_guarded and not as_csv:
+        columns = {name: _from_text(cells, plain.get(name)) for name, cells in columns.items()}
+    elif as_csv and not sheet.origin.is_guarded:  # Numbers that were text may have another decimal mark.
+        as_text = [c.name for c in data.features if c.kind == "numeric" and c.name in columns]
+        columns |= {name: plain[name] for name in as_text if columns[name].dtype.kind not in "iu"}
+    own = {n: cells for n, cells in plain.items() if n not in columns or snake_case(n) in PROVENANCE_COLUMNS}
+    first = data.columns[0].name
+    return pd.DataFrame(own | columns | own if first in own and first not in columns else columns | own)
+
+
+def _from_text(typed: pd.Series, values: pd.Series | None) -> pd.Series:
+    """What a CSV file's column was read as, unless that has lost digits."""
+    if values is None:
+        return clean(typed)
+    if not pd.api.types.is_numeric_dtype(values) or not (values.abs() >= EXACT_INTEGERS).any():
+        return values
+    with suppress(ValueError):
+        return clean(typed).astype("int64[pyarrow]")
+    return clean(typed) if typed.str.fullmatch(r"-?\d{16,}").any() else values
