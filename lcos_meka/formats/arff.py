@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lcos_meka._utils.atomic import check_output, replacing, write_atomically
+from lcos_meka._utils.atomic import check_output, write_atomically
 from lcos_meka._utils.errors import DataError, JavaError, listing
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import marked_relation
@@ -14,7 +14,7 @@ from lcos_meka.data.label_xml import label_xml, read_label_xml
 from lcos_meka.data.labels import meka_count, relation_with_count
 from lcos_meka.data.remarks import past_exact_integers
 from lcos_meka.data.table import Table
-from lcos_meka.formats.compression import as_utf8, not_utf8, opener, plain_name, read_bytes
+from lcos_meka.formats.compression import as_utf8, not_utf8, plain_name, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 
 
@@ -66,9 +66,9 @@ def write_arff(data: Dataset, path: Path) -> list[str]:
             f"Mulan will refuse the hierarchy: rows have {listing(orphans)} without the parent label."
         )
     xml, text = xml_to_write(data, path), arff_text(table)
-    with replacing(path) as temporary:
-        with opener(path)(temporary, "wb") as stream:
-            stream.write(text)
+    with writing(path) as stream:
+        stream.write(text)
+        stream.flush()  # A full disk shows before the XML file is written.
         if xml:
             write_atomically(*xml)
     return notes + _rounded(table)

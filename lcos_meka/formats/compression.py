@@ -6,10 +6,12 @@ import gzip
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
 
@@ -38,8 +40,16 @@ def zipped_name(path: Path) -> str | None:
     return names[0]
 
 
-def opener(path: Path) -> Callable[..., Any]:
+def _opener(path: Path) -> Callable[..., Any]:
     return _OPENERS.get(path.suffix.lower(), open)
+
+
+@contextmanager
+def writing(path: Path, encoding: str | None = None) -> Iterator[Any]:
+    """A stream of bytes, or with an encoding of text, that becomes `path` if the block succeeds."""
+    options = {"mode": "wt", "encoding": encoding, "newline": ""} if encoding else {"mode": "wb"}
+    with replacing(path) as temporary, _opener(path)(temporary, **options) as stream:
+        yield stream
 
 
 def check_size(path: Path, size: int) -> None:
@@ -55,7 +65,7 @@ def read_bytes(path: Path) -> bytes:
     blocks, total = [], 0
     try:
         name = zipped_name(path)
-        with zipfile.ZipFile(path).open(name) if name else opener(path)(path, "rb") as stream:
+        with zipfile.ZipFile(path).open(name) if name else _opener(path)(path, "rb") as stream:
             while total <= MAX_BYTES and (block := stream.read(max(size, _BLOCK_BYTES))):
                 blocks.append(block)
                 total += len(block)

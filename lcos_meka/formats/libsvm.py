@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import MARK, mark_of
 from lcos_meka.data.matrices import stored, tidy
 from lcos_meka.data.table import Column, Table, label_column, number_text
-from lcos_meka.formats.compression import as_utf8, opener, read_bytes
+from lcos_meka.formats.compression import as_utf8, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 
 MOST_FEATURES = 2_000_000
@@ -99,7 +98,7 @@ def write_libsvm(data: Dataset, path: Path) -> list[str]:
         notes.append(f"The labels are numbered from 0, in the order {listing(labels)}.")
         labels = [str(j) for j in range(len(labels))]
     X = tidy(data.X)
-    with replacing(path) as temporary, opener(path)(temporary, "wt", encoding="ascii", newline="") as stream:
+    with writing(path, "ascii") as stream:
         for row, has in enumerate(data.Y):
             part = slice(*X.indptr[row : row + 2])
             cells = [

@@ -12,7 +12,7 @@ from lcos_meka._utils.errors import DataError, ParameterError, listing
 from lcos_meka.data import remarks
 from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels, stated_kinds
+from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
 from lcos_meka.data.table import unused_name
 from lcos_meka.formats.opening import DataFile, of_sheet, open_file
 from lcos_meka.formats.reading import Reading, Remarks
@@ -125,12 +125,7 @@ def _read_frame(frame: Any, reading: Reading) -> Dataset:
 
 def _labelled(file: DataFile) -> Dataset:
     reading = file.reading
-    names = file.names
-    kinds = stated_kinds(names, reading.kinds)
-    stated = {names[j]: kind for j, kind in kinds.items()}
-    data = (
-        _with_label_columns(file, kinds, stated) if reading.tags is None else _with_tags(file, kinds, stated)
-    )
+    data = _with_label_columns(file) if reading.tags is None else _with_tags(file)
     if reading.independent_rows:
         data = data.with_independent_rows()
     if reading.encoder is not None:
@@ -139,10 +134,10 @@ def _labelled(file: DataFile) -> Dataset:
         from lcos_meka.features.embedding import Embeddings
 
         data = replace(data, embeddings=Embeddings.by(reading.encoder))
-    guessed = any(c.kind == "nominal" and c.name not in stated for c in data.features)
+    guessed = any(c.kind == "nominal" and c.name not in file.stated for c in data.features)
     notes = [*file.remarks.notes, *data.notes, *file.remarks.doubts]
     notes += remarks.column_uses(data.columns, guessed and bool(file.files and file.sheet))
-    notes += remarks.odd_features(data.X, data.features, stated)
+    notes += remarks.odd_features(data.X, data.features, file.stated)
     notes += remarks.unknown_labels(data.Y, data.label_names, unknown_label_advice(reading))
     return replace(data, notes=tuple(notes))
 
@@ -162,7 +157,7 @@ def check_empty_labels(file: DataFile, Y: np.ndarray) -> None:
         )
 
 
-def _with_label_columns(file: DataFile, kinds: dict[int, str], stated: dict[str, str]) -> Dataset:
+def _with_label_columns(file: DataFile) -> Dataset:
     reading = file.reading
     choice = find_labels(file.header, reading.labels, file.xml)
     names = [file.header.names[j] for j in choice.positions]
@@ -171,30 +166,29 @@ def _with_label_columns(file: DataFile, kinds: dict[int, str], stated: dict[str,
             f"The labels would be named {listing(names)}, so {file.path} seems to have no header. "
             "Add one, or give --no-header. If those are their names, give them to --labels as 0,1."
         )
-    table = file.table(dict.fromkeys(choice.positions, "label") | kinds)
-    data = Dataset.from_table(table, choice, stated, reading.empty_label, reading.minus_one_label)
+    table = file.table(dict.fromkeys(choice.positions, "label") | file.kinds)
+    data = Dataset.from_table(table, choice, file.stated, reading.empty_label, reading.minus_one_label)
     check_empty_labels(file, data.Y)
     is_kept = (data.Y == 1).sum(axis=0) >= reading.min_label_rows
     if is_kept.all():
         return data
     if not is_kept.any():
         raise DataError(f"No label has {reading.min_label_rows} rows. Give a lower --min-label-rows.")
-    file.remarks.notes += remarks.left_out(
-        [names[j] for j in np.flatnonzero(~is_kept)], reading.min_label_rows
-    )
+    rare = [names[j] for j in np.flatnonzero(~is_kept)]
+    file.remarks.notes += remarks.left_out(rare, reading.min_label_rows)
     return data.select(np.arange(data.X.shape[1]), np.flatnonzero(is_kept))
 
 
-def _with_tags(file: DataFile, kinds: dict[int, str], stated: dict[str, str]) -> Dataset:
+def _with_tags(file: DataFile) -> Dataset:
     from lcos_meka.data.cells.tags import read_tags
 
     reading = file.reading
     positions = sorted(set(find_columns(file.header.names, reading.tags or ())))
-    table = file.table(kinds | dict.fromkeys(positions, "tags"))
+    table = file.table(file.kinds | dict.fromkeys(positions, "tags"))
     options = reading.tag_separator, reading.empty_label
     Y, style, notes = read_tags(table.select(positions), *options, fewest_rows=reading.min_label_rows)
     others = table.select(j for j in range(len(table.columns)) if j not in positions)
     taken = set(table.names)
-    data = Dataset.from_table(others, LabelChoice([]), stated)
+    data = Dataset.from_table(others, LabelChoice([]), file.stated)
     data = data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags])
-    return replace(data.without_giveaways(stated), notes=tuple(notes), tags=style)
+    return replace(data.without_giveaways(file.stated), notes=tuple(notes), tags=style)

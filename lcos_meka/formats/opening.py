@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ import numpy as np
 from lcos_meka._utils.errors import DataError
 from lcos_meka.data.conform import with_kinds
 from lcos_meka.data.label_xml import NoLabelsError, read_label_xml
-from lcos_meka.data.labels import columns_among
+from lcos_meka.data.labels import columns_among, stated_kinds
 from lcos_meka.data.table import WEIGHT_COLUMN, Column, Table
 from lcos_meka.formats.arff import read_arff
 from lcos_meka.formats.compression import plain_name
@@ -40,6 +41,15 @@ class DataFile:
     def names(self) -> list[str]:
         """With those of a sheet's index and weights, which the header leaves out."""
         return self.header.names if self.sheet is None else list(self.sheet.frame)
+
+    @cached_property
+    def kinds(self) -> dict[int, str]:
+        """Those that the user stated, by position."""
+        return stated_kinds(self.names, self.reading.kinds)
+
+    @cached_property
+    def stated(self) -> dict[str, str]:
+        return {name: self.kinds[j] for j, name in enumerate(self.names) if j in self.kinds}
 
     def table(self, stated: Mapping[int, str]) -> Table:
         """`stated` gives kinds by position, as `read_columns` takes them."""

@@ -14,7 +14,7 @@ from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.tags import read_tags
 from lcos_meka.data.conform import find_needed, own_columns
 from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, is_marked
-from lcos_meka.data.labels import columns_among, decode_labels, find_columns, find_labels, fold, stated_kinds
+from lcos_meka.data.labels import columns_among, decode_labels, find_columns, find_labels, fold
 from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.table import Column, Table
 from lcos_meka.features.embedding import Embedded
@@ -74,20 +74,18 @@ def read_for_model(
     every = {name: value for name, value in remembered.items() if name not in overruled}
     as_utf8 = {name: value for name, value in every.items() if name != "encoding"}
     of_labels = {name: value for name, value in every.items() if name in _OF_LABELS}
-    errors: list[Exception] = []
+    errors = []
     # Most encodings take any bytes, so UTF-8 goes first. The file may also be of another kind altogether.
-    for options in (as_utf8, every, of_labels):
+    for options in [of_labels] if every == of_labels else [as_utf8, every, of_labels]:
         try:
             rows = read_rows(expected, path, replace(reading, **options), with_labels)
         except (DataError, ParameterError) as error:
             errors.append(error)
-            if every == of_labels:
-                break
-        else:
-            flags = as_flags({name: value for name, value in options.items() if name not in of_labels})
-            notes = [f"Read as the training file was, with {' '.join(flags)}."] if flags else []
-            return rows._replace(notes=(*notes, *rows.notes))
-    raise errors[1] if every != of_labels and isinstance(errors[1], DataError) else errors[-1]
+            continue
+        flags = as_flags({name: value for name, value in options.items() if name not in of_labels})
+        notes = [f"Read as the training file was, with {' '.join(flags)}."] if flags else []
+        return rows._replace(notes=(*notes, *rows.notes))
+    raise next((error for error in errors[1:] if isinstance(error, DataError)), errors[-1])
 
 
 def read_rows(expected: Expected, path: Path, reading: Reading, with_labels: bool = False) -> NewRows:
@@ -98,21 +96,16 @@ def read_rows(expected: Expected, path: Path, reading: Reading, with_labels: boo
         names = file.names
         tags = columns_among(names, reading.tags)
         positions = tags or _label_positions(expected.label_names, file)
-        stated = {} if expected.by_name else stated_kinds(names, reading.kinds)
+        stated = {} if expected.by_name else file.kinds
         if expected.by_name and file.sheet:
             numeric = find_needed(names, [f for f in own_columns(features, names) if f.kind == "numeric"])
             stated = dict.fromkeys(range(len(names)), "verbatim") | dict.fromkeys(numeric, "numeric")
         table = file.table(stated | dict.fromkeys(positions, "tags" if tags else "label"))
-        Y = (
-            _true_labels(expected.label_names, file, table.select(positions), bool(tags))
-            if with_labels
-            else None
-        )
+        labels = table.select(positions)
+        Y = _true_labels(expected.label_names, file, labels, bool(tags)) if with_labels else None
     unlabelled = set(range(len(table.columns))).difference(positions)
     if expected.by_name:
-        used = _present(
-            table, {name for feature in features for name in (feature.name, feature.source) if name}
-        )
+        used = _present(table, {feature.name for feature in features} | {f.source for f in features})
     else:  # A model that was trained on an array knows its columns only by their order.
         unused = find_columns(table.names, reading.ignore or ()) + _present(table, PROVENANCE_COLUMNS)
         used = sorted(unlabelled.difference(unused))

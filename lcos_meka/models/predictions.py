@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,8 @@ def write_predictions(
         return []
     labels = LabelChoice(list(range(first_label, first_label + len(names))))
     kinds = {j: "numeric" if j >= first_label else "ignore" for j in range(len(columns))}
-    return save(Dataset.from_table(read_columns(frame, kinds).table, labels, {}), path)
+    table = replace(read_columns(frame, kinds).table, relation="predictions")
+    return save(Dataset.from_table(table, labels, {}), path)
 
 
 def doubtful_features(model: MultiLabelClassifier, table: Table) -> list[str]:

@@ -100,3 +100,8 @@ def test_a_label_that_is_left_out_becomes_no_feature(read, tmp_path):
     np.testing.assert_array_equal(data.Y, np.array(Y)[:, :2])
     save(data, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().startswith("x,moss,fern\n")
+
+
+def test_a_box_that_is_first_ticked_far_down_is_named_too(read):
+    data = read("x,Seen,\n" + "0.5,moss,\n1.5,,\n" * 100 + "2.5,,fern\n", labels="Seen*")
+    assert data.label_names == ["Seen: moss", "Seen: fern"]

@@ -72,9 +72,7 @@ def with_cells(cells: pd.Series, changed: np.ndarray, new: Sequence[Any]) -> pd.
     result[changed] = np.fromiter(new, object)
     dtype = cells.dtype
     if dtype.name == "category":
-        dtype = pd.CategoricalDtype(
-            dtype.categories.union(pd.Index(new).dropna().unique(), False), dtype.ordered
-        )
+        dtype = cells.cat.add_categories(pd.Index(new).dropna().difference(dtype.categories)).dtype
     try:
         return pd.Series(result, dtype=dtype)
     except (TypeError, ValueError, OverflowError, NotImplementedError):
@@ -87,9 +85,9 @@ def with_written(cells: pd.Series, changed: np.ndarray, texts: list[str]) -> pd.
     if example is None:
         return with_cells(cells, changed, texts)
     values = [text or None if text in ("", "?") else json.loads(text) for text in texts]
-    return with_cells(
-        cells, changed, list(map(np.array, values)) if isinstance(example, np.ndarray) else values
-    )
+    if isinstance(example, np.ndarray):
+        values = list(map(np.array, values))
+    return with_cells(cells, changed, values)
 
 
 def _with_numbers(
@@ -108,6 +106,5 @@ def _with_numbers(
         return with_cells(cells, changed, [min(int(value), highest) for value in new])
     if pd.api.types.is_numeric_dtype(cells) and not is_long:
         return pd.Series(values, dtype=cells.dtype if cells.dtype.kind == "f" else float)
-    return with_cells(
-        cells.astype(object), changed, new
-    )  # No numeric type holds long integers and fractions.
+    # No numeric type holds both long integers and fractions.
+    return with_cells(cells.astype(object), changed, new)

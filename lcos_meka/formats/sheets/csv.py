@@ -18,13 +18,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.cells.kinds import Origin
 from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.texts import guarded, texts_of
-from lcos_meka.formats.compression import as_utf8, opener, plain_name, read_bytes
+from lcos_meka.formats.compression import as_utf8, plain_name, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets.header import HEAD_ROWS, count_titles, under_its_header
 
@@ -47,9 +46,7 @@ def read_csv(path: Path, reading: Reading, remarks: Remarks) -> Sheet:
     head = content[: content.find(b"\n", _HEAD_BYTES) + 1 or None]
     if not (reading.format or reading.separator):
         _refuse_other_formats(head, path)
-    separator = reading.separator or (
-        "\t" if reading.format == "tsv" else _separator(head, reading.no_header)
-    )
+    separator = reading.separator or _separator(head, reading)
     n_cells = _count(content, separator) + 3 * _count(content, "\n")
     check_fits(path, 2 * len(content) + _BYTES_PER_CELL * n_cells)
 
@@ -81,20 +78,21 @@ def _refuse_other_formats(head: bytes, path: Path) -> None:
 
 
 def _reader(content: bytes, separator: str, **dialect: Any) -> Any:
-    return csv.reader(
-        io.TextIOWrapper(io.BytesIO(content), "utf-8", newline=""), delimiter=separator, **dialect
-    )
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, **dialect)
 
 
-def _separator(head: bytes, no_header: bool) -> str:
+def _separator(head: bytes, reading: Reading) -> str:
     """The one that cuts most lines into equally many cells. `csv.Sniffer` takes a list's commas for it."""
+    if reading.format == "tsv":
+        return "\t"
     scores = {",": (1.5, False, 0)}  # One line shows nothing.
     for separator, quote in [*((mark, '"') for mark in ",;\t|"), ("\t", None)]:
         if separator.encode() in head:
             rows = islice(_reader(head, separator, quotechar=quote, skipinitialspace=True), HEAD_ROWS)
             for width, count in Counter(len(cells) for cells in rows if len(cells) > 1).items():
                 # Without a header, decimal commas cut the rows as evenly as the true separator does.
-                score = (count, no_header and separator != ",", width)
+                score = (count, reading.no_header and separator != ",", width)
                 scores[separator] = max(score, scores.get(separator, score))
     return max(scores, key=scores.__getitem__)
 
@@ -111,17 +109,15 @@ def _is_well_quoted(content: bytes, separator: str, inside: str) -> bool:
 def _cut_by_arrow(content: bytes, separator: str, is_quoted: bool) -> pd.DataFrame | None:
     """None unless each line is one row, of as many cells as the first."""
     quote = '"' if is_quoted else None
-    names = list(map(str, range(len(next(_reader(content, separator, quotechar=quote), [])))))
+    first = next(_reader(content, separator, quotechar=quote), None) or [""]
+    types = {str(j): pa.string() for j in range(len(first))}
+    block_size = max(2**21, len(content) // 8)
     with suppress(pa.ArrowInvalid):
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
-            arrow_csv.ReadOptions(
-                use_threads=False, block_size=max(2**21, len(content) // 8), column_names=names or ["0"]
-            ),
+            arrow_csv.ReadOptions(use_threads=False, block_size=block_size, column_names=list(types)),
             arrow_csv.ParseOptions(delimiter=separator, quote_char=quote or False, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names or ["0"], pa.string())
-            ),
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=types),
         )
         return table.to_pandas(types_mapper=pd.ArrowDtype).set_axis(pd.RangeIndex(1, len(table) + 1))
     return None
@@ -157,9 +153,8 @@ def _rows_by_line(content: bytes, separator: str, remarks: Remarks) -> Iterator[
         for cells in reader:
             yield line, cells
             if further := reader.line_num - line:
-                continued[line, reader.line_num] = "".join(cells).count(separator) == further * (
-                    len(cells) - 1
-                )
+                looks_like_rows = "".join(cells).count(separator) == further * (len(cells) - 1)
+                continued[line, reader.line_num] = looks_like_rows
             line = reader.line_num + 1
     except csv.Error as error:
         raise DataError(f"The row at line {line} has a stray quote ({error}). Mend it.") from None
@@ -174,17 +169,12 @@ def _rows_by_line(content: bytes, separator: str, remarks: Remarks) -> Iterator[
 
 def write_csv(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
     """In the style of its sheet, except that a .tsv file always has tabs and a .csv file never."""
-    suffix = plain_name(path).suffix.lower()
-    separator = (
-        "\t" if suffix == ".tsv" else "," if (suffix, like.separator) == (".csv", "\t") else like.separator
-    )
+    separators = {".tsv": "\t", ".csv": like.separator.replace("\t", ",")}
+    separator = separators.get(plain_name(path).suffix.lower(), like.separator)
     own = {name: texts_of(cells) for name, cells in like.frame.items()} if like.origin.is_guarded else {}
     table = pa.table({name: guarded(texts_of(cells), own.get(name)) for name, cells in frame.items()})
     names = guarded(pa.chunked_array([table.column_names])).to_pylist()
-    with (
-        replacing(path) as temporary,
-        opener(path)(temporary, "wt", encoding=like.encoding, newline="") as stream,
-    ):
+    with writing(path, like.encoding) as stream:
         writer = csv.writer(stream, delimiter=separator, lineterminator=like.line_end)
         try:
             if like.header is not None:
@@ -192,6 +182,5 @@ def write_csv(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
             for batch in table.to_batches(_CELLS_AT_ONCE // len(names) + 1):
                 writer.writerows(zip(*(cells.to_numpy(False) for cells in batch.columns), strict=True))
         except UnicodeEncodeError as error:
-            raise DataError(
-                f"{path} cannot be written as {like.encoding}: {error}. Write .xlsx or .arff."
-            ) from None
+            message = f"{path} cannot be written as {like.encoding}: {error}. Write .xlsx or .arff."
+            raise DataError(message) from None

@@ -13,12 +13,11 @@ from typing import Any
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
-from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing, unknown
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.texts import text_of
-from lcos_meka.formats.compression import check_size, opener, read_bytes
+from lcos_meka.formats.compression import check_size, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets.header import under_its_header
 
@@ -89,7 +88,7 @@ def write_excel(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
         )
     book = openpyxl.Workbook(write_only=True)
     rows = list(zip(*(cells.tolist() for _, cells in frame.items()), strict=True))
-    with replacing(path) as temporary, opener(path)(temporary, "wb") as stream:
+    with writing(path) as stream:
         with closing(book.create_sheet("data")) as page:
             for row in rows if like.header is None else [frame.columns, *rows]:
                 page.append([_cell(page, value, path, openpyxl.cell.WriteOnlyCell) for value in row])

@@ -15,6 +15,7 @@ from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.texts import texts_of, unguarded
 from lcos_meka.formats.reading import Remarks
+from lcos_meka.formats.sheets.surveys import with_options
 
 HEAD_ROWS = 100
 """How many rows are looked at to find the separator and the header."""
@@ -31,44 +32,39 @@ def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: R
     if empty := grid.index[~is_row].tolist():
         remarks.notes.append(f"Skipped {len(empty)} empty line(s): {_some(empty)}.")
     places = np.flatnonzero(is_row)[:HEAD_ROWS]
-    cells = zip(*(column.take(places).to_pylist() for column in texts), strict=True)
-    head = dict(zip(grid.index[places].tolist(), map(list, cells), strict=True))
-    if titles := count_titles(head, no_header):
+    lines = grid.index[places].tolist()
+    rows = list(map(list, zip(*(cells.take(places).to_pylist() for cells in texts), strict=True)))
+    if titles := count_titles(dict(zip(lines, rows, strict=True)), no_header):
         remarks.notes.append(f"Skipped {titles} title line(s) above the header.")
-    lines, rows = list(head)[titles:], list(head.values())[titles:]
+    places, lines, rows = places[titles:], lines[titles:], rows[titles:]
     if len(rows) < 2 - no_header:
         raise DataError(f"{path} needs a header and at least one row below it.")
 
-    header = [f"column{j + 1}" for j in range(len(texts))]
-    n_header_rows = 0
+    header, height = [f"column{j + 1}" for j in range(len(texts))], 0
     if not no_header:
-        _check_header(rows[0], f"Line {lines[0]} of {path}")
-        header, n_header_rows = _with_options(rows, lines, remarks)
-        again = _rows_equal_to(texts, list(map(str.strip, rows[0]))) & (grid.index > lines[0])
-        if _filled(rows[0]) > 1 and again.any() and not any(map(_NUMBER.fullmatch, rows[0])):
-            remarks.notes.append(
-                f"Skipped {again.sum()} line(s) that repeat the header: {_some(grid.index[again])}."
-            )
-            is_row &= ~again
-    start = places[titles + n_header_rows]
+        _check_header(rows, lines[0], path, remarks)
+        header, height = with_options(rows, [cells[places[1] :] for cells in texts])
+        if height > 1:
+            remarks.notes.append(f"Lines {lines[0]} and {lines[1]} were read as a header of two rows.")
+        is_repeat = _rows_equal_to(texts, list(map(str.strip, rows[0]))) & (grid.index > lines[0])
+        repeats = grid.index[is_repeat].tolist()
+        if repeats and _filled(rows[0]) > 1 and not any(map(_NUMBER.fullmatch, rows[0])):
+            remarks.notes.append(f"Skipped {len(repeats)} line(s) that repeat the header: {_some(repeats)}.")
+            is_row &= ~is_repeat
+    start = places[height]
     frame = grid.iloc[start:] if is_row[start:].all() else grid.iloc[start:][is_row[start:]]
-    if not len(frame):
-        raise DataError(f"{path} needs a header and at least one row below it.")
 
     names = [name.strip() for name in unguarded(pa.array(header)).to_pylist()]
-    is_used = [(name and not no_header) or _has_cells(texts[j][start:]) for j, name in enumerate(names)]
-    used = np.flatnonzero(is_used).tolist()
-    typed = [(names[j] or f"Unnamed: {place}", header[j]) for place, j in enumerate(used)]
-    check_names([name for name, _ in typed], f"The header in line {lines[0]} of {path}")
-    remarks.doubts += [] if no_header else _doubts(rows, lines[0])
-    return Sheet(
-        frame.iloc[:, used].set_axis(list(dict(typed)), axis=1), header=None if no_header else dict(typed)
-    )
+    used = [j for j, name in enumerate(names) if (name and not no_header) or _has_cells(texts[j][start:])]
+    names = [names[j] or f"Unnamed: {place}" for place, j in enumerate(used)]
+    check_names(names, f"The header in line {lines[0]} of {path}")
+    typed = None if no_header else {name: header[j] for name, j in zip(names, used, strict=True)}
+    return Sheet(frame.iloc[:, used].set_axis(names, axis=1), header=typed)
 
 
 def count_titles(head: Head, no_header: bool) -> int:
     """Lines above the table have few cells. So has a survey's header, but rows follow it at once."""
-    lines, rows = list(head), list(head.values())
+    rows = list(head.values())
     if no_header or not rows:
         return int(bool(rows) and rows[0][0].startswith("sep="))
     most = max(map(_filled, rows))
@@ -76,9 +72,8 @@ def count_titles(head: Head, no_header: bool) -> int:
         is_lone = _filled(cells) == 1 < most and cells[0].strip()
         if 2 * _filled(cells) >= most and not is_lone:
             return i
-        is_followed = (
-            line + 1 in lines and len(cells) == len(head[line + 1]) and 2 * _filled(head[line + 1]) >= most
-        )
+        below = head.get(line + 1, [])
+        is_followed = len(below) == len(cells) and 2 * _filled(below) >= most
         if _filled(cells) > 1 and is_followed and not _is_header(rows[i + 1 :], cells):
             return i
     return 0
@@ -88,33 +83,6 @@ def _is_header(rows: list[list[str]], above: list[str]) -> bool:
     """Whether the first row could name the columns without the line `above` it."""
     beneath = [cell.strip() for cell, name in zip(rows[0], above, strict=True) if name.strip()]
     return all(beneath) and not any(map(_NUMBER.fullmatch, beneath)) and not _recurring(rows)
-
-
-def _with_options(rows: list[list[str]], lines: list[int], remarks: Remarks) -> tuple[list[str], int]:
-    """The names, and the number of rows that hold them. A survey names a question once above its boxes."""
-    header, second, *_ = rows
-    named = [j for j, name in enumerate(header) if name.strip()]
-    question_of = {j: i for i, end in pairwise([*named, len(header)]) if end > i + 1 for j in range(i, end)}
-    boxes = [j for j in question_of if any(cells[j].strip() for cells in rows[1:])]
-    # A second row of the header has every option, and nothing beneath the name of a plain column.
-    is_second = (
-        len(rows) > 2
-        and all(re.search(r"[^\W\d]", second[j]) for j in boxes)
-        and any(
-            second[j].strip() in ("", header[j].strip()) and all(cells[j].strip() for cells in rows[2:])
-            for j in named
-            if j not in question_of
-        )
-    )
-    options = {j: {cells[j].strip() for cells in rows[1 : 2 if is_second else None]} - {""} for j in boxes}
-    questions = {question_of[j] for j in boxes if j not in named and len(options[j]) == 1}
-    names = list(header)
-    for j in boxes:
-        if question_of[j] in questions and len(options[j]) == 1:
-            names[j] = f"{header[question_of[j]].strip()}: {min(options[j])}"
-    if is_second and questions:
-        remarks.notes.append(f"Lines {lines[0]} and {lines[1]} were read as a header of two rows.")
-    return names, 1 + bool(is_second and questions)
 
 
 def check_names(names: Sequence[str], where: str) -> None:
@@ -147,33 +115,24 @@ def _some(lines: Sequence[int]) -> str:
     return listing(lines, 5).replace("'", "")
 
 
-def _check_header(header: list[str], where: str) -> None:
-    numbers = [cell.strip() for cell in header if _NUMBER.fullmatch(cell.strip())]
+def _check_header(rows: list[list[str]], line: int, path: Path, remarks: Remarks) -> None:
+    """A name that is a number, or is found again below itself, may be a cell of the first row."""
+    numbers = [cell.strip() for cell in rows[0] if _NUMBER.fullmatch(cell.strip())]
     counts_up = all(n.isdigit() for n in numbers) and all(int(a) < int(b) for a, b in pairwise(numbers))
-    if 2 * len(numbers) >= len(header) and not counts_up:  # pandas numbers its unnamed columns.
+    if 2 * len(numbers) >= len(rows[0]) and not counts_up:  # pandas numbers its unnamed columns.
         raise DataError(
-            f"{where} holds numbers where the header should be. Add a row of column names, or give "
-            "--no-header, which names the columns column1, column2 and so on."
+            f"Line {line} of {path} holds numbers where the header should be. Add a row of column names, "
+            "or give --no-header, which names the columns column1, column2 and so on."
+        )
+    ticked = {name for name, *cells in zip(*rows, strict=True) if set(cells) == {name, ""}}
+    if odd := numbers + [cell for cell in _recurring(rows) if cell not in ticked]:
+        remarks.doubts.append(
+            f"Line {line} was taken as the header, though {listing(odd, 3)} could be data. "
+            "If the file has no header, give --no-header."
         )
 
 
 def _recurring(rows: list[list[str]]) -> list[str]:
     """The first row's cells that are found again below themselves."""
-    others = [cells for cells in rows if cells != rows[0]]
-    return [
-        cell
-        for j, cell in enumerate(rows[0])
-        if cell.strip() and any([cell] == row[j : j + 1] for row in others)
-    ]
-
-
-def _doubts(rows: list[list[str]], line: int) -> list[str]:
-    ticked = {name for name, *cells in zip(*rows, strict=True) if set(cells) == {name, ""}}
-    odd = [cell for cell in rows[0] if _NUMBER.fullmatch(cell.strip())]
-    odd += [cell for cell in _recurring(rows) if cell not in ticked]
-    advice = "If the file has no header, give --no-header."
-    return (
-        [f"Line {line} was taken as the header, though {listing(odd, 3)} could be data. {advice}"]
-        if odd
-        else []
-    )
+    below = {cell for row in rows if row != rows[0] for cell in enumerate(row)}
+    return [text for j, text in enumerate(rows[0]) if text.strip() and (j, text) in below]

@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.texts import for_json
 from lcos_meka.data.labels import columns_among
-from lcos_meka.formats.compression import as_utf8, opener, plain_name, read_bytes
+from lcos_meka.formats.compression import as_utf8, plain_name, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets.header import check_names
 
@@ -79,5 +78,5 @@ def write_json(frame: pd.DataFrame, path: Path, _like: Sheet) -> None:
     records = frame.astype(object).where(frame.notna(), None).to_dict("records")
     lines = [json.dumps(record, ensure_ascii=False, default=for_json) for record in records]
     is_list = plain_name(path).suffix.lower() == ".json"
-    with replacing(path) as temporary, opener(path)(temporary, "wt", encoding="utf-8", newline="") as stream:
+    with writing(path, "utf-8") as stream:
         stream.write("[\n" + ",\n".join(lines) + "\n]\n" if is_list else "\n".join([*lines, ""]))

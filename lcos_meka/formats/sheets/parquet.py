@@ -7,12 +7,11 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.cells.sheet import Sheet
 from lcos_meka.data.cells.texts import texts_of
-from lcos_meka.formats.compression import check_size, opener, read_bytes
+from lcos_meka.formats.compression import check_size, read_bytes, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets.header import check_names
 
@@ -57,7 +56,7 @@ def write_parquet(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
     if index := [name for name in like.index if name in frame]:
         layout = layout.set_index(index).rename_axis([None if n.startswith("__index_") else n for n in index])
     about = pa.Schema.from_pandas(layout, preserve_index=bool(index)).metadata
-    with replacing(path) as temporary, opener(path)(temporary, "wb") as stream:
+    with writing(path) as stream:
         parquet.write_table(table.replace_schema_metadata(about), stream)
 
 

@@ -60,9 +60,8 @@ def write_frame(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
 
 def plain_frame(table: Table) -> pd.DataFrame:
     columns = zip(table.columns, dense(table.matrix).T, strict=True)
-    return pd.DataFrame(
-        {column.name: _typed(column, cells) for column, cells in columns}, range(len(table.weights))
-    )
+    typed = {column.name: _typed(column, cells) for column, cells in columns}
+    return pd.DataFrame(typed, range(len(table.weights)))
 
 
 def _typed(column: Column, cells: np.ndarray) -> Any:
@@ -72,11 +71,8 @@ def _typed(column: Column, cells: np.ndarray) -> Any:
         return pd.to_datetime([cell + zone_offset(np.nan_to_num(cell)) for cell in cells], unit="ms")
     if column.kind == "numeric" or column.role == "label":
         known = cells[~np.isnan(cells)]
-        return (
-            pd.array(cells, "Int64")
-            if np.all((np.abs(known) < 2**63) & (known == np.round(known)))
-            else cells
-        )
+        is_whole = np.all((np.abs(known) < 2**63) & (known == np.round(known)))
+        return pd.array(cells, "Int64") if is_whole else cells
     codes = np.nan_to_num(cells, nan=-1).astype(int)
     if column.kind == "nominal":
         return pd.Categorical.from_codes(codes, list(column.values))
