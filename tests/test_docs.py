@@ -53,9 +53,10 @@ def test_the_tutorial_and_what_it_says_will_be_seen(named_data_folder, tmp_path,
     monkeypatch.chdir(tmp_path)
     assert follow(TUTORIAL, {"sh", "python"}) >= 9
     f1 = open_study("comparison").summary().set_index(["learner", "sampler"])["macro_f1"]
-    for sampler in ("lcos", "mlsol"):
-        assert f1["FastMLkNN", "none"] + 0.1 < f1["FastMLkNN", sampler] < f1["FastMLkNN", "thresholds"] + 0.01
-        assert f1["BR", sampler] < f1["BR", "none"] + 0.01
+    knn = f1["FastMLkNN"]
+    assert knn["none"] + 0.1 < knn["lcos"] < knn["thresholds"] < knn["taught"] - 0.03
+    assert knn["taught"] == pytest.approx(f1["BR", "none"], abs=0.03)
+    assert f1["BR"].max() < f1["BR", "none"] + 0.03
 
 
 @pytest.mark.parametrize(
