@@ -25,7 +25,8 @@ def texts_of(cells: pd.Series) -> pa.ChunkedArray:
     if not holds_text(cells) and cells.dtype.kind not in "iufM":
         values = cells.tolist()
         return pa.chunked_array([list(map(text_of, values))], pa.string())
-    typed = pa.table({"": cells})[0]
+    typed = pa.array(cells)
+    typed = typed if isinstance(typed, pa.ChunkedArray) else pa.chunked_array([typed])
     if cells.dtype.kind == "f":
         typed = typed.cast(pa.float64())
     texts = typed.cast(pa.string())

@@ -102,8 +102,9 @@ def _is_well_quoted(content: bytes, separator: str, inside: str) -> bool:
     mark = rf"\x{ord(separator):02x}"
     padding = "" if separator == " " else " *"
     cell = rf'("({inside}|"")*"|{padding}([^" {mark}\r\n][^{mark}\r\n]*)?)'
-    whole = pa.scalar(content, pa.large_binary())
-    return bool(pc.match_substring_regex(whole, rf"\A({cell}[{mark}\r\n])*{cell}\z").as_py())
+    offsets = pa.py_buffer(np.array([0, len(content)], dtype=np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(content)])  # No copy.
+    return bool(pc.match_substring_regex(whole, rf"\A({cell}[{mark}\r\n])*{cell}\z")[0].as_py())
 
 
 def _cut_by_arrow(content: bytes, separator: str, is_quoted: bool) -> pd.DataFrame | None:

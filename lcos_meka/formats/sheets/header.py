@@ -17,7 +17,7 @@ from lcos_meka.data.cells.texts import texts_of, unguarded
 from lcos_meka.formats.reading import Remarks
 from lcos_meka.formats.sheets.surveys import with_options
 
-HEAD_ROWS = 100
+HEAD_ROWS = 50
 """How many rows are looked at to find the separator and the header."""
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
 
@@ -33,7 +33,8 @@ def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: R
         remarks.notes.append(f"Skipped {len(empty)} empty line(s): {_some(empty)}.")
     places = np.flatnonzero(is_row)[:HEAD_ROWS]
     lines = grid.index[places].tolist()
-    rows = list(map(list, zip(*(cells.take(places).to_pylist() for cells in texts), strict=True)))
+    head = (cells[: places.max(initial=0) + 1].take(places).to_pylist() for cells in texts)
+    rows = list(map(list, zip(*head, strict=True)))
     if titles := count_titles(dict(zip(lines, rows, strict=True)), no_header):
         remarks.notes.append(f"Skipped {titles} title line(s) above the header.")
     places, lines, rows = places[titles:], lines[titles:], rows[titles:]
@@ -46,7 +47,7 @@ def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: R
         header, height = with_options(rows, [cells[places[1] :] for cells in texts])
         if height > 1:
             remarks.notes.append(f"Lines {lines[0]} and {lines[1]} were read as a header of two rows.")
-        is_repeat = _rows_equal_to(texts, list(map(str.strip, rows[0]))) & (grid.index > lines[0])
+        is_repeat = _rows_equal_to(texts, rows[0]) & (grid.index > lines[0])
         repeats = grid.index[is_repeat].tolist()
         if repeats and _filled(rows[0]) > 1 and not any(map(_NUMBER.fullmatch, rows[0])):
             remarks.notes.append(f"Skipped {len(repeats)} line(s) that repeat the header: {_some(repeats)}.")
@@ -101,13 +102,14 @@ def _has_cells(texts: pa.ChunkedArray) -> bool:
 
 
 def _rows_equal_to(columns: list[pa.ChunkedArray], texts: list[str]) -> np.ndarray:
-    """A mask, for which spaces do not count."""
+    """A mask, for which spaces alone are an empty text."""
     equal = np.ones(len(columns[0]) if columns else 0, dtype=bool)
     for cells, text in zip(columns, texts, strict=True):
         if not equal.any():
             break
         left = cells if equal.all() else cells.filter(equal)
-        equal[equal.copy()] = pc.equal(pc.utf8_trim_whitespace(left), text).to_numpy()
+        same = pc.equal(left, text) if text else pc.or_(pc.equal(left, ""), pc.utf8_is_space(left))
+        equal[equal.copy()] = same.to_numpy()
     return equal
 
 

@@ -53,7 +53,7 @@ def without_totals(frame: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
     for row in (-1, 0):
         if len(frame) < 4:
             break
-        texts = {name: text_of(cells.iloc[row]) for name, cells in frame.items()}
+        texts = {name: text_of(cell) for name, cell in frame.iloc[row].items()}
         says = any(
             _SAYS_TOTAL.fullmatch(text) and texts_of(frame[name])[1:-1].index(text).as_py() < 0
             for name, text in texts.items()
