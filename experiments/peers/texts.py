@@ -38,7 +38,6 @@ _OURS = {
     "auto with the encoder": ["--encoder", ENCODER],
     "BR": _BR,
     "LCOS, BR": [*_BR, "--sampler", "lcos"],
-    "taught, BR": [*_BR, "--sampler", "taught"],
 }
 Job = tuple[tuple[str, int, str], Callable[[], dict[str, float]]]
 
