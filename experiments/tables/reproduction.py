@@ -24,7 +24,9 @@ def ranks() -> pd.DataFrame:
         rows.append([title, "the paper", *(cell.split()[0] for cell in PUBLISHED["table3"][metric]["all"])])
         for study, name in (("table3", "Table 2's settings"), ("table3-tuned", "tuned")):
             ours = FOUND.ranking(study, metric, list(TABLE_3))["rank"]
-            rows.append(["", f"{name}, {len(FOUND.overall(study, metric))} sets", *ours.map("{:.2f}".format)])
+            rows.append(
+                ["", f"{name}, {len(FOUND.overall(study, metric))} of 16", *ours.map("{:.2f}".format)]
+            )
     return pd.DataFrame(rows, columns=["average rank", "", *TABLE_3.values()])
 
 
@@ -47,7 +49,7 @@ def tuning() -> pd.DataFrame:
         "LCOS": ("table3", "lcos"),
         "LCOS, tuned": ("table3-tuned", "lcos"),
     }
-    return _lcos_means(studies, datasets).reset_index(names=f"mean of {len(datasets)} sets")
+    return _lcos_means(studies, datasets).reset_index(names=f"on {len(datasets)} of 16 sets")
 
 
 def searches() -> pd.DataFrame:
