@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from lcos_meka._utils.errors import DataError, ParameterError, unknown
-from lcos_meka._utils.parameters import whole
 from lcos_meka.formats.compression import plain_name, zipped_name
 
 if TYPE_CHECKING:
@@ -88,7 +87,8 @@ class Reading:
             if name in _CHOICES and value not in _CHOICES[name]:
                 raise ParameterError(unknown(f"--{name.replace('_', '-')}", value, _CHOICES[name]))
             object.__setattr__(self, name, value)
-        whole(0).check("--min-label-rows", self.min_label_rows)
+        if not isinstance(self.min_label_rows, int) or self.min_label_rows < 0:
+            raise ParameterError(f"--min-label-rows takes a count, such as 5; got {self.min_label_rows!r}.")
         if self.labels is not None and self.tags is not None and not self.labels_file:
             raise ParameterError("--labels and --tags both say where the labels are. Give one of them.")
         if self.tag_separator is not None and not (self.tag_separator and self.tags):
