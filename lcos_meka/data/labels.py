@@ -252,10 +252,14 @@ def _ticks(column: Column, cells: np.ndarray) -> set[str]:
     return ticks if tick in _TICKS or (is_option and any(map(str.isalpha, tick))) else set()
 
 
+def _value_numbers(column: Column, ticks: set[str]) -> list[float | None]:
+    return [1 if fold(value) in ticks else _label_number(value) for value in column.values]
+
+
 def _label_numbers(column: Column, cells: np.ndarray, ticks: set[str]) -> np.ndarray:
     if column.kind not in ("nominal", "string"):
         raise _not_a_label(column, [f"a {column.kind} value"])
-    numbers = [1 if fold(value) in ticks else _label_number(value) for value in column.values]
+    numbers = _value_numbers(column, ticks)
     if None in numbers:
         raise _not_a_label(column, [v for v, n in zip(column.values, numbers, strict=True) if n is None])
     return np.array([*numbers, np.nan])[np.nan_to_num(cells, nan=-1).astype(int)]
@@ -273,8 +277,7 @@ def encode_label(column: Column, truths: np.ndarray) -> np.ndarray:
     absent = column.codes[0] if column.codes else 0
     if column.kind == "numeric":
         return np.where(truths == 0, absent, truths)
-    ticks = _ticks(column, np.array([np.nan]))
-    numbers = [1 if fold(value) in ticks else _label_number(value) for value in column.values]
+    numbers = _value_numbers(column, _ticks(column, np.array([np.nan])))
     encoded = np.full(len(truths), np.nan)
     for truth, number in ((0, absent if absent in numbers else -1), (1, 1)):
         if number in numbers:

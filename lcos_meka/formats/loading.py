@@ -13,6 +13,7 @@ from lcos_meka.data import remarks
 from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
+from lcos_meka.data.measures import positives
 from lcos_meka.data.table import unused_name
 from lcos_meka.formats.opening import DataFile, of_sheet, open_file
 from lcos_meka.formats.reading import Reading, Remarks
@@ -160,7 +161,7 @@ def check_empty_labels(file: DataFile, Y: np.ndarray) -> None:
 def _with_label_columns(file: DataFile) -> Dataset:
     reading = file.reading
     choice = find_labels(file.header, reading.labels, file.xml)
-    names = [file.header.names[j] for j in choice.positions]
+    names = [file.header.columns[j].name for j in choice.positions]
     if file.sheet and set(names) <= {"0", "1"} and re.fullmatch(r"[-+]?\d+", str(reading.labels)):
         raise DataError(
             f"The labels would be named {listing(names)}, so {file.path} seems to have no header. "
@@ -169,7 +170,7 @@ def _with_label_columns(file: DataFile) -> Dataset:
     table = file.table(dict.fromkeys(choice.positions, "label") | file.kinds)
     data = Dataset.from_table(table, choice, file.stated, reading.empty_label, reading.minus_one_label)
     check_empty_labels(file, data.Y)
-    is_kept = (data.Y == 1).sum(axis=0) >= reading.min_label_rows
+    is_kept = positives(data.Y) >= reading.min_label_rows
     if is_kept.all():
         return data
     if not is_kept.any():

@@ -7,6 +7,7 @@ import numpy as np
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.evaluation import evaluation
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.measures import positives
 from lcos_meka.models.new_rows import REMEMBERED
 
 
@@ -16,7 +17,7 @@ def card_of(model: MultiLabelClassifier, data: Dataset) -> dict[str, Any]:
     card = {
         "file": data.files[0].name if data.files else None,
         "rows": len(data),
-        "label_rows": dict(zip(data.label_names, (data.Y == 1).sum(axis=0).tolist(), strict=True)),
+        "label_rows": dict(zip(data.label_names, positives(data.Y).tolist(), strict=True)),
         "reading": {name: value for name, value in stated.items() if name in REMEMBERED},
         "out_of_fold": _out_of_fold(model, data),
     }

@@ -74,9 +74,11 @@ def read_for_model(
     every = {name: value for name, value in remembered.items() if name not in overruled}
     as_utf8 = {name: value for name, value in every.items() if name != "encoding"}
     of_labels = {name: value for name, value in every.items() if name in _OF_LABELS}
+    attempts = [every] if every == of_labels else [every, of_labels]  # It may be another kind of file.
+    if as_utf8 != every:  # Most encodings take any bytes, so UTF-8 goes first.
+        attempts.insert(0, as_utf8)
     errors = []
-    # Most encodings take any bytes, so UTF-8 goes first. The file may also be of another kind altogether.
-    for options in [of_labels] if every == of_labels else [as_utf8, every, of_labels]:
+    for options in attempts:
         try:
             rows = read_rows(expected, path, replace(reading, **options), with_labels)
         except (DataError, ParameterError) as error:
@@ -85,7 +87,7 @@ def read_for_model(
         flags = as_flags({name: value for name, value in options.items() if name not in of_labels})
         notes = [f"Read as the training file was, with {' '.join(flags)}."] if flags else []
         return rows._replace(notes=(*notes, *rows.notes))
-    raise next((error for error in errors[1:] if isinstance(error, DataError)), errors[-1])
+    raise next((error for error in errors[-2:] if isinstance(error, DataError)), errors[-1])
 
 
 def read_rows(expected: Expected, path: Path, reading: Reading, with_labels: bool = False) -> NewRows:

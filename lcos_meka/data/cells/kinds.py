@@ -334,10 +334,11 @@ class _Reader:
 
     @cached_property
     def numerals(self) -> Numerals:
+        if self._given.dtype != object:
+            return Numerals(self._texts)
+        # Typed numbers say nothing of the texts' decimal mark.
         is_typed = np.isin(np.arange(len(self._texts)), self._codes[~np.isnan(self._fractions)])
-        return Numerals(
-            pc.if_else(is_typed, "0", self._texts)
-        )  # They say nothing of the texts' decimal mark.
+        return Numerals(pc.if_else(is_typed, "0", self._texts))
 
     @cached_property
     def _known(self) -> np.ndarray:

@@ -42,8 +42,8 @@ def read_parquet(path: Path, _reading: Reading, _remarks: Remarks) -> Sheet:
         if column["pandas_type"] == "categorical"
     }
     frame = frame.astype(dict.fromkeys(declared.intersection(frame), "category"))
-    index = [name for name in frame if name in about.get("index_columns", ())]
-    return Sheet(frame[[*frame.columns.drop(index), *index]].set_axis(frame.index + 1), index=tuple(index))
+    index = tuple(name for name in frame if name in about.get("index_columns", ()))
+    return Sheet(frame.set_axis(frame.index + 1), index=index)
 
 
 def _pandas_type(kind: pa.DataType) -> Any:
