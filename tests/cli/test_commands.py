@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -11,8 +12,9 @@ from lcos_meka import DataError, RareLabelClassifier, load, load_model, make_imb
 
 def test_the_demo_compares_the_six_learners(tmp_path):
     result = cli("demo", cwd=tmp_path)
-    # On a slow machine it says how long it expects to need.
-    assert result.returncode == 0 and all(line.startswith("Cells: ") for line in result.stderr.splitlines())
+    assert result.returncode == 0
+    # How many lines of progress there are, and of which step, depends on the machine's speed.
+    assert [line for line in result.stderr.splitlines() if not re.search(r" at \d\d:\d\d:\d\d\.", line)] == []
     rows = pd.read_csv(tmp_path / "lcos-meka-demo" / "results.csv")
     assert set(rows["learner"]) == {"BR", "CC", "CLR", "HOMER", "ECC", "MLkNN"} and len(rows) == 90
     assert rows[["macro_f1", "macro_auc", "hamming_loss", "ranking_loss"]].notna().all(axis=None)
