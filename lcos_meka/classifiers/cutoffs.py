@@ -1,6 +1,6 @@
 """Each label's threshold for given scores: the one rule that our tuned classifiers share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from lcos_meka._utils.parameters import one_of
 from lcos_meka.classifiers.base import Prediction
+from lcos_meka.data.matrices import in_blocks
 
 OBJECTIVE = one_of("macro_f1", "micro_f1", "hamming_loss")
 NEVER = 2.0**20
@@ -96,8 +97,9 @@ def steady_thresholds(
     Ten positive rows give an F1 curve that is mostly noise, so a row counts mainly as its probability.
     `allowed` has a mask over each label's `curves`, of the thresholds to choose among.
     """
-    truth = _TRUST_IN_PROBABILITIES * probabilities + (1 - _TRUST_IN_PROBABILITIES) * Y
-    smooth = list(map(Curve.only, curves(scores, truth, weights), allowed))
+    trust = _TRUST_IN_PROBABILITIES
+    truth = in_blocks(lambda rows: trust * probabilities[rows] + (1 - trust) * Y[rows], Y.shape)
+    smooth = map(Curve.only, curves(scores, truth, weights), allowed)
     return _choose(smooth, objective, _FALSE_ALARM_COST)
 
 
@@ -113,10 +115,10 @@ def _sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
     return probabilities
 
 
-def curves(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> list[Curve]:
+def curves(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> Iterator[Curve]:
     """One for each label, over the rows where it is known."""
     known = ~np.isnan(Y) & (weights > 0)[:, None]
-    return [_curve(s[k], y[k], weights[k]) for s, y, k in zip(scores.T, Y.T, known.T, strict=True)]
+    return (_curve(s[k], y[k], weights[k]) for s, y, k in zip(scores.T, Y.T, known.T, strict=True))
 
 
 def _curve(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Curve:
@@ -130,14 +132,13 @@ def _curve(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Curve:
     return Curve(thresholds, np.append(np.inf, -distinct), hits, chosen, hits[-1], chosen[-1])
 
 
-def _choose(all_curves: list[Curve], objective: str, false_alarm_cost: float) -> np.ndarray:
+def _choose(all_curves: Iterable[Curve], objective: str, false_alarm_cost: float) -> np.ndarray:
     if objective == "macro_f1":
-        best = [_best_for_f1(curve, false_alarm_cost) for curve in all_curves]
-    elif objective == "hamming_loss":
-        best = [np.argmax(2 * curve.hits - curve.chosen) for curve in all_curves]
-    else:
-        best = _best_for_micro_f1(all_curves)
-    return np.array([curve.thresholds[place] for curve, place in zip(all_curves, best, strict=True)])
+        return np.array([curve.thresholds[_best_for_f1(curve, false_alarm_cost)] for curve in all_curves])
+    if objective == "hamming_loss":
+        return np.array([curve.thresholds[np.argmax(2 * curve.hits - curve.chosen)] for curve in all_curves])
+    held = list(all_curves)
+    return np.array([curve.thresholds[at] for curve, at in zip(held, _best_for_micro_f1(held), strict=True)])
 
 
 def _best_for_f1(curve: Curve, false_alarm_cost: float) -> np.intp:

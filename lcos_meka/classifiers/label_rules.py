@@ -8,6 +8,7 @@ from scipy import sparse
 
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.matrices import in_blocks
 
 # The chance that any rule at all is found among labels that are independent.
 _DOUBT = 0.01
@@ -42,11 +43,10 @@ class LabelRules(Stored):
     @classmethod
     def shown_by(cls, data: Dataset) -> Self:
         """The hierarchy, and the rules that no row breaks and that chance cannot explain."""
-        has = (data.Y == 1).astype(np.float32)
-        lacks = (data.Y == 0).astype(np.float32)
-        together = has.T @ has
-        without = has.T @ lacks
-        shares = (has.sum(axis=0) + 1) / ((has + lacks).sum(axis=0) + 2)
+        has, lacks = data.Y == 1, data.Y == 0
+        by_label = sparse.csr_matrix(has.T, dtype=np.float32)
+        together, without = by_label @ has, by_label @ lacks
+        shares = (has.sum(axis=0) + 1) / ((has | lacks).sum(axis=0) + 2)
         # Evidence is minus the logarithm of the chance that an independent label shows no exception.
         enough = np.log(len(shares) ** 2 / _DOUBT)
         implies = (without == 0) & (together >= _FEWEST_ROWS_TO_IMPLY) & (-together * np.log(shares) > enough)
@@ -63,6 +63,11 @@ class LabelRules(Stored):
 
     def decided(self, probabilities: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
         """The labels above their thresholds. Of two that clash, the one that is further above it stays."""
+        return in_blocks(
+            lambda rows: self._decided(probabilities[rows], thresholds), probabilities.shape, int
+        )
+
+    def _decided(self, probabilities: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
         labels = (probabilities > thresholds).astype(int)
         clashing = np.flatnonzero((labels * (labels @ self.excludes)).any(axis=1))
         margins = probabilities[clashing] / np.maximum(thresholds, 1e-12)
@@ -111,7 +116,9 @@ def _closed(brings: sparse.csr_matrix) -> sparse.csr_matrix:
 
 def _standing_alone(has: np.ndarray, lacks: np.ndarray, enough: float) -> np.ndarray:
     """A mask of labels such as "no finding", which exclude even those too rare to show it themselves."""
-    beside = has.sum(axis=1, keepdims=True) - has
-    share_with_another = (np.sum(beside > 0, axis=0) + 1) / (len(has) + 2)
-    surely_alone = np.sum(has * (lacks.sum(axis=1, keepdims=True) == has.shape[1] - 1), axis=0)
-    return ~(has * beside).any(axis=0) & (-surely_alone * np.log1p(-share_with_another) > enough)
+    counts = has.sum(axis=1, keepdims=True)
+    is_beside_another = counts > has
+    share_with_another = (is_beside_another.sum(axis=0) + 1) / (len(has) + 2)
+    surely_alone = np.sum(has & (lacks.sum(axis=1, keepdims=True) == has.shape[1] - 1), axis=0)
+    is_never_beside = ~(has & is_beside_another).any(axis=0)
+    return is_never_beside & (-surely_alone * np.log1p(-share_with_another) > enough)

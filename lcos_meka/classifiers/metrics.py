@@ -167,7 +167,7 @@ def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> dict[st
         **{f"macro_{name}": each[name].mean() for name in LABEL_METRICS},
         **{f"micro_{name}": value for name, value in micro.items()},
         **{name: _ratio(values.sum(), len(values)) for name, values in by_row.items()},
-        "micro_average_precision": _average_precision(confidences[has], confidences[lacks]),
+        "micro_average_precision": average_precision(confidences[has], confidences[lacks]),
         "hamming_loss": _ratio((known & (has != chosen)).sum(), known.sum()),
     }
     return {
@@ -272,12 +272,12 @@ def _by_label(
         "rows": has.sum(axis=0),
         "predicted": ((has | lacks) & chosen).sum(axis=0),
         **_precision_recall_f1(has, lacks, chosen, axis=0),
-        "average_precision": np.array([_average_precision(*pair) for pair in sides]),
+        "average_precision": np.array([average_precision(*pair) for pair in sides]),
         "auc": np.array([_auc(*pair) for pair in sides]),
     }
 
 
-def _average_precision(positive: np.ndarray, negative: np.ndarray) -> float:
+def average_precision(positive: np.ndarray, negative: np.ndarray) -> float:
     """The mean precision of a threshold at each positive's confidence."""
     hits, mistakes = (len(side) - np.searchsorted(np.sort(side), positive) for side in (positive, negative))
     return float(_ratio((hits / (hits + mistakes)).sum(), len(positive)))

@@ -17,6 +17,8 @@ from lcos_meka.data.matrices import dense
 
 Split = tuple[np.ndarray, np.ndarray]
 """The training rows and the test rows."""
+# Iterative stratification reads all labels again for each one. Beyond this, rows are dealt as groups of one.
+_MOST_LABELS_TO_ITERATE = 1000
 
 
 def folds_of(data: Dataset, n_folds: int, seed: int) -> list[Split]:
@@ -32,7 +34,7 @@ def folds_of(data: Dataset, n_folds: int, seed: int) -> list[Split]:
         )
     lineage = data.full_lineage
     splits = []
-    for training, test in stratified_folds(data.Y[originals], n_folds, seed, fold_groups(data)):
+    for training, test in stratified_folds((data.Y == 1)[originals], n_folds, seed, fold_groups(data)):
         offspring = lineage.offspring_of(originals[training])
         splits.append((np.union1d(originals[training], offspring), originals[test]))
     return splits
@@ -208,6 +210,8 @@ def _as_data(X: Any, y: Any) -> Dataset:
 def _deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: Any) -> np.ndarray:
     """Each row's part. No part is empty."""
     rng = np.random.RandomState(seed % 2**32)
+    if groups is None and Y.shape[1] > _MOST_LABELS_TO_ITERATE and len(Y) >= len(shares):
+        groups = np.arange(len(Y))
     if groups is not None:
         return _deal_groups(Y == 1, shares, rng, group_numbers(groups, len(Y)))
     if len(Y) < len(shares):
@@ -229,11 +233,12 @@ def _deal_groups(
             "groups. If IDs or copies made the groups, --independent-rows parts them."
         )
     held = np.zeros((count, has.shape[1] + 1))
-    np.add.at(held, groups, np.column_stack([has, np.ones(len(has))]))
+    rows, labels = np.nonzero(np.column_stack([has, np.ones(len(has), dtype=bool)]))
+    np.add.at(held, (groups[rows], labels), 1)
     held /= np.maximum(held.sum(axis=0), 1)
     held[:, -1] *= np.sqrt(has.shape[1])  # The parts' sizes count as much as all labels together.
     order = rng.permutation(count)
-    order = order[np.argsort(-held[order].max(axis=1), kind="stable")]
+    order = order[np.argsort(-held.max(axis=1)[order], kind="stable")]
     filled, part = np.zeros((len(shares), held.shape[1])), np.empty(count, dtype=int)
     for group in order:
         part[group] = np.argmin((2 * filled + held[group]) @ held[group] / shares)

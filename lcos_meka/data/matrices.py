@@ -1,6 +1,6 @@
 """The few operations that must work alike on dense and sparse rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ Matrix: TypeAlias = Any
 """A two-dimensional float64 array, or a CSR matrix with sorted indices."""
 
 _SPARSE_BELOW = 0.25
+_CELLS_OF_A_BLOCK = 2**18
 
 
 def dense(matrix: Matrix) -> np.ndarray:
@@ -115,3 +116,13 @@ def chunks(count: int, size: float) -> list[slice]:
     """Consecutive slices of about `size` that cover `count` items."""
     step = max(1, int(size))
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def in_blocks(
+    of_rows: Callable[[slice], np.ndarray], shape: tuple[int, int], dtype: type = np.float64
+) -> np.ndarray:
+    """Fill a large array some rows at a time, so that the steps between take little memory."""
+    result = np.empty(shape, dtype)
+    for rows in chunks(shape[0], _CELLS_OF_A_BLOCK / max(shape[1], 1)):
+        result[rows] = of_rows(rows)
+    return result

@@ -7,12 +7,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 from scipy.stats import rankdata
-from sklearn.linear_model import LogisticRegression
 
+from lcos_meka._utils.progress import track
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
+from lcos_meka.classifiers.auto.newton import narrow_regression, sigmoid
 from lcos_meka.classifiers.auto.part import has_both_values, label_shares
 from lcos_meka.data.folds import Split
+from lcos_meka.data.matrices import in_blocks
 
 _RELATED_LABELS = 10
 # Standard deviations of the second stage's priors.
@@ -24,6 +26,7 @@ _LEAST_SLOPE = 0.1
 _LEAST_PART_WEIGHT = 0.01
 _LEAST_INTEREST = 0.02
 _MOST_CELLS = 100_000
+_MOST_NEGATIVES_LOOKED_AT = 2_000_000
 _MOST_ROWS = 3000
 _CERTAIN = 16.0
 
@@ -44,7 +47,7 @@ class SharedBlend(Stored):
         self.offsets = -priors * self.slopes
         for part, j in product(np.flatnonzero(rough), np.flatnonzero(learnable)):
             known = ~np.isnan(Y[:, j])
-            slope, intercept = _sigmoid(logits[part, known, j], Y[known, j], weights[known], priors[j])
+            slope, intercept = _calibration(logits[part, known, j], Y[known, j], weights[known], priors[j])
             self.slopes[part, 0, j] = slope
             self.offsets[part, 0, j] = intercept - priors[j]
         self.part_weights = np.full(len(logits), 1 / len(logits))
@@ -53,18 +56,23 @@ class SharedBlend(Stored):
             self._weigh_parts(logits, Y, weights)
 
     def _weigh_parts(self, logits: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> None:
-        """By one regression over all known cells. Parts that would weigh less than nothing are dropped."""
+        """By one regression over the known cells. Parts that would weigh less than nothing are dropped."""
         shares = label_shares(Y, weights)
         priors = logit(shares)
         learnable = has_both_values(Y)
-        rows, labels = np.nonzero(~np.isnan(Y) & learnable)
-        evidence = self.evidence(logits)[:, rows, labels].T
+        negatives = (Y == 0) & learnable
+        looked_at = min(_MOST_NEGATIVES_LOOKED_AT / np.count_nonzero(negatives), 1)
+        negatives &= np.random.default_rng(1).random(Y.shape, np.float32) < looked_at
+        rows, labels = np.nonzero(negatives | ((Y == 1) & learnable))
+        truth = Y[rows, labels]
+        evidence = (self.slopes[:, 0, labels] * logits[:, rows, labels] + self.offsets[:, 0, labels]).T
         anchor = priors[labels] + evidence.mean(axis=1)
         cell_weights = weights[rows] * np.sqrt(shares.mean() / shares[labels])
+        cell_weights[truth == 0] /= looked_at
         kept = list(range(len(logits)))
         while True:
             columns = np.column_stack([evidence[:, kept], priors[labels] * _SLOPE_PRIOR])
-            found, constant = _anchored_fit(columns, Y[rows, labels], cell_weights, anchor, _MOST_CELLS)
+            found, constant = _anchored_fit(columns, truth, cell_weights, anchor, _MOST_CELLS)
             part_weights = found[:-1]
             if part_weights.min() >= 0 or len(kept) == 1:
                 break
@@ -73,22 +81,31 @@ class SharedBlend(Stored):
         self.part_weights[kept] = np.maximum(part_weights, _LEAST_PART_WEIGHT)
         self.intercepts = np.where(learnable, priors * _SLOPE_PRIOR * found[-1] + constant, priors)
 
-    def evidence(self, logits: np.ndarray) -> np.ndarray:
-        """How far each part's calibrated logit is from the label's prior."""
-        return self.slopes * logits + self.offsets
+    def added_by(self, part: int, logits: np.ndarray) -> np.ndarray:
+        """What one part adds to the blend."""
+        return self.part_weights[part] * self.evidence(part, logits)
+
+    def evidence(self, part: int, logits: np.ndarray) -> np.ndarray:
+        """How far a part's calibrated logits are from the labels' priors."""
+        return self.slopes[part] * logits[part] + self.offsets[part]
 
     def blended(self, logits: np.ndarray) -> np.ndarray:
-        return np.tensordot(self.part_weights, self.evidence(logits), axes=1) + self.intercepts
+        def of_rows(rows: slice) -> np.ndarray:
+            return sum((self.added_by(part, logits[:, rows]) for part in range(len(logits))), self.intercepts)
 
-    def dissent(self, logits: np.ndarray) -> np.ndarray:
-        """How far each part is from the blend."""
-        return self.evidence(logits) + self.intercepts - self.blended(logits)
+        return in_blocks(of_rows, logits.shape[1:], logits.dtype.type)
+
+    def dissent(self, logits: np.ndarray, blended: np.ndarray, labels: slice = slice(None)) -> np.ndarray:
+        """How far each part is from the blend. Both arguments are of these labels alone."""
+        evidence = self.slopes[..., labels] * logits + self.offsets[..., labels]
+        return evidence + self.intercepts[labels] - blended
 
 
 class LabelBlend(Stored):
     """The second stage: each label's own calibration and part weights, and what related labels say of it.
 
     It is penalised strongly, so a label leaves the first stage only as far as its own rows justify.
+    Rows of weight 0 take no part.
     """
 
     _kind = "label-blend"
@@ -103,21 +120,25 @@ class LabelBlend(Stored):
         related = np.zeros((count, count))
         priors = logit(label_shares(Y, weights))
         first = shared.blended(logits)
-        dissent = shared.dissent(logits)
-        closest = _most_correlated(Y)
-        signals = _signals(first)
-        signal_scales = _RELATED_PRIOR / np.maximum(signals.std(axis=0), 0.01)
+        rows = np.flatnonzero(weights)
+        closest = _most_correlated(Y, rows)
+        signals = in_blocks(lambda labels: _signals(first[rows, labels]).T, (count, len(rows)), np.float32)
+        signal_scales = _RELATED_PRIOR / np.maximum([signal.std() for signal in signals], 0.01)
 
         def fit_label(j: int) -> None:
-            known = ~np.isnan(Y[:, j])
-            others = closest[j]
+            truth = Y[rows, j]
+            if not has_both_values(truth):
+                return
+            is_known, label, others = ~np.isnan(truth), slice(j, j + 1), closest[j]
+            known = rows[is_known]
             own = first[known, j]
-            columns = np.column_stack([own, dissent[:, known, j].T, signals[:, others][known]])
+            dissent = shared.dissent(logits[:, known, label], own[:, None], label)[..., 0]
+            columns = np.vstack([own, dissent, signals[others][:, is_known]]).T
             scales = np.concatenate(
                 [[_SLOPE_PRIOR], np.full(len(logits), _PART_PRIOR), signal_scales[others]]
             )
             found, self.intercepts[j] = _anchored_fit(
-                columns * scales, Y[known, j], weights[known], own, _MOST_ROWS
+                columns * scales, truth[is_known], weights[known], own, _MOST_ROWS
             )
             slope, *rest = found * scales
             if slope < _LEAST_SLOPE:  # Scores that seem wrong way round have only met noise.
@@ -128,12 +149,16 @@ class LabelBlend(Stored):
             self.part_weights[:, j] = rest[: len(logits)]
             related[others, j] = rest[len(logits) :]
 
-        run_pieces(fit_label, np.flatnonzero(has_both_values(Y)).tolist(), None)
+        run_pieces(fit_label, range(count), None)
         self.related = sparse.csr_matrix(related)
 
     def probabilities(self, logits: np.ndarray) -> np.ndarray:
+        return in_blocks(lambda rows: self._probabilities(logits[:, rows]), logits.shape[1:])
+
+    def _probabilities(self, logits: np.ndarray) -> np.ndarray:
         first = self.shared.blended(logits)
-        own = self.slopes * first + np.sum(self.part_weights[:, None] * self.shared.dissent(logits), axis=0)
+        dissent = self.shared.dissent(logits, first)
+        own = self.slopes * first + np.sum(self.part_weights[:, None] * dissent, axis=0)
         return expit(np.clip(own + _signals(first) @ self.related + self.intercepts, -_CERTAIN, _CERTAIN))
 
 
@@ -145,14 +170,17 @@ def held_out_probabilities(
     Each second stage has a scale of its own, and a threshold must cut off the same share of rows in both.
     """
     ranked = np.empty(Y.shape)
-    for training, held_out in folds:
-        blend = LabelBlend(final.shared, logits[:, training], Y[training], weights[training])
+    for training, held_out in track(folds, "Cross-validating the blend"):
+        blend = LabelBlend(final.shared, logits, Y, weights * np.isin(np.arange(len(Y)), training))
         ranked[held_out] = blend.probabilities(logits[:, held_out])
-    scale = np.sort(final.probabilities(logits), axis=0)
-    return np.take_along_axis(scale, rankdata(ranked, axis=0).astype(int) - 1, axis=0)
+    for of_label, scale in zip(ranked.T, final.probabilities(logits).T, strict=True):
+        of_label[:] = np.sort(scale)[rankdata(of_label).astype(int) - 1]
+    return ranked
 
 
-def _sigmoid(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, prior: float) -> tuple[float, float]:
+def _calibration(
+    logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, prior: float
+) -> tuple[float, float]:
     """A slope that is never negative, since a part that seems wrong way round has only met noise."""
     (slope,), intercept = _anchored_fit(logits[:, None] * _SLOPE_PRIOR, truth, weights, logits, _MOST_ROWS)
     if slope * _SLOPE_PRIOR < _LEAST_SLOPE:
@@ -161,16 +189,19 @@ def _sigmoid(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, prior: 
 
 
 def _signals(first: np.ndarray) -> np.ndarray:
-    return np.sqrt(expit(first))
+    return np.sqrt(sigmoid(first))
 
 
-def _most_correlated(Y: np.ndarray) -> np.ndarray:
+def _most_correlated(Y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """For each label, the others whose true values correlate most with its own, in either direction."""
-    centred = np.nan_to_num(Y - label_shares(Y, np.ones(len(Y))))
-    centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
+    shares = label_shares(Y, np.isin(np.arange(len(Y)), rows))
+    centred = in_blocks(
+        lambda some: np.nan_to_num(Y[rows[some]] - shares), (len(rows), len(shares)), np.float32
+    )
+    centred /= np.maximum(np.sqrt(np.einsum("ij,ij->j", centred, centred)), 1e-9)
     strength = np.abs(centred.T @ centred)
     np.fill_diagonal(strength, -1)
-    return np.argsort(-strength, axis=1, kind="stable")[:, : min(_RELATED_LABELS, Y.shape[1] - 1)]
+    return np.argsort(-strength, axis=1, kind="stable")[:, : min(_RELATED_LABELS, Y.shape[1] - 1)].copy()
 
 
 def _anchored_fit(
@@ -182,20 +213,13 @@ def _anchored_fit(
     Beyond `most` rows, the negatives that the anchor finds easy are thinned, and the rest weigh more.
     """
     pull = _ANCHOR_POSITIVES / min(truth.sum(), len(truth) - truth.sum())
-    expected = expit(anchor)
+    expected = sigmoid(anchor)
     chance = _chance_to_stay(truth, expected, most)
     kept = np.random.default_rng(0).random(len(truth)) < chance
-    positive = weights * (truth + pull * expected) / chance
-    negative = weights * (1 - truth + pull * (1 - expected)) / chance
+    softened = (truth + pull * expected) / (1 + pull)
     centre = columns.mean(axis=0)
-    centred = columns[kept] - centre
-    # Each row stands twice, as a positive and as a negative.
-    model = LogisticRegression(solver="newton-cholesky").fit(
-        np.vstack([centred, centred]),
-        np.repeat([1, 0], len(centred)),
-        np.concatenate([positive[kept], negative[kept]]),
-    )
-    return model.coef_[0], model.intercept_[0] - centre @ model.coef_[0]
+    found = narrow_regression(columns[kept] - centre, softened[kept], (weights * (1 + pull) / chance)[kept])
+    return found[:-1], found[-1] - centre @ found[:-1]
 
 
 def _chance_to_stay(truth: np.ndarray, expected: np.ndarray, most: int) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
+from lcos_meka._utils.errors import LcosMekaError, explain
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import even_chunks, run_pieces, thread_count
@@ -29,6 +30,25 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
+def loaded_lightgbm() -> Any:
+    try:
+        import lightgbm
+    except OSError as error:  # Its wheels leave OpenMP to the system.
+        raise LcosMekaError(
+            f"Boosted trees need LightGBM, which cannot be loaded ({explain(error)}). Install OpenMP: "
+            "brew install libomp on a Mac, or apt-get install libgomp1 on Debian and Ubuntu."
+        ) from None
+    return lightgbm
+
+
+def can_boost() -> bool:
+    try:
+        loaded_lightgbm()
+    except LcosMekaError:
+        return False
+    return True
+
+
 class Boosting(Part):
     """Fewer `rounds` take longer steps, for a quick trial."""
 
@@ -39,8 +59,7 @@ class Boosting(Part):
         self.rounds = rounds
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
-        import lightgbm
-
+        lightgbm = loaded_lightgbm()
         points, Y, weights = examples
         layout = "force_row_wise" if sparse.issparse(points) else "force_col_wise"
         settings = _SETTINGS | {

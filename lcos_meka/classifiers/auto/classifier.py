@@ -150,15 +150,15 @@ class RareLabelClassifier(PointClassifier):
         weights = row_weights(data)
         labelled = np.flatnonzero(weights > 0)
         n_folds = 5 if len(labelled) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3
-        folds = inner_folds(data.take(labelled), n_folds, rng)
+        folds = inner_folds(_rows_of(data, labelled), n_folds, rng)
         learned = learned_rows(folds, len(labelled))
         scored = labelled[scored_rows(folds)]
 
-        training = data.take(labelled[learned])
+        training = _rows_of(data, labelled[learned])
         self.encoder_ = PointEncoder(training.X, training.features)
         examples = Examples(self.encoder_.encode(training.X), training.Y, weights[labelled[learned]])
         out_of_fold = self._learn_blend(training, examples, among(learned, folds), rng)
-        self.label_rules_ = rules = LabelRules.shown_by(data.take(scored))
+        self.label_rules_ = rules = LabelRules.shown_by(_rows_of(data, scored))
         self.thresholds_ = thresholds_under(rules, out_of_fold, self.objective, precision, recall)
         self._limit_guesses(examples, ~out_of_fold.predictable & (precision == 0) & (recall == 0), rng)
 
@@ -185,13 +185,13 @@ class RareLabelClassifier(PointClassifier):
 
         scored = scored_rows(folds)
         folds = among(scored, folds)
-        Y = examples.Y[scored]
+        Y = _rows_of(data, scored).Y
         weights = examples.weights[scored]
-        logits = np.array([of_part[scored] for of_part in selection.held_out.values()])
+        logits = selection.held_out
         shared = SharedBlend(logits, Y, weights, list(map(is_rough, selection.parts)))
         self.blend_ = LabelBlend(shared, logits, Y, weights)
         probabilities = held_out_probabilities(self.blend_, logits, Y, weights, folds)
-        self.choices_ = summary.figures(selection, logits, shared, probabilities, Y, folds)
+        self.choices_ = summary.figures(selection, shared, probabilities, Y, folds)
         # The first stage is tested, as it has next to no freedom to fit one label's noise.
         return OutOfFold(probabilities, Y, weights, better_than_chance(shared.blended(logits), Y))
 
@@ -229,3 +229,8 @@ class RareLabelClassifier(PointClassifier):
         if self.label_rules_ is None:
             return cut(probabilities, self.thresholds_)
         return Prediction(self.label_rules_.decided(probabilities, self.thresholds_), probabilities)
+
+
+def _rows_of(data: Dataset, rows: np.ndarray) -> Dataset:
+    """Of rising rows. All of them are not copied, since with many labels they are large."""
+    return data if len(rows) == len(data) else data.take(rows)

@@ -14,7 +14,7 @@ from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.part import Examples, Part, label_shares
 from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees, leaf_sums
 from lcos_meka.data.folds import Split
-from lcos_meka.data.matrices import Matrix, chunks
+from lcos_meka.data.matrices import Matrix, in_blocks
 
 N_TREES, MOST_ROWS_A_TREE = 150, 8000
 _DIRECTIONS = 8
@@ -44,7 +44,6 @@ class Forest(Part):
         points, Y, weights = examples
         self.shares = label_shares(Y, weights)
         points = points.astype(np.float32)
-        targets = np.nan_to_num(Y - self.shares) / np.sqrt(self.shares)
         outcomes = sparse.csr_matrix(np.hstack([Y == 1, np.isnan(Y)]), dtype=np.float32)
         drawn = min(max(len(Y) // 2, 1), MOST_ROWS_A_TREE)
         trains = np.array([np.isin(np.arange(len(Y)), training) for training, _ in folds])
@@ -55,9 +54,7 @@ class Forest(Part):
             usable, scored = _outside_half(trains, holds_out, own)
             in_bag = np.zeros(len(Y), dtype=bool)
             in_bag[own.permutation(usable)[:drawn]] = True
-            mixtures = targets[in_bag]
-            if Y.shape[1] > _DIRECTIONS:
-                mixtures = mixtures @ own.normal(size=(Y.shape[1], _DIRECTIONS))
+            mixtures = self._mixtures(outcomes[in_bag], own)
             model = ExtraTreeRegressor(max_features=_tried(points), min_samples_leaf=2, random_state=seed)
             seen = points[in_bag].tocsc() if sparse.issparse(points) else points[in_bag]
             nodes = model.fit(seen, mixtures, weights[in_bag], check_input=False).tree_
@@ -73,11 +70,23 @@ class Forest(Part):
         cells = weights[members] / np.bincount(homes, weights[members])[homes], (homes, members)
         self.trees = Trees(trees, sparse.csr_matrix(cells, shape=(starts[-1], len(Y))) @ outcomes)
         votes = np.column_stack(voters)
-        sums = [leaf_sums(leaves[rows], self.trees.values, votes[rows]) for rows in chunks(len(Y), 10_000)]
-        return self._as_logits(np.vstack(sums), votes.sum(axis=1, keepdims=True))
+
+        def of_rows(rows: slice) -> np.ndarray:
+            sums = leaf_sums(leaves[rows], self.trees.values, votes[rows])
+            return self._as_logits(sums, votes[rows].sum(axis=1, keepdims=True))
+
+        return in_blocks(of_rows, Y.shape, np.float32)
 
     def logits(self, points: Matrix) -> np.ndarray:
         return self._as_logits(self.trees.sums(points), len(self.trees.roots))
+
+    def _mixtures(self, outcomes: Matrix, rng: np.random.Generator) -> np.ndarray:
+        """Of each label less its share, over the root of that. An unknown label counts as its share."""
+        count = len(self.shares)
+        directions = rng.normal(size=(count, _DIRECTIONS)) if count > _DIRECTIONS else np.eye(count)
+        directions /= np.sqrt(self.shares)[:, None]
+        of_shares = directions * self.shares[:, None]
+        return outcomes @ np.vstack([directions, of_shares]) - of_shares.sum(axis=0)
 
     def _as_logits(self, sums: np.ndarray, voters: np.ndarray | int) -> np.ndarray:
         has, unknown = np.hsplit(sums, 2)

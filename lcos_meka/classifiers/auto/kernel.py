@@ -3,9 +3,8 @@
 from typing import Self
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.special import logit
-from sklearn.kernel_ridge import KernelRidge
 
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, label_shares
@@ -14,8 +13,10 @@ from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms
 MOST_ROWS = 6000
 GAMMA = 0.7
 _ALPHA = 1.0
+_HEAVIEST = 1000  # Two equal rows that weigh more could make the kernel singular in single precision.
 _RELEVANCE_POWER = 0.3
 _MOST_DENSE_COLUMNS = 1000
+_LABELS_AT_ONCE = 64
 
 
 class Kernel(Part):
@@ -42,10 +43,8 @@ class Kernel(Part):
         for number, pattern in enumerate(patterns):
             if (known := pattern[rows]).any():
                 cells = np.ix_(known, pattern_of == number)
-                among = kernel if known.all() else kernel[np.ix_(known, known)]
-                row_weights = weights[known].astype(np.float32) if np.ptp(weights) else None
-                ridge = KernelRidge(_ALPHA, kernel="precomputed").fit(among, residuals[cells], row_weights)
-                self.coefficients[cells] = ridge.dual_coef_
+                among = kernel if len(patterns) == 1 and known.all() else kernel[np.ix_(known, known)]
+                self.coefficients[cells] = _ridge(among, residuals[cells], weights[known])
         return self
 
     def logits(self, points: Matrix) -> np.ndarray:
@@ -67,14 +66,24 @@ def as_logits(estimates: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return (estimates - 0.5) * logit(0.5 + gaps) / gaps
 
 
+def _ridge(kernel: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The dual coefficients. The kernel is used up."""
+    kernel[np.diag_indices_from(kernel)] += _ALPHA / weights.clip(1e-9, _HEAVIEST)
+    factor = linalg.cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+    return linalg.cho_solve(factor, residuals, check_finite=False)
+
+
 def _column_scales(examples: Examples) -> np.ndarray:
     """They give the points a total variance of 1."""
     points, Y, weights = examples
-    centred = np.nan_to_num(Y - label_shares(Y, weights)) * weights[:, None]
-    centred -= centred.mean(axis=0)
-    spreads = column_spreads(points)
-    covariances = points.T @ (centred / np.maximum(centred.std(axis=0), 1e-9)) / len(Y)
-    relevance = np.mean(covariances**2, axis=1) / np.maximum(spreads, 1e-9) ** 2
+    shares, spreads = label_shares(Y, weights), column_spreads(points)
+    relevance = np.zeros(points.shape[1])
+    for labels in chunks(Y.shape[1], _LABELS_AT_ONCE):
+        centred = np.nan_to_num(Y[:, labels] - shares[labels]) * weights[:, None]
+        centred -= centred.mean(axis=0)
+        covariances = points.T @ (centred / np.maximum(centred.std(axis=0), 1e-9)) / len(Y)
+        relevance += np.sum(covariances**2, axis=1) / Y.shape[1]
+    relevance /= np.maximum(spreads, 1e-9) ** 2
     scales = np.where(spreads > 1e-9, (relevance + 1e-9) ** _RELEVANCE_POWER, 0)
     return scales / max(float(np.linalg.norm(scales * spreads)), 1e-9)
 
@@ -90,7 +99,7 @@ def _chosen_rows(examples: Examples, most: int, rng: np.random.Generator) -> np.
     has = examples.Y == 1
     if len(has) <= most:
         return np.arange(len(has))
-    merit = has @ (1 / np.maximum(has.sum(axis=0), 1)) + has.shape[1] / len(has)
+    merit = sparse.csr_matrix(has) @ (1 / np.maximum(has.sum(axis=0), 1)) + has.shape[1] / len(has)
     return np.sort(rng.choice(len(has), most, replace=False, p=merit / merit.sum()))
 
 
@@ -108,7 +117,8 @@ def _products(points: Matrix, centres: Matrix) -> np.ndarray:
         return points @ centres.T
     order = np.argsort(-centres.getnnz(axis=0), kind="stable")
     full, rest = order[:_MOST_DENSE_COLUMNS], order[_MOST_DENSE_COLUMNS:]
-    result = dense(points[:, full]) @ dense(centres[:, full]).T
+    left = dense(points[:, full])
+    result = left @ (left if points is centres else dense(centres[:, full])).T  # Its own takes half the time.
     if len(rest):
         result += dense(points[:, rest] @ centres[:, rest].T)
     return result

@@ -5,19 +5,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
 
 from lcos_meka._utils.state import named_alike
-from lcos_meka._utils.threads import run_pieces
+from lcos_meka._utils.threads import even_chunks, run_pieces
+from lcos_meka.classifiers.auto.newton import Design, wide_regressions
 from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, has_both_values, label_shares
 from lcos_meka.data.matrices import Matrix, dense
 
 _C = 3.0
 _PRIOR_ROWS = 10
-# With this many columns for each row, the dual problem is solved twice as fast, to the same quality.
-_WIDE = 5
-_PRIMAL = {"dual": False, "tol": 0.01}
-_DUAL = {"dual": True, "tol": 0.1}
+_LABELS_AT_ONCE = 32
 
 
 class Logistic(Part):
@@ -31,22 +28,20 @@ class Logistic(Part):
         shares = label_shares(Y, weights)
         self.coefficients = np.zeros((Y.shape[1], points.shape[1]), dtype=np.float32)
         self.intercepts = logit(shares)
-        solver = _DUAL if points.shape[1] > _WIDE * len(Y) else _PRIMAL
+        design, labels = Design.of(points), np.flatnonzero(has_both_values(Y))
         present = (points > 0).astype(float) if sparse.issparse(points) else None
 
-        def fit_label(j: int) -> None:
-            has, known_weights = Y[:, j] == 1, np.where(np.isnan(Y[:, j]), 0, weights)
-            scaled, scales = points, np.ones(points.shape[1])
+        def fit_labels(piece: slice) -> None:
+            own = labels[piece]
+            truth = Y.take(own, axis=1)
+            has, known_weights = truth == 1, np.where(np.isnan(truth), 0, weights[:, None])
+            scales = np.ones((points.shape[1], len(own)))
             if present is not None:
-                scaled, scales = points.copy(), _odds_scales(present, has, known_weights, shares[j])
-                scaled.data *= scales[scaled.indices]
-            model = LogisticRegression(
-                C=_C, solver="liblinear", intercept_scaling=3, random_state=0, **solver
-            )
-            model.fit(scaled, has, known_weights)
-            self.coefficients[j], self.intercepts[j] = model.coef_[0] * scales, model.intercept_[0]
+                scales = _odds_scales(present, has, known_weights, shares[own])
+            coefficients, self.intercepts[own] = wide_regressions(design, has, _C * known_weights, scales)
+            self.coefficients[own] = coefficients.T
 
-        run_pieces(fit_label, np.flatnonzero(has_both_values(Y)).tolist(), None)
+        run_pieces(fit_labels, even_chunks(len(labels), _LABELS_AT_ONCE), None)
         return self
 
     def logits(self, points: Matrix) -> np.ndarray:
@@ -56,11 +51,11 @@ class Logistic(Part):
         """A word or category counts only where it speaks for the label, and a number either way."""
         is_number = dense(points.min(axis=0)).ravel() < 0
         effects = np.where(is_number, np.abs(self.coefficients), np.maximum(self.coefficients, 0))
-        return effects * column_spreads(points)
+        return effects * column_spreads(points).astype(np.float32)
 
 
-def _odds_scales(present: Matrix, has: np.ndarray, weights: np.ndarray, share: float) -> np.ndarray:
-    """For each column, with a mean square of 1 over the cells that are present."""
-    rows, hits = weights @ present, (weights * has) @ present
-    changes = np.abs(logit((hits + _PRIOR_ROWS * share) / (rows + _PRIOR_ROWS)) - logit(share)) + 1e-9
-    return np.sqrt(changes / np.average(changes, weights=rows + 1e-9))
+def _odds_scales(present: Matrix, has: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """For each column and label, with a mean square of 1 over the cells that are present."""
+    rows, hits = present.T @ weights, present.T @ (weights * has)
+    changes = np.abs(logit((hits + _PRIOR_ROWS * shares) / (rows + _PRIOR_ROWS)) - logit(shares)) + 1e-9
+    return np.sqrt(changes / np.average(changes, axis=0, weights=rows + 1e-9))

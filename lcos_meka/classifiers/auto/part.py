@@ -43,7 +43,12 @@ class Part(Stored, ABC):
 
 def label_shares(Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Of the rows where each label is known; never quite 0 or 1."""
-    return (weights @ (Y == 1) + 0.1) / (weights @ ~np.isnan(Y) + 1)
+    return (weighed(Y == 1, weights) + 0.1) / (weighed(~np.isnan(Y), weights) + 1)
+
+
+def weighed(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each column of a mask, the weight of its rows. A product would first make numbers of all cells."""
+    return np.einsum("i,ij->j", weights.astype(float), cells)
 
 
 def has_both_values(Y: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.parameters import NONE, Rule, number
+from lcos_meka.classifiers.auto.part import weighed
 from lcos_meka.classifiers.cutoffs import Curve, curves, informative
 
 _SHARE = number(0, 1)
@@ -74,9 +75,10 @@ def demands_met(
 ) -> np.ndarray:
     """For each label, whether these decisions can be shown to meet its demands."""
     counts = _as_counts(weights)
-    hits = counts @ (labels * (Y == 1))
-    precise = _lower_bound(hits, counts @ (labels * ~np.isnan(Y))) >= precision - _ROUNDING
-    complete = _lower_bound(hits, counts @ (Y == 1)) >= recall - _ROUNDING
+    has, given = Y == 1, (labels == 1) & ~np.isnan(Y)
+    hits = weighed(given & has, counts)
+    precise = _lower_bound(hits, weighed(given, counts)) >= precision - _ROUNDING
+    complete = _lower_bound(hits, weighed(has, counts)) >= recall - _ROUNDING
     return precise & complete
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lcos_meka._utils.progress import track
-from lcos_meka.classifiers.auto.boosting import Boosting
+from lcos_meka.classifiers.auto.boosting import Boosting, can_boost
 from lcos_meka.classifiers.auto.forest import Forest
 from lcos_meka.classifiers.auto.fourier import FourierKernel
 from lcos_meka.classifiers.auto.kernel import MOST_ROWS, Kernel
@@ -16,6 +16,7 @@ from lcos_meka.classifiers.auto.names import LabelNames
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.auto.trials import Maker, Trials, resampled
 from lcos_meka.classifiers.auto.views import Without, columns_made_of
+from lcos_meka.classifiers.held_out import scored_rows
 from lcos_meka.data.table import Column
 from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.registry import sampler_object
@@ -35,7 +36,9 @@ _LABEL_NAMES = "label names"
 class Selection(NamedTuple):
     parts: dict[str, Part]
     """Trained on all rows."""
-    held_out: dict[str, np.ndarray]
+    held_out: np.ndarray
+    """Logits of parts x rows x labels, for the rows that the folds hold out."""
+    boosting_absent: bool
     resampled: list[str]
     resampling_gains: dict[str, float]
     """In macro average precision, for the parts on which it was tried."""
@@ -82,7 +85,8 @@ def select_parts(
     held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)
 
     quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), _HIDDEN_FROM_BOOSTING, columns)
-    if asked is None and trials.boosting_pays(quick, np.mean([*held_out.values()], axis=0)):
+    boosting_absent = asked is None and not can_boost()
+    if asked is None and can_boost() and trials.boosting_pays(quick, held_out.values(), len(columns)):
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
 
@@ -100,9 +104,11 @@ def select_parts(
     more = resampled(examples, sampler, rng) if gainers else examples
     for name in track([name for name in names if name not in parts], "Training on all rows"):
         parts[name] = final[name]().fit(more if name in gainers else examples, rng)
-    return Selection(
-        {name: parts[name] for name in names}, {name: held_out[name] for name in names}, gainers, gains
-    )
+    scored = scored_rows(trials.folds)
+    by_part = np.empty((len(names), len(scored), examples.Y.shape[1]), np.float32)
+    for place, name in enumerate(names):
+        by_part[place] = held_out.pop(name)[scored]
+    return Selection({name: parts[name] for name in names}, by_part, boosting_absent, gainers, gains)
 
 
 def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:

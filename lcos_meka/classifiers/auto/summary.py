@@ -12,38 +12,38 @@ from lcos_meka.classifiers.auto.part import Part
 from lcos_meka.classifiers.auto.selection import MOST_ROWS_TO_TRY_RESAMPLING, Selection
 from lcos_meka.classifiers.auto.trials import average_precisions, mean_of
 from lcos_meka.data.folds import Split
-from lcos_meka.data.matrices import Matrix
+from lcos_meka.data.matrices import Matrix, in_blocks
 from lcos_meka.data.table import Column
 
 _MOST_RULES_LISTED = 20
 
 
 def figures(
-    selection: Selection,
-    logits: np.ndarray,
-    shared: SharedBlend,
-    final: np.ndarray,
-    Y: np.ndarray,
-    folds: Sequence[Split],
+    selection: Selection, shared: SharedBlend, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]
 ) -> dict[str, Any]:
     """Each is a macro average precision of out-of-fold scores, or a difference of two."""
 
     def merit(scores: np.ndarray, rows: np.ndarray | slice = slice(None)) -> float:
         return mean_of(average_precisions(Y[rows], scores[rows]))
 
-    blended, evidence = shared.blended(logits), shared.evidence(logits)
+    logits = selection.held_out
+    blended = shared.blended(logits)
     whole, shares = merit(blended), shared.part_weights / shared.part_weights.sum()
-    parts = {
-        name: {"weight": float(share), "alone": merit(own), "added": whole - merit(blended - weight * own)}
-        for name, share, weight, own in zip(
-            selection.parts, shares, shared.part_weights, evidence, strict=True
-        )
-    }
+
+    def of_part(part: int) -> dict[str, float]:
+        def others(rows: slice) -> np.ndarray:
+            return blended[rows] - shared.added_by(part, logits[:, rows])
+
+        added = whole - merit(in_blocks(others, Y.shape, np.float32))
+        return {"weight": float(shares[part]), "alone": merit(logits[part]), "added": added}
+
+    parts = {name: of_part(part) for part, name in enumerate(selection.parts)}
     return {
         "parts": parts,
         # Within each fold, since the folds' second stages differ in calibration.
         "second_stage": float(np.mean([merit(final, rows) - merit(blended, rows) for _, rows in folds])),
         "final": merit(final),
+        "boosting_absent": selection.boosting_absent,
         "resampled": selection.resampled,
         "resampling_gains": selection.resampling_gains,
     }
@@ -57,11 +57,10 @@ def top_features(
     Words are listed after the other columns, each of which outweighs any one word. Pieces of words and an
     embedding's numbers mean nothing to a reader.
     """
-    found = {name: part.importances(points) for name, part in parts.items()}
     labels = next(iter(parts.values())).logits(points[:1]).shape[1]
-    total = np.zeros((labels, points.shape[1]))
-    for name, importances in found.items():
-        if importances is not None:
+    total = np.zeros((labels, points.shape[1]), dtype=np.float32)
+    for name, part in parts.items():
+        if (importances := part.importances(points)) is not None:
             total += (weights[name] + 1e-3) * importances / importances.max(axis=1, keepdims=True).clip(1e-12)
     names = np.array([column.name for column in columns], dtype=object)
     is_word = np.array([column.made_of in ("words", "values") for column in columns])
@@ -84,7 +83,9 @@ def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool
         lines.append(
             f"  {name}: weight {part['weight']:.0%}, {part['alone']:.3f} alone, adds {part['added']:+.3f}"
         )
-    if tried_boosting and "boosting" not in found["parts"]:
+    if found.get("boosting_absent"):
+        lines.append("  boosting: not tried, as LightGBM could not be loaded; lcos-meka doctor says why")
+    elif tried_boosting and "boosting" not in found["parts"]:
         lines.append("  boosting: left out, as it did not pay in a trial")
     lines.append(f"  correlated labels, and each label's own weights: add {found['second_stage']:+.3f}")
     lines.append(f"  resampling: {_resampling(found, could_resample)}")

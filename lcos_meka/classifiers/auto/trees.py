@@ -68,7 +68,7 @@ class Trees(Stored):
 
 def leaf_sums(leaves: np.ndarray, values: Matrix, counted: np.ndarray | None = None) -> np.ndarray:
     """`leaves` and the mask `counted` are rows x trees."""
-    ones = np.ones(leaves.size) if counted is None else counted.ravel().astype(float)
+    ones = np.ones(leaves.size, values.dtype) if counted is None else counted.ravel().astype(values.dtype)
     cells = ones, leaves.ravel(), np.arange(0, leaves.size + 1, leaves.shape[1])
     return dense(sparse.csr_matrix(cells, shape=(len(leaves), values.shape[0])) @ values)
 

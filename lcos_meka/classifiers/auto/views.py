@@ -49,7 +49,7 @@ class Without(Part):
         own = self.part.importances(self._points(points))
         if own is None:
             return None
-        importances = np.zeros((len(own), points.shape[1]))
+        importances = np.zeros((len(own), points.shape[1]), dtype=np.float32)
         importances[:, self._seen(points)] = own
         return importances
 
