@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.benchmark import scale
+from experiments.benchmark import many_labels, scale
 from experiments.benchmark.busy import busy
 from experiments.benchmark.ratios import RATIOS
 from experiments.benchmark.untidy import untidy
@@ -22,7 +22,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.datasets.catalogue import DATA_VARIABLE, load_dataset
 
 DATASETS = ["yeast", "bibtex", "rcv1subset1", "yahoo-education", "imdb"]
-PARTS = ["cold", "untidy", "busy", *RATIOS, "commands", "growth", "loading", "svm"]
+PARTS = ["cold", "untidy", "busy", *RATIOS, "commands", "growth", "labels", "eur-lex", "loading", "svm"]
 Rows = Iterator[dict[str, Any]]
 
 
@@ -59,6 +59,8 @@ def tables(parts: list[str], datasets: list[str], folder: Path) -> dict[str, Row
         "busy": on_each(busy),
         "ratios": on_each(partial(ratios, chosen_ratios)),
         "growth": scale.growth(folder),
+        "labels": many_labels.ratios(),
+        "eur-lex": many_labels.eur_lex(),
     }
     return {
         name: rows for name, rows in every.items() if name in parts or (name == "ratios" and chosen_ratios)
@@ -103,8 +105,9 @@ def main() -> None:
     parser.add_argument("--datasets", nargs="+", default=DATASETS)
     parser.add_argument("-o", "--output", type=Path, help="a folder for the tables as CSV")
     options = parser.parse_args()
-    if "mlsmote" in options.only and not find_spec("multismote"):
-        parser.error("multismote is missing. Run: uv pip install --editable '.[benchmark]'")
+    for part, package in {"mlsmote": "multismote", "eur-lex": "napkinxc"}.items():
+        if part in options.only and not find_spec(package):
+            parser.error(f"{package} is missing. Run: uv pip install --editable '.[benchmark]'")
     for name, rows in tables(options.only, options.datasets, options.data).items():
         record(rows, options.output and options.output / f"{name}.csv")
     for part in ("loading", "svm"):

@@ -1,28 +1,44 @@
 """Generated documents with many tags, most of which are rare."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
 from lcos_meka.data.dataset import Dataset
 
-_TAGS_A_ROW = 5.3  # As in EUR-Lex.
 _FEWEST_ROWS = 3  # Tuned logistic regression needs one in each of its inner folds.
 _TAGS_A_TOPIC, _WORDS_A_TAG = 20, 12
 _OF_TAGS, _OF_TOPIC = 0.15, 0.25
 """The shares of a document's words. The rest say nothing."""
 
 
-def long_tail(
-    n_rows: int, n_words: int, n_labels: int, length: int, seed: int = 0
-) -> tuple[Dataset, Dataset]:
-    """Word counts of `n_rows` documents to train on, and of a quarter as many to test.
+class Shape(NamedTuple):
+    rows: int
+    words: int
+    labels: int
+    tags_a_row: float
+    length: int
+
+
+def documents(n_labels: int) -> Shape:
+    """With as many tags a row as bibtex."""
+    return Shape(rows=2000, words=2000, labels=n_labels, tags_a_row=2.4, length=100)
+
+
+EUR_LEX = Shape(rows=19_000, words=5000, labels=4000, tags_a_row=5.3, length=300)
+
+
+def long_tail(shape: Shape, seed: int = 0) -> tuple[Dataset, Dataset]:
+    """Word counts of so many documents to train on, and of a quarter as many to test.
 
     Tags follow Zipf's law. A document has one topic, whose tags are the likelier and whose words it uses.
     """
+    n_rows, n_words, n_labels, _, length = shape
     rng = np.random.default_rng(seed)
     n_all, n_topics = n_rows + n_rows // 4, max(n_labels // _TAGS_A_TOPIC, 1)
     topic_of_row, topic_of_tag = rng.integers(n_topics, size=n_all), rng.integers(n_topics, size=n_labels)
-    shares = _zipf(n_labels) * _TAGS_A_ROW
+    shares = _zipf(n_labels) * shape.tags_a_row
     Y = np.zeros((n_all, n_labels))
     for tag, share in enumerate(shares):
         chances = np.where(topic_of_row == topic_of_tag[tag], n_topics, 1.0)

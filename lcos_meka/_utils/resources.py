@@ -35,7 +35,7 @@ def check_fits(what: object, needed: float) -> None:
     if needed > (free := free_memory()):
         raise TooLargeError(
             f"{what} needs about {needed / 1e9:,.2f} GB of memory, and {free / 1e9:,.2f} GB is free. "
-            "Use fewer rows or columns."
+            "Use fewer rows, columns or labels."
         )
 
 

@@ -1,6 +1,7 @@
 """The versions that are recorded with stored results and models."""
 
 import platform
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 
@@ -10,4 +11,8 @@ _PACKAGES = ("lcos-meka", "numpy", "scipy", "scikit-learn", "torch", "python-wek
 @cache
 def versions() -> dict[str, str]:
     """lcos-meka's own version fixes those of MEKA and Mulan, and the wrapper's that of Weka."""
-    return {"python": platform.python_version(), **{name: metadata.version(name) for name in _PACKAGES}}
+    found = {"python": platform.python_version()}
+    for name in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):  # torch is an extra.
+            found[name] = metadata.version(name)
+    return found

@@ -12,7 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka._utils.parameters import Configurable
+from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.state import named_alike
+from lcos_meka.classifiers.batches import RowsToAnswer
 from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.arrays import holds_texts
 from lcos_meka.data.conform import conform
@@ -20,7 +22,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.folds import check_scorable, fold_notes
 from lcos_meka.data.inputs import as_dataset, as_rows, from_weka, true_labels
 from lcos_meka.data.kinship.groups import group_numbers
-from lcos_meka.data.matrices import Matrix, beside, column_ranges
+from lcos_meka.data.matrices import Matrix, column_ranges
 from lcos_meka.data.table import Column
 from lcos_meka.features.step import COMPACT, FeatureStep, Vocabulary
 
@@ -96,10 +98,13 @@ class Classifier(ClassifierMixin, Configurable):
         return encoded
 
     def _new_rows(self, X: Any) -> Matrix:
+        return self._rows_to_answer(X).encoded(slice(None))
+
+    def _rows_to_answer(self, X: Any) -> RowsToAnswer:
         check_is_fitted(self)
         rows = as_rows(X, [column.name for column in self._inputs])
         own = conform(rows, self.features_, by_name=self.matches_by_name_, owner=type(self).__name__)
-        return own if self.feature_step_ is None else beside(own, self.feature_step_.made(rows))
+        return RowsToAnswer(rows, own, self.feature_step_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -175,16 +180,30 @@ class MultiLabelClassifier(Classifier):
 
     def predict(self, X: Any) -> np.ndarray:
         """0 or 1 for each row and label. X is as in `fit`, or one record as a dict, or a list of them."""
-        return self.predict_with_confidences(X).labels
+        return self._answers(X, "labels")[0]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The confidence of each row and label, as one array."""
-        return self.predict_with_confidences(X).confidences
+        return self._answers(X, "confidences")[0]
 
     def predict_with_confidences(self, X: Any) -> Prediction:
         """The labels and the confidences, at the cost of one."""
-        labels, confidences = self.answer(self._new_rows(X))
-        return Prediction(self.with_implied_labels(labels), confidences)
+        return Prediction(*self._answers(X, "labels", "confidences"))
+
+    def _answers(self, X: Any, *wanted: str) -> list[np.ndarray]:
+        """Some fields of the `Prediction`. A batch at a time, so that little else takes memory."""
+        rows, n_labels = self._rows_to_answer(X), len(self.label_names_)
+        check_fits(
+            f"The answer for {len(rows):,} rows and {n_labels:,} labels",
+            8 * len(wanted) * len(rows) * n_labels,
+        )
+        answers = [np.empty((len(rows), n_labels), int if name == "labels" else float) for name in wanted]
+        for batch, encoded in rows.batches():
+            labels, confidences = self.answer(encoded)
+            found = Prediction(self.with_implied_labels(labels), confidences)
+            for answer, name in zip(answers, wanted, strict=True):
+                answer[batch] = getattr(found, name)
+        return answers
 
     def with_implied_labels(self, labels: np.ndarray) -> np.ndarray:
         """These labels and all that they imply, such as their parents in a hierarchy."""

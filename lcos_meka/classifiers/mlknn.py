@@ -11,6 +11,7 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.neighbors.device import check_device
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest, nearest_others
 from lcos_meka.neighbors.space import Space
@@ -62,10 +63,7 @@ class MLkNN(MultiLabelClassifier):
         self.device = device
 
     def learn(self, data: Dataset) -> None:
-        if self.device:
-            from lcos_meka.neighbors.device import check_device
-
-            check_device(self.device)
+        check_device(self.device)
         self.encoder_ = Encoder(data.X, data.categorical_features)
         self.points_, self.has_ = self.encoder_.encode(data.X), data.Y == 1
         neighbors = nearest_others(Space(self.points_, self.device), self.k_neighbors)

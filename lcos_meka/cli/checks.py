@@ -7,6 +7,8 @@ import numpy as np
 
 from lcos_meka._utils.errors import LcosMekaError
 from lcos_meka._utils.versions import versions
+from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
+from lcos_meka.classifiers.auto.single import BoostingClassifier
 from lcos_meka.datasets.synthetic import make_imbalanced
 from lcos_meka.java import installation
 from lcos_meka.java.instances import from_instances, to_instances
@@ -56,6 +58,17 @@ def _meka_classifiers() -> str:
     return "LDAML and PythonClassifier train and predict"
 
 
+def _default_model() -> str:
+    data = make_imbalanced(100, random_state=0)
+    return f"it blends {', '.join(RareLabelClassifier().fit(data).parts_)}"
+
+
+def _boosting() -> str:
+    data = make_imbalanced(100, random_state=0)
+    BoostingClassifier().fit(data).predict(data)
+    return "LightGBM trains"
+
+
 CHECKS: dict[str, Callable[[], str]] = {
     "Python": _python,
     "LCOS": _sampler,
@@ -64,4 +77,6 @@ CHECKS: dict[str, Callable[[], str]] = {
     "Filter, in this process": lambda: _filter(""),
     "Filter, with a worker": lambda: _filter(sys.executable),
     "MEKA classifiers, with a worker": _meka_classifiers,
+    "The default model": _default_model,
+    "Its boosted trees": _boosting,
 }

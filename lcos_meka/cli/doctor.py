@@ -4,7 +4,7 @@ from lcos_meka.cli import options
 
 
 def run(heap: options.Heap = None) -> None:
-    """Check that Java, the learners and the filter work."""
+    """Check that Java, the learners, the filter and the default model work."""
     from lcos_meka._utils.errors import explain
     from lcos_meka.cli.checks import CHECKS
 

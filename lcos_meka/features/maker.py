@@ -18,6 +18,9 @@ class Cells(NamedTuple):
     embeddings: Any = None
     """The `Embeddings` that the rows came with, if any."""
 
+    def take(self, rows: slice) -> "Cells":
+        return self._replace(texts={name: cells[rows] for name, cells in self.texts.items()})
+
 
 class Maker(Stored, ABC):
     """Learns from the training rows' cells as it is made."""

@@ -75,9 +75,14 @@ class FeatureStep(Stored):
 
     def made(self, rows: Any) -> Matrix:
         """The new columns of a Dataset, a Table or a frame."""
-        cells = dict(zip((c.name for c in self.sources), texts(rows, self.sources), strict=True))
-        embeddings = rows.embeddings if isinstance(rows, Dataset) else None
-        return reduce(beside, [maker.make(Cells(cells, embeddings)) for maker in self.makers])
+        return self.made_from(self.cells_of(rows))
+
+    def cells_of(self, rows: Any) -> Cells:
+        by_name = dict(zip((c.name for c in self.sources), texts(rows, self.sources), strict=True))
+        return Cells(by_name, rows.embeddings if isinstance(rows, Dataset) else None)
+
+    def made_from(self, cells: Cells) -> Matrix:
+        return reduce(beside, [maker.make(cells) for maker in self.makers])
 
     def encoded(self, data: Dataset) -> Dataset:
         """With the new columns after its own features, and nothing left to make features of."""

@@ -36,9 +36,9 @@ def answered(
     notes = doubtful_features(model, table)
     empty = np.flatnonzero(~labels.any(axis=1))
     if top is not None:
-        likeliest = np.argsort(-confidences, axis=1, kind="stable")[:, :top]
-        labels = np.zeros_like(labels)
-        np.put_along_axis(labels, likeliest, 1, axis=1)
+        labels[:] = 0
+        for of_row, scores in zip(labels, confidences, strict=True):
+            of_row[np.argsort(-scores, kind="stable")[:top]] = 1
     elif len(empty) and at_least_one:
         labels[empty, np.nan_to_num(confidences[empty], nan=-np.inf).argmax(axis=1)] = 1
         labels = model.with_implied_labels(labels)
@@ -80,11 +80,11 @@ def write_predictions(
     tags = {unused_name(name, taken): cells for name, cells in tags.items()}
     columns = {unused_name(str(name), taken): cells for name, cells in others.items()} | tags
     first_label = len(columns)
-    columns |= dict(zip(names, prediction.labels.T.astype(int), strict=False))
+    columns |= dict(zip(names, prediction.labels.T, strict=False))
     for ending, values in {"confidence": prediction.confidences, "true": rows.Y}.items():
         if values is not None:
             columns |= {unused_name(f"{name}_{ending}", taken): values[:, j] for j, name in enumerate(names)}
-    frame = pd.DataFrame(columns)
+    frame = pd.DataFrame(columns, copy=False)
     if format_named(path) in SHEET_FORMATS:
         write_frame(frame, path, Sheet(frame, index=rows.sheet.index if rows.sheet else ()))
         return []

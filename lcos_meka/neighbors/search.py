@@ -192,7 +192,7 @@ class _Search:
 def _fine_screen(space: Space, candidates: np.ndarray, k: int) -> Any:
     if space.device is None:
         return Screen(space.fine, candidates, k)
-    from lcos_meka.neighbors.device import DeviceScreen
+    from lcos_meka.neighbors.torch_screen import DeviceScreen
 
     return DeviceScreen(space.fine, candidates, k, space.device)
 

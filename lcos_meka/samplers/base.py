@@ -18,6 +18,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.inputs import as_dataset, from_weka, is_instances
 from lcos_meka.data.matrices import stack_rows, values_per_row
 from lcos_meka.data.outputs import features_like, labels_like
+from lcos_meka.neighbors.device import check_device
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
@@ -154,10 +155,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
 
     def load_libraries(self, data: Dataset) -> None:
         """Import what resampling this data needs, such as torch, so that a timing can leave that out."""
-        if device := getattr(self, "device", None):
-            from lcos_meka.neighbors.device import check_device
-
-            check_device(device)
+        check_device(getattr(self, "device", None))
 
     def _checked_input(self, data: Dataset) -> Dataset:
         if not isinstance(data, Dataset):

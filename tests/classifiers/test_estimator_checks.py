@@ -4,6 +4,7 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import lcos_meka as lm
+from lcos_meka.classifiers.auto import forest
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 CLASSIFIERS = [
@@ -17,6 +18,11 @@ CLASSIFIERS = [
     lm.ResampledClassifier(sampler="mlsol"),
     lm.MulanClassifier(),
     lm.MekaClassifier(),
+    lm.RareLabelClassifier(),
+    lm.LogisticClassifier(),
+    lm.KernelClassifier(),
+    lm.ForestClassifier(),
+    lm.BoostingClassifier(),
 ]
 _OTHER_VALUES = "its classes are not 0 and 1, which labels must be"
 _ONE_COLUMN_A_CLASS = "it wants a probability for each class, and multi-label output has one for each label"
@@ -49,12 +55,22 @@ _CERTAINTY = {"check_classifiers_multilabel_output_format_predict_proba": "SMO a
 def left_out(classifier):
     if isinstance(classifier, lm.MulanClassifier | lm.MekaClassifier):
         return NOT_FOR_MULTI_LABEL | _CERTAINTY
-    tuned = isinstance(classifier, lm.COCOA | lm.LDAMLIMB | lm.TunedThresholds | lm.ResamplingEnsemble)
+    tuned = isinstance(
+        classifier,
+        lm.COCOA | lm.LDAMLIMB | lm.TunedThresholds | lm.ResamplingEnsemble | lm.RareLabelClassifier,
+    )
     return NOT_FOR_MULTI_LABEL | (_OWN_THRESHOLDS if tuned else {})
 
 
+def test_no_public_classifier_is_left_out():
+    public = {kind for name in lm.__all__ if isinstance(kind := getattr(lm, name), type)}
+    classifiers = {kind for kind in public if issubclass(kind, lm.MultiLabelClassifier)}
+    assert classifiers - {lm.MultiLabelClassifier} == set(map(type, CLASSIFIERS))
+
+
 @pytest.mark.parametrize("classifier", CLASSIFIERS, ids=lambda classifier: type(classifier).__name__)
-def test_the_checks_that_apply_to_multi_label_targets_pass(classifier):
+def test_the_checks_that_apply_to_multi_label_targets_pass(classifier, monkeypatch):
+    monkeypatch.setattr(forest, "N_TREES", 10)
     outcomes = check_estimator(
         classifier, expected_failed_checks=left_out(classifier), on_skip=None, on_fail=None
     )

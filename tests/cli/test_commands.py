@@ -24,7 +24,7 @@ def test_the_demo_compares_the_six_learners(tmp_path):
 
 
 def test_the_doctor_passes_and_fails(tmp_path):
-    assert [line.split()[0] for line in cli("doctor").stdout.splitlines()] == ["ok"] * 7
+    assert [line.split()[0] for line in cli("doctor").stdout.splitlines()] == ["ok"] * 9
     result = cli("doctor", env={"JAVA_HOME": str(tmp_path)})
     assert result.returncode == 1 and "FAILED  Java" in result.stdout
 

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lcos_meka import LCOS, MLROS, TooLargeError, make_imbalanced
 from lcos_meka._utils import resources, threads
-from lcos_meka.samplers.lcos import backends
+from lcos_meka.samplers.lcos import backends, network
 
 MB = 10**6
 
@@ -83,9 +83,6 @@ def test_the_network_gives_the_same_bits_on_any_threads_and_nearly_in_any_blocks
 
     whole = correlation(1)
     monkeypatch.setattr(backends.Backend, "block_cells", 600)
+    monkeypatch.setattr(network, "_FEWEST_BLOCK_ROWS", 1)
     np.testing.assert_array_equal(correlation(1), correlation(2))
-    np.testing.assert_allclose(correlation(2), whole, atol=1e-2)
-    monkeypatch.setattr(backends, "_TERMS_THAT_REPAY_TORCH", 1000)
-    assert type(backends.backend_for(X, 6, 20, None)) is backends.TorchBackend
-    assert type(backends.backend_for(X + 1, 6, 20, None)) is backends.Backend
     np.testing.assert_allclose(correlation(2), whole, atol=1e-2)

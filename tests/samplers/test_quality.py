@@ -1,8 +1,11 @@
-"""A learner does better on resampled rows than any constant answer, and finds more of the rare labels."""
+"""Each sampler does what it is for, and a learner on its rows does better than any constant answer."""
+
+from functools import cache
 
 import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, f1_score, recall_score, roc_auc_score
+from sklearn.neighbors import NearestNeighbors
 
 from lcos_meka import MLkNN, make_imbalanced, make_sampler
 from lcos_meka.samplers.names import SAMPLERS
@@ -11,8 +14,44 @@ DATA = make_imbalanced(2000, random_state=0)
 TRAINING, TEST = DATA.take(slice(800)), DATA.take(slice(800, None))
 
 
+def resampled(name):
+    # At its own threshold MLTL finds no link in these rows.
+    return make_sampler("mltl(threshold=0.1)" if name == "mltl" else name, seed=0).resample(TRAINING)
+
+
+@cache
 def trained(name):
-    return MLkNN().fit(make_sampler(name, seed=0).resample(TRAINING))
+    return MLkNN().fit(resampled(name))
+
+
+def misses_of_rare_labels(data):
+    return 1 - recall_score(TEST.Y[:, 3:], MLkNN().fit(data).predict(TEST)[:, 3:], average="macro")
+
+
+def disagreement_with_the_nearest_row(data):
+    nearest = NearestNeighbors().fit(data.X).kneighbors(n_neighbors=1, return_distance=False)[:, 0]
+    return np.mean(data.Y[nearest] != data.Y)
+
+
+def rows_of_the_commonest_label(data):
+    return data.Y.sum(axis=0).max()
+
+
+def rare_labels_beside_common_ones(data):
+    return np.sum(data.Y[:, :2].any(axis=1) & data.Y[:, 4:].any(axis=1))
+
+
+LOWERED_BY = {
+    **dict.fromkeys(SAMPLERS, misses_of_rare_labels),
+    **dict.fromkeys(["mlenn", "mltl", "mlul"], disagreement_with_the_nearest_row),
+    **dict.fromkeys(["mlrus", "lprus"], rows_of_the_commonest_label),
+    "remedial": rare_labels_beside_common_ones,
+}
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_it_lowers_what_it_is_meant_to(name):
+    assert LOWERED_BY[name](resampled(name)) < 0.95 * LOWERED_BY[name](TRAINING)
 
 
 @pytest.mark.parametrize("name", SAMPLERS)

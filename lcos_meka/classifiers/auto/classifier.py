@@ -19,6 +19,7 @@ from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples
 from lcos_meka.classifiers.auto.requirements import REQUIREMENT, by_label, demands_met
 from lcos_meka.classifiers.auto.selection import PARTS, is_rough, select_parts
+from lcos_meka.classifiers.auto.size import check_training_fits
 from lcos_meka.classifiers.auto.trials import Trials, inner_folds
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.cutoffs import OBJECTIVE, better_than_chance, cut
@@ -99,7 +100,7 @@ class RareLabelClassifier(PointClassifier):
     """
 
     _kind = "auto"
-    _revision = 2
+    _revision = 3
     _state = named_alike(
         *("parts_", "blend_", "thresholds_", "predicted_shares_"),
         *("unmet_labels_", "unpredictable_labels_", "top_features_", "choices_"),
@@ -146,6 +147,7 @@ class RareLabelClassifier(PointClassifier):
     def learn(self, data: Dataset) -> None:
         precision = by_label(self.min_precision, data.label_names, "min_precision")
         recall = by_label(self.min_recall, data.label_names, "min_recall")
+        check_training_fits(*data.X.shape, data.Y.shape[1], self.objective)
         rng = np.random.default_rng(self.random_state)
         weights = row_weights(data)
         labelled = np.flatnonzero(weights > 0)

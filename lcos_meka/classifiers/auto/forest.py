@@ -20,6 +20,8 @@ N_TREES, MOST_ROWS_A_TREE = 150, 8000
 _DIRECTIONS = 8
 # Among tens of thousands of terms, more cost time and gain nothing.
 _MOST_COLUMNS_TRIED = 64
+# With this share of cells filled, scikit-learn's dense trees are the faster.
+_GROWN_DENSE_ABOVE = 0.075
 
 
 class Forest(Part):
@@ -44,6 +46,8 @@ class Forest(Part):
         points, Y, weights = examples
         self.shares = label_shares(Y, weights)
         points = points.astype(np.float32)
+        if sparse.issparse(points) and points.nnz > _GROWN_DENSE_ABOVE * np.prod(points.shape):
+            points = points.toarray()
         outcomes = sparse.csr_matrix(np.hstack([Y == 1, np.isnan(Y)]), dtype=np.float32)
         drawn = min(max(len(Y) // 2, 1), MOST_ROWS_A_TREE)
         trains = np.array([np.isin(np.arange(len(Y)), training) for training, _ in folds])
@@ -56,7 +60,7 @@ class Forest(Part):
             in_bag[own.permutation(usable)[:drawn]] = True
             mixtures = self._mixtures(outcomes[in_bag], own)
             model = ExtraTreeRegressor(max_features=_tried(points), min_samples_leaf=2, random_state=seed)
-            seen = points[in_bag].tocsc() if sparse.issparse(points) else points[in_bag]
+            seen = points[in_bag].tocsc() if sparse.issparse(points) else np.asfortranarray(points[in_bag])
             nodes = model.fit(seen, mixtures, weights[in_bag], check_input=False).tree_
             columns = np.where(nodes.children_left < 0, LEAF, nodes.feature)
             tree = Tree(columns, nodes.threshold.copy(), nodes.children_right - np.arange(nodes.node_count))

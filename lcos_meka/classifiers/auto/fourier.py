@@ -23,6 +23,11 @@ _NORMAL_OF_BYTE = ndtri((np.arange(256) + 0.5) / 256)
 _NORMAL_OF_BYTE /= _NORMAL_OF_BYTE.std()
 
 
+def most_weights(n_rows: int) -> int:
+    """Those of one label's waves and exact terms."""
+    return 1 + _MOST_WAVED_COLUMNS + 2 * min(_WAVES_A_ROW * n_rows, _MOST_WAVES)
+
+
 class FourierKernel(Part):
     """Trains a `Kernel`, and keeps only the sums of its rows' random features (Rahimi and Recht, 2007).
 

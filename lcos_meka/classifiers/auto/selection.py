@@ -27,6 +27,8 @@ MOST_ROWS_TO_TRY_RESAMPLING = 3000
 _ALWAYS = ("logistic", "kernel", "forest")
 _QUICK_TO_RETRAIN = ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
+# Beyond both, boosting takes tens of times as long as all other parts together.
+_LABELS_ALWAYS_BOOSTED, _MOST_LABELS_TIMES_COLUMNS = 100, 100_000
 _TERMS = ("words", "characters", "values")
 _HIDDEN_FROM_BOOSTING = ("characters", "embedding")
 _ON_EMBEDDING = " on the embedding"
@@ -38,7 +40,8 @@ class Selection(NamedTuple):
     """Trained on all rows."""
     held_out: np.ndarray
     """Logits of parts x rows x labels, for the rows that the folds hold out."""
-    boosting_absent: bool
+    against_boosting: str | None
+    """Why it was not tried."""
     resampled: list[str]
     resampling_gains: dict[str, float]
     """In macro average precision, for the parts on which it was tried."""
@@ -85,8 +88,9 @@ def select_parts(
     held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)
 
     quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), _HIDDEN_FROM_BOOSTING, columns)
-    boosting_absent = asked is None and not can_boost()
-    if asked is None and can_boost() and trials.boosting_pays(quick, held_out.values(), len(columns)):
+    against_boosting = _against_boosting(examples) if asked is None else None
+    is_tried = asked is None and not against_boosting
+    if is_tried and trials.boosting_pays(quick, held_out.values(), len(columns)):
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
 
@@ -108,7 +112,7 @@ def select_parts(
     by_part = np.empty((len(names), len(scored), examples.Y.shape[1]), np.float32)
     for place, name in enumerate(names):
         by_part[place] = held_out.pop(name)[scored]
-    return Selection({name: parts[name] for name in names}, by_part, boosting_absent, gainers, gains)
+    return Selection({name: parts[name] for name in names}, by_part, against_boosting, gainers, gains)
 
 
 def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:
@@ -136,3 +140,10 @@ def _could_gain_by_resampling(examples: Examples, columns: Sequence[Column]) -> 
     """On free text it lost every trial that was measured, and is slow."""
     has_text = any(column.made_of in ("words", "characters") for column in columns)
     return len(examples.Y) <= MOST_ROWS_TO_TRY_RESAMPLING and not has_text
+
+
+def _against_boosting(examples: Examples) -> str | None:
+    n_labels, n_columns = examples.Y.shape[1], examples.points.shape[1]
+    if n_labels > _LABELS_ALWAYS_BOOSTED and n_labels * n_columns > _MOST_LABELS_TIMES_COLUMNS:
+        return f"trees for each of {n_labels:,} labels would take long; parts= asks for it"
+    return None if can_boost() else "LightGBM could not be loaded; lcos-meka doctor says why"

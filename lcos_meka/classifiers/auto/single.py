@@ -41,7 +41,7 @@ class _SinglePart(PointClassifier):
 
 @documented
 class LogisticClassifier(_SinglePart):
-    """A logistic regression for each label, by scikit-learn.
+    """A logistic regression for each label.
 
     It is `Logistic` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
     learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
@@ -64,7 +64,7 @@ class LogisticClassifier(_SinglePart):
     """
 
     _kind, _part = "logistic", Logistic
-    _revision = 2
+    _revision = 3
 
 
 @documented
@@ -94,7 +94,7 @@ class KernelClassifier(_SinglePart):
     """
 
     _kind, _part = "kernel", FourierKernel
-    _revision = 2
+    _revision = 3
 
 
 @documented
@@ -123,7 +123,7 @@ class ForestClassifier(_SinglePart):
     """
 
     _kind, _part = "forest", Forest
-    _revision = 2
+    _revision = 3
 
 
 @documented

@@ -43,7 +43,7 @@ def figures(
         # Within each fold, since the folds' second stages differ in calibration.
         "second_stage": float(np.mean([merit(final, rows) - merit(blended, rows) for _, rows in folds])),
         "final": merit(final),
-        "boosting_absent": selection.boosting_absent,
+        "against_boosting": selection.against_boosting,
         "resampled": selection.resampled,
         "resampling_gains": selection.resampling_gains,
     }
@@ -83,8 +83,8 @@ def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool
         lines.append(
             f"  {name}: weight {part['weight']:.0%}, {part['alone']:.3f} alone, adds {part['added']:+.3f}"
         )
-    if found.get("boosting_absent"):
-        lines.append("  boosting: not tried, as LightGBM could not be loaded; lcos-meka doctor says why")
+    if reason := found.get("against_boosting"):
+        lines.append(f"  boosting: not tried, as {reason}")
     elif tried_boosting and "boosting" not in found["parts"]:
         lines.append("  boosting: left out, as it did not pay in a trial")
     lines.append(f"  correlated labels, and each label's own weights: add {found['second_stage']:+.3f}")

@@ -1,11 +1,12 @@
 """Trained trees as plain arrays, so that a saved model does not depend on the library that grew them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.data.matrices import Matrix, chunks, dense
@@ -38,6 +39,19 @@ class Trees(Stored):
         self.thresholds = _rounded_down(np.concatenate(thresholds)[splits], splits)
         self.right_steps = np.where(splits, np.concatenate(right_steps), 0).astype(np.uint32)
         self.values = sparse.csr_matrix(values, dtype=np.float32)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A trial row walks only some of the nodes, so all are checked here."""
+        super().__setstate__(state)
+        splits = np.flatnonzero(self.columns != LEAF)
+        n_nodes = 2 * len(splits) + len(self.roots)
+        if not (
+            {n_nodes}
+            == {len(self.columns), len(self.thresholds), len(self.right_steps), self.values.shape[0]}
+            and np.all(splits + np.maximum(self.right_steps[splits], 1) < n_nodes)
+            and np.all(self.columns < len(self.used))
+        ):
+            raise DataError("the nodes of its trees do not fit together")
 
     def sums(self, points: Matrix) -> np.ndarray:
         """For each row, the sum of the values of the leaves that it reaches."""

@@ -1,4 +1,4 @@
-"""What the network needs that NumPy and torch spell differently, and which of the two runs it."""
+"""What the network needs that NumPy and torch spell differently."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lcos_meka.data.matrices import Matrix, by_density, chunks, stored
+from lcos_meka.data.matrices import Matrix, chunks
 
-# On the CPU torch is faster only at sparse products, by under a nanosecond a term. Its import takes seconds.
-_TERMS_THAT_REPAY_TORCH = 1e10
 # With few labels, BLAS spends more on repacking a large matrix than on the product. It leaves small ones be.
 _FEW_LABELS, _SMALL_SIDE = 24, 384
 
@@ -64,7 +62,7 @@ class TorchBackend(Backend):
         return array.cpu().numpy()
 
     def multiplier(self, matrix: Matrix) -> Callable[[Any], Any]:
-        from lcos_meka.neighbors.device import multiplier
+        from lcos_meka.neighbors.torch_screen import multiplier
 
         return multiplier(matrix, self.xp.float32, self._device)
 
@@ -87,12 +85,3 @@ def _dense_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[0] >= left.shape[1]:
         return np.concatenate([left[part] @ right for part in chunks(len(left), _SMALL_SIDE)])
     return reduce(np.add, (left[:, part] @ right[part] for part in chunks(len(right), _SMALL_SIDE)))
-
-
-def backend_for(X: Matrix, n_labels: int, n_epochs: int, device: str | None) -> Backend:
-    """torch where a device is named or the data repays its import, and otherwise NumPy."""
-    if device:
-        return TorchBackend(device)
-    terms = np.count_nonzero(stored(X)) * n_labels * n_epochs
-    repays = terms >= _TERMS_THAT_REPAY_TORCH and sparse.issparse(by_density(X))
-    return TorchBackend("cpu") if repays else Backend()

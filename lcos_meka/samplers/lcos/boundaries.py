@@ -4,6 +4,7 @@
 """
 
 import numpy as np
+from scipy import sparse
 
 from lcos_meka.neighbors.search import marked
 from lcos_meka.neighbors.space import Space
@@ -37,8 +38,9 @@ def outer_boundary(
 
 def outer_pairs(has: np.ndarray, lacks: np.ndarray, minority: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     """Each minority label p with each chosen q that has a row without p, and so marks some row with p."""
-    pairs = [(p, q) for p in minority for q in np.flatnonzero(chosen[p] & has[lacks[:, p]].any(axis=0))]
-    return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+    rows_without = (sparse.csr_matrix(has.T, dtype=np.float32) @ lacks[:, minority]).T
+    place, q = np.nonzero(chosen[minority] & (rows_without > 0))
+    return np.column_stack([minority[place], q])
 
 
 def inner_boundary(space: Space, k: int, has: np.ndarray, lacks: np.ndarray, p: int) -> np.ndarray:

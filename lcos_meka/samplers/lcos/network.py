@@ -13,13 +13,15 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.threads import even_chunks, run_pieces
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.samplers.lcos.backends import Backend
 
 _FIRST_DECAY, _SECOND_DECAY, _EPSILON = 0.9, 0.999, 1e-8
-_FEWEST_BLOCK_FEATURES = 64
+_FEWEST_BLOCK_FEATURES, _FEWEST_BLOCK_ROWS = 64, 256
+_LABELS_A_BATCH = 200
 _Block = tuple[slice, Callable[[Any], Any]]
 """Some rows of a matrix, and a function that multiplies by them."""
 
@@ -35,12 +37,22 @@ def recurrent_weights(
     learning_rate: float,
     weight_decay: float,
 ) -> np.ndarray:
-    """Train z(t) = Ux + b + V sigmoid(z(t-1)) by full-batch Adam and return V. Unknown labels add no loss."""
+    """Train z(t) = Ux + b + V sigmoid(z(t-1)) by Adam and return V. Unknown labels add no loss."""
+    (n_rows, n_columns), n_labels = points.shape, Y.shape[1]
+    # V and U stand with Adam's two means and a gradient, and V once more for each block.
+    check_fits(
+        f"LCOS's network for {n_rows:,} rows, {n_columns:,} columns and {n_labels:,} labels",
+        4 * n_labels * (12 * n_labels + 4 * n_columns + 2 * n_rows),
+    )
     with backend.without_own_threads():
         network = _Network(points, encoder, Y, n_steps, backend, _Adam(learning_rate, weight_decay))
+        # One batch pulls V its own way, so the answer is the mean over the last step on each.
+        averaged, total = min(len(network.batches), n_epochs), 0
         for epoch in track(range(1, n_epochs + 1), "Learning label correlation"):
             network.train(epoch)
-        return backend.to_numpy(network.v.values).T.astype(np.float64)
+            if epoch > n_epochs - averaged:
+                total = total + network.v.values
+        return backend.to_numpy(total).T.astype(np.float64) / averaged
 
 
 class _Weights:
@@ -66,12 +78,30 @@ class _Adam:
         values -= self.learning_rate / (1 - _FIRST_DECAY**epoch) * first / spread
 
 
-class _Network:
-    """U and V, both transposed, and b. Nothing here draws a random number.
+def _batch_count(n_rows: int, n_labels: int) -> int:
+    """A row costs the square of the labels. More labels get smaller batches, so time grows as they do."""
+    return max(min(math.ceil(n_labels / _LABELS_A_BATCH), n_rows // _FEWEST_BLOCK_ROWS), 1)
 
-    An epoch goes through blocks of rows, then blocks of features. The blocks depend on the data alone,
-    so the sums are the same on any number of threads.
+
+class _Batch:
+    """The rows of one step, in blocks of rows and in blocks of features.
+
+    The blocks depend on the data alone, so the sums are the same on any number of threads.
     """
+
+    def __init__(self, x: Matrix, Y: np.ndarray, backend: Backend) -> None:
+        most = max(backend.block_cells // Y.shape[1], _FEWEST_BLOCK_ROWS)
+        self.by_rows = _blocks(x, most, backend)
+        share = max(math.ceil(x.shape[1] / len(self.by_rows)), _FEWEST_BLOCK_FEATURES)
+        self.by_features = _blocks(x.T.tocsr() if sparse.issparse(x) else x.T, min(share, most), backend)
+        known = ~np.isnan(Y)
+        self.y, self.loss_weight = backend.array(Y == 1), float(1 / max(known.sum(), 1))
+        self.known = None if known.all() else backend.array(known)
+        self.ones = backend.array(np.ones(len(Y)))
+
+
+class _Network:
+    """U and V, both transposed, and b. Nothing here draws a random number."""
 
     def __init__(
         self, points: Matrix, encoder: Encoder, Y: np.ndarray, n_steps: int, backend: Backend, adam: _Adam
@@ -81,30 +111,27 @@ class _Network:
         x = points @ sparse.diags(encoder.gain) if sparse.issparse(points) else points * encoder.gain
         x = x.astype(np.float32)
         self._offset = backend.array(encoder.offset)  # Added inside the product, so that x can stay sparse.
-        most = backend.block_cells // n_labels
-        self._by_rows = _blocks(x, most, backend)
-        share = max(math.ceil(n_features / len(self._by_rows)), _FEWEST_BLOCK_FEATURES)
-        self._by_features = _blocks(x.T.tocsr() if sparse.issparse(x) else x.T, min(share, most), backend)
+        count = _batch_count(n_rows, n_labels)
+        self.batches = [_Batch(x[first::count], Y[first::count], backend) for first in range(count)]
+        self._d_drive = backend.xp.empty_like(self.batches[0].y)
 
-        known, positives = ~np.isnan(Y), (Y == 1).sum(axis=0)
-        self._y, self._loss_weight = backend.array(Y == 1), float(1 / known.sum())
-        self._known = None if known.all() else backend.array(known)
-        self._d_drive = backend.xp.empty_like(self._y)
-        self._ones, self._off_diagonal = backend.array(np.ones(n_rows)), backend.array(1 - np.eye(n_labels))
+        positives, negatives = (np.sum(value == Y, axis=0) for value in (1, 0))
+        self._off_diagonal = backend.array(~np.eye(n_labels, dtype=bool))
         self._u, self.v = (_Weights(np.zeros((size, n_labels)), backend) for size in (n_features, n_labels))
-        self._b = _Weights(np.log((positives + 0.5) / (known.sum(axis=0) - positives + 0.5)), backend)
+        self._b = _Weights(np.log((positives + 0.5) / (negatives + 0.5)), backend)
 
     def train(self, epoch: int) -> None:
         """One step down the gradient of the last output's mean cross-entropy."""
+        batch = self.batches[epoch % len(self.batches)]
         # A matrix product here, outside `run_pieces`, would wake BLAS's threads.
         bias = self._b.values + self._backend.xp.einsum("i,ij->j", self._offset, self._u.values)
-        shares = run_pieces(partial(self._backpropagate, bias), self._by_rows, None)
+        shares = run_pieces(partial(self._backpropagate, batch, bias), batch.by_rows, None)
         dv, db = (sum(terms) for terms in zip(*shares, strict=True))
-        run_pieces(partial(self._train_u, db, epoch), self._by_features, None)
+        run_pieces(partial(self._train_u, self._d_drive[: len(batch.y)], db, epoch), batch.by_features, None)
         self._adam.step(self.v, dv * self._off_diagonal, epoch)
         self._adam.step(self._b, db, epoch)
 
-    def _backpropagate(self, bias: Any, block: _Block) -> tuple[Any, Any]:
+    def _backpropagate(self, batch: _Batch, bias: Any, block: _Block) -> tuple[Any, Any]:
         """A block's share of the gradients of V and b. That of its drive, Ux + b, is kept for U's."""
         rows, times_x = block
         v, sigmoid = self.v.values, self._backend.sigmoid
@@ -117,8 +144,8 @@ class _Network:
             outputs.append(sigmoid(z, z))
 
         d_drive = dz = outputs.pop()
-        dz -= self._y[rows]
-        dz *= self._loss_weight if self._known is None else self._loss_weight * self._known[rows]
+        dz -= batch.y[rows]
+        dz *= batch.loss_weight if batch.known is None else batch.loss_weight * batch.known[rows]
         dv = 0
         for output in reversed(outputs):
             dv += output.T @ dz
@@ -127,11 +154,11 @@ class _Network:
             dz *= output
             d_drive += dz
         self._d_drive[rows] = d_drive
-        return dv, self._ones[rows] @ d_drive
+        return dv, batch.ones[rows] @ d_drive
 
-    def _train_u(self, db: Any, epoch: int, block: _Block) -> None:
+    def _train_u(self, d_drive: Any, db: Any, epoch: int, block: _Block) -> None:
         features, times_x_transposed = block
-        du = times_x_transposed(self._d_drive)
+        du = times_x_transposed(d_drive)
         du += self._offset[features, None] * db
         self._adam.step(self._u, du, epoch, features)
 

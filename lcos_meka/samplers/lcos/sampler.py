@@ -10,11 +10,10 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, number, one_of, share_
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.data import measures
-from lcos_meka.data.dataset import Dataset
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.lcos import boundaries, correlation, generation, seeds, weights
-from lcos_meka.samplers.lcos.backends import Backend, backend_for
+from lcos_meka.samplers.lcos.backends import Backend, TorchBackend
 from lcos_meka.samplers.lcos.network import recurrent_weights
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
@@ -71,7 +70,7 @@ class LCOS(Sampler):
     n_steps : int, default=3
         The steps of the recurrent network. The paper has 100.
     n_epochs : int, default=100
-        Its passes over the data.
+        Its steps of training. Each is a pass over the data, or beyond 200 labels over a share of it.
     learning_rate : float, default=0.05
         The step size of Adam, which trains it.
     weight_decay : float, default=1e-4
@@ -211,13 +210,8 @@ class LCOS(Sampler):
         )
         return sampler.set_params(**parameters)
 
-    def load_libraries(self, data: Dataset) -> None:
-        super().load_libraries(data)
-        if isinstance(self.correlation, str) and self.correlation == "srn":
-            self._backend(data)
-
-    def _backend(self, data: Dataset) -> Backend:
-        return backend_for(data.X, data.Y.shape[1], self.n_epochs, self.device)
+    def _backend(self) -> Backend:
+        return TorchBackend(self.device) if self.device else Backend()
 
     def _reset(self, problem: Problem) -> None:
         self.correlation_: np.ndarray | None = None
@@ -264,9 +258,7 @@ class LCOS(Sampler):
         training = {name: getattr(self, name) for name in _OF_THE_NETWORK}
         return problem.memory.of(
             ("network", self.min_positives, *training.values()),
-            lambda: recurrent_weights(
-                problem.space.points, problem.encoder, Y, self._backend(problem.data), **training
-            ),
+            lambda: recurrent_weights(problem.space.points, problem.encoder, Y, self._backend(), **training),
         )
 
     def _strong_pairs(self) -> np.ndarray | None:

@@ -1,0 +1,31 @@
+"""New rows, whose features are made only for the batch that is asked for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lcos_meka._utils.progress import track
+from lcos_meka.data.matrices import Matrix, beside, chunks
+from lcos_meka.features.step import FeatureStep
+
+ROWS_AT_ONCE = 4096
+
+
+class RowsToAnswer:
+    """`own` is the matrix of the model's plain features in the `rows`."""
+
+    def __init__(self, rows: Any, own: Matrix, step: FeatureStep | None) -> None:
+        self._own, self._step = own, step
+        self._cells = None if step is None else step.cells_of(rows)
+
+    def __len__(self) -> int:
+        return int(self._own.shape[0])
+
+    def encoded(self, rows: slice) -> Matrix:
+        if self._step is None or self._cells is None:
+            return self._own[rows]
+        return beside(self._own[rows], self._step.made_from(self._cells.take(rows)))
+
+    def batches(self) -> Iterator[tuple[slice, Matrix]]:
+        pieces = chunks(len(self), ROWS_AT_ONCE)
+        for rows in track(pieces, "Predicting" if len(pieces) > 1 else None):
+            yield rows, self.encoded(rows)
