@@ -1,9 +1,14 @@
 """The manual as a site: `./run docs`. The README is its front page, and the docstrings its reference."""
 
 import re
+import sys
 from pathlib import Path
 
 import lcos_meka
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from experiments.tables.api import names_in
 
 project, release = "lcos-meka", lcos_meka.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
@@ -15,35 +20,13 @@ autodoc_member_order = "bysource"
 napoleon_use_ivar, napoleon_use_param, napoleon_use_rtype = True, False, False
 toc_object_entries_show_parents = "hide"
 
-ROOT = Path(__file__).parents[1]
-FROM_THE_ROOT = {
-    "index": "README.md",
-    "changelog": "CHANGELOG.md",
-    "contributing": "CONTRIBUTING.md",
-    "third-party": "THIRD_PARTY.md",
-}
-SECTIONS = {
-    "Data": ("data", "formats.loading", "formats.saving", "datasets"),
-    "Samplers": ("samplers", "teaching"),
-    "Classifiers": ("classifiers", "models", "methods"),
-    "Java": ("java",),
-    "Studies": ("runs", "study", "report"),
-    "Errors and progress": ("_utils",),
-}
+root_doc = "README"
+include_patterns = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "THIRD_PARTY.md", "docs/*.md"]
 
 
-def root_page(name):
-    """With its links as they are seen from this folder."""
-    text = (ROOT / name).read_text(encoding="utf-8")
-    text = re.sub(r"\]\((?!\w+:|#)", "](../", text).replace("](../docs/", "](")
-    for page, file in FROM_THE_ROOT.items():
-        text = text.replace(f"](../{file}", f"]({page}.md")
-    return text
-
-
-def contents():
+def contents(readme):
     """The pages, in the order of the README's table of them."""
-    pages = re.findall(r"^\| \[.*?\]\((\S+)\.md\)", root_page("README.md").split("## Documentation")[1], re.M)
+    pages = re.findall(r"^\| \[.*?\]\((\S+)\.md\)", readme.split("## Documentation")[1], re.M)
     return "\n```{toctree}\n:hidden:\n\n" + "\n".join(pages) + "\n```\n"
 
 
@@ -59,23 +42,15 @@ def directive(name):
     )
 
 
-def reference():
-    sections = {title: [] for title in SECTIONS}
-    for name in lcos_meka.__all__:
-        module = getattr(lcos_meka, name).__module__.removeprefix("lcos_meka.")
-        title = next((title for title, homes in SECTIONS.items() if module.startswith(homes)), "Data")
-        sections[title].append(directive(name))
-    return "".join(
-        f"\n## {title}\n\n```{{eval-rst}}\n" + "\n\n".join(directives) + "\n```\n"
-        for title, directives in sections.items()
-    )
+def reference(table):
+    return "```{eval-rst}\n" + "\n\n".join(map(directive, names_in(table[1]))) + "\n```"
 
 
 def fill_page(app, page, source):
-    if page in FROM_THE_ROOT:
-        source[0] = root_page(FROM_THE_ROOT[page])
-    if page in ("index", "api"):
-        source[0] += contents() if page == "index" else reference()
+    if page == root_doc:
+        source[0] += contents(source[0])
+    if page == "docs/api":
+        source[0] = re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", reference, source[0], flags=re.DOTALL)
 
 
 def setup(app):

@@ -113,3 +113,8 @@ def test_every_link_leads_to_a_file():
         for link in re.findall(r"\]\((?!https:)([^)#]+)", p.read_text(encoding="utf-8"))
     ]
     assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_table_has_an_empty_cell(page):
+    assert re.findall(r"^(?:\|.*)?\| +\|.*", page.read_text(encoding="utf-8"), re.MULTILINE) == []

@@ -1,4 +1,7 @@
-"""A page's tables stand between `<!-- table: NAME -->` and `<!-- end -->`."""
+"""A page's tables stand between `<!-- table: NAME -->` and `<!-- end -->`.
+
+NAME is a key of `TABLES` in the module that is named as the page is, or else `module.key`.
+"""
 
 import re
 from importlib import import_module
@@ -22,8 +25,12 @@ def pages() -> dict[str, Path]:
 
 
 def with_tables(name: str, text: str) -> str:
-    tables = import_module(f"experiments.tables.{name}").TABLES
-    return _TABLE.sub(lambda found: f"{found[1]}\n{_markdown(tables[found[2]]())}\n\n{found[3]}", text)
+    def filled(found: re.Match[str]) -> str:
+        module, _, key = found[2].rpartition(".")
+        table = import_module(f"experiments.tables.{module or name}").TABLES[key]()
+        return f"{found[1]}\n{_markdown(table)}\n\n{found[3]}"
+
+    return _TABLE.sub(filled, text)
 
 
 def _markdown(frame: pd.DataFrame) -> str:

@@ -33,6 +33,7 @@ def means(
     if "auto" in methods:
         wins = rows("macro_f1").lt(rows("macro_f1")["auto"], axis=0).sum()
         table["sets where auto's macro-F1 is higher"] = wins.drop("auto").map(f"{{}} of {len(sets)}".format)
+        table.iloc[0, -1] = "itself"
     return table.reset_index()
 
 
@@ -58,9 +59,8 @@ def precision() -> pd.DataFrame:
 
 def growth() -> pd.DataFrame:
     table = results("growth")
-    table["times the line above"] = table["seconds"] / table.groupby("dataset")["seconds"].shift()
-    tenths = table[["seconds", "times the line above"]].map("{:.1f}".format, na_action="ignore")
-    return table[["dataset", "rows"]].join(tenths)
+    each = (1000 * table["seconds"] / table["rows"]).map("{:.1f}".format)
+    return table.assign(seconds=table["seconds"].map("{:.1f}".format), **{"ms a row": each})
 
 
 def resampling() -> pd.DataFrame:

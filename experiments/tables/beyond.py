@@ -1,4 +1,4 @@
-"""The tables of docs/beyond.md."""
+"""The tables of extended LCOS and the ensemble."""
 
 import pandas as pd
 
@@ -66,7 +66,7 @@ def other_metrics() -> pd.DataFrame:
 
 def ablation(variants: dict[str, str], metrics: list[str]) -> pd.DataFrame:
     table = pd.DataFrame({_TITLES[metric]: by_set("beyond-ablation", metric).mean() for metric in metrics})
-    return table.loc[list(variants)].rename(variants).reset_index(names="")
+    return table.loc[list(variants)].rename(variants).reset_index(names="variant")
 
 
 def smo() -> pd.DataFrame:

@@ -15,7 +15,9 @@ def loading() -> pd.DataFrame:
             "seconds": found["seconds"].map("{:.2f}".format),
             "peak (MB)": found["mb"].round().astype(int),
             "against": found["baseline"],
-            "time ratio": (found["seconds"] / found["baseline_seconds"]).map(ratio, na_action="ignore"),
+            "time ratio": (found["seconds"] / found["baseline_seconds"])
+            .map(ratio)
+            .replace("nan", "not timed"),
             "memory ratio": (found["mb"] / found["baseline_mb"]).map(ratio),
         }
     )

@@ -1,4 +1,4 @@
-"""The tables of docs/fastsmo.md."""
+"""The tables of FastSMO."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The tables of docs/features.md."""
+"""The tables of results on text."""
 
 import pandas as pd
 

@@ -10,12 +10,15 @@ from lcos_meka.reproduction.lcos_tables import TABLE_3
 
 FOUND = Findings(RESULTS)
 LEARNERS = ["BR", "CC", "MLkNN", "CLR", "HOMER", "ECC"]
+_SHORTER = {", with Table 2's settings": "", " one parameter at a time": ""}
 
 
 def claims() -> pd.DataFrame:
-    rows = [(title, claim.text, claim.verdict, claim.evidence) for title, claim in page.verdicts(FOUND)]
-    table = pd.DataFrame(rows, columns=["part", "claim", "holds?", "what we measured"])
-    return table[~table["part"].mask(table["part"] == "").ffill().str.contains("whole grid")]
+    rows = [(title, c.text, f"**{c.verdict}**. {c.evidence}".strip()) for title, c in page.verdicts(FOUND)]
+    table = pd.DataFrame(rows, columns=["part", "claim", "does it hold?"])
+    table["part"] = table["part"].mask(table["part"] == "").ffill()
+    table["part"] = table["part"].replace(_SHORTER, regex=True)
+    return table[~table["part"].str.contains("whole grid")]
 
 
 def ranks() -> pd.DataFrame:
@@ -25,9 +28,9 @@ def ranks() -> pd.DataFrame:
         for study, name in (("table3", "Table 2's settings"), ("table3-tuned", "tuned")):
             ours = FOUND.ranking(study, metric, list(TABLE_3))["rank"]
             rows.append(
-                ["", f"{name}, {len(FOUND.overall(study, metric))} of 16", *ours.map("{:.2f}".format)]
+                [title, f"{name}, {len(FOUND.overall(study, metric))} of 16", *ours.map("{:.2f}".format)]
             )
-    return pd.DataFrame(rows, columns=["average rank", "", *TABLE_3.values()])
+    return pd.DataFrame(rows, columns=["average rank", "from", *TABLE_3.values()])
 
 
 def _lcos_means(studies: dict[str, tuple[str, str]], datasets: list[str]) -> pd.DataFrame:
@@ -60,19 +63,9 @@ def searches() -> pd.DataFrame:
             ("table3-tuned", "one at a time"),
             ("table3-grid", "whole grid"),
         ):
-            f1, seconds = (
-                FOUND.overall(study, column).loc[dataset] for column in ("macro_f1", "resample_seconds")
-            )
-            rows.append(
-                (
-                    dataset,
-                    name,
-                    f1["lcos"],
-                    f1["mlsol"],
-                    "" if study == "table3" else f"{seconds['lcos']:.0f}",
-                )
-            )
-    return pd.DataFrame(rows, columns=["data set", "search", "LCOS", "MLSOL", "LCOS, seconds a fold"])
+            f1 = FOUND.overall(study, "macro_f1").loc[dataset]
+            rows.append((dataset, name, f1["lcos"], f1["mlsol"]))
+    return pd.DataFrame(rows, columns=["data set", "search", "LCOS", "MLSOL"])
 
 
 TABLES = {table.__name__: table for table in (claims, ranks, tuning, searches)}

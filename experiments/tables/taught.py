@@ -70,7 +70,9 @@ def controls() -> pd.DataFrame:
     resampled = pd.DataFrame({metric: scores(metric, ["BR"]).mean() for metric in METRICS})
     resampled = resampled.loc[["none", "LCOS", "taught", _CAREFUL]].rename("BR, {}".format)
     others = _read("taught-controls").groupby("learner")[list(METRICS)].mean().loc[list(_CONTROLS)]
-    return pd.concat([resampled, others.rename(_CONTROLS)]).rename(columns=METRICS).reset_index(names="")
+    return (
+        pd.concat([resampled, others.rename(_CONTROLS)]).rename(columns=METRICS).reset_index(names="method")
+    )
 
 
 def explorer() -> pd.DataFrame:
@@ -86,7 +88,7 @@ def ablation() -> pd.DataFrame:
     rows = pd.read_csv(RESULTS / "taught-ablation.csv").replace("FastMLkNN", "MLkNN")
     table = rows.pivot_table(["macro_f1", "hamming_loss"], "variant", "learner", sort=False)
     table.columns = [f"{learner}: {METRICS[metric]}" for metric, learner in table.columns]
-    return table.reset_index(names="")
+    return table.reset_index(names="method")
 
 
 TABLES = {table.__name__: table for table in (samplers, learners, datasets, controls, explorer, ablation)}

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka._utils.parameters import Configurable
 from lcos_meka._utils.resources import check_fits
-from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.state import kind_of, named_alike
 from lcos_meka.classifiers.batches import RowsToAnswer
 from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.arrays import holds_texts
@@ -57,6 +57,11 @@ class Classifier(ClassifierMixin, Configurable):
     _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None}
     _vocabulary: ClassVar[Vocabulary] = COMPACT
     """How many terms of a text it can use. A wrapper takes as many as what it wraps."""
+
+    @property
+    def _compares_rows(self) -> bool:
+        """Whether a row's answer depends on the rows that are predicted with it."""
+        return False
 
     @property
     def feature_names_in_(self) -> np.ndarray:
@@ -198,7 +203,7 @@ class MultiLabelClassifier(Classifier):
             8 * len(wanted) * len(rows) * n_labels,
         )
         answers = [np.empty((len(rows), n_labels), int if name == "labels" else float) for name in wanted]
-        for batch, encoded in rows.batches():
+        for batch, encoded in rows.batches(is_whole=not _answers_rows_alone(self)):
             labels, confidences = self.answer(encoded)
             found = Prediction(self.with_implied_labels(labels), confidences)
             for answer, name in zip(answers, wanted, strict=True):
@@ -251,12 +256,23 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
     return data.take(complete)
 
 
+def _wrapped_by(classifier: Classifier) -> list[Any]:
+    parameters = [classifier._setting(name) for name in classifier.get_params(deep=False)]
+    return [value for value in parameters if hasattr(value, "predict")]
+
+
 def _vocabulary_of(classifier: Classifier) -> Vocabulary:
     """That of the learner that takes the fewest terms, among those that wrap no other."""
-    parameters = {name: classifier._setting(name) for name in classifier.get_params(deep=False)}
-    wrapped = [value for value in parameters.values() if hasattr(value, "predict")]
+    wrapped = _wrapped_by(classifier)
     sizes = [_vocabulary_of(part) if isinstance(part, Classifier) else COMPACT for part in wrapped]
     return min(sizes, default=classifier._vocabulary)
+
+
+def _answers_rows_alone(classifier: Any) -> bool:
+    """Of anyone else's classifier that is not known."""
+    if kind_of(classifier) is None or classifier._compares_rows:
+        return False
+    return all(map(_answers_rows_alone, _wrapped_by(classifier)))
 
 
 def nothing_to_learn_from(data: Dataset) -> str:

@@ -25,7 +25,7 @@ class RowsToAnswer:
             return self._own[rows]
         return beside(self._own[rows], self._step.made_from(self._cells.take(rows)))
 
-    def batches(self) -> Iterator[tuple[slice, Matrix]]:
-        pieces = chunks(len(self), ROWS_AT_ONCE)
+    def batches(self, *, is_whole: bool) -> Iterator[tuple[slice, Matrix]]:
+        pieces = chunks(len(self), len(self) if is_whole else ROWS_AT_ONCE)
         for rows in track(pieces, "Predicting" if len(pieces) > 1 else None):
             yield rows, self.encoded(rows)

@@ -47,7 +47,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
 
     The rows are split into folds again and again. Each member trains on a resampling of all folds but
     one, and scores the original rows of that one. Those scores set each label's threshold, and a new
-    row gets the mean confidence of all members. docs/beyond.md has the measurements.
+    row gets the mean confidence of all members. docs/methods.md has the measurements.
 
     Parameters
     ----------

@@ -245,6 +245,10 @@ class MekaClassifier(MultiLabelClassifier):
             lambda: distributions(self.model_, self._rows(X), len(self.label_names_)),
         )
 
+    @property
+    def _compares_rows(self) -> bool:
+        return isinstance(self.threshold, str)
+
     def _score_thresholds(self, scores: np.ndarray) -> np.ndarray:
         """For each label, the score of MEKA's from which it is predicted."""
         if not isinstance(self.threshold, str):

@@ -21,6 +21,7 @@ from lcos_meka.classifiers.auto import boosting, forest, kernel, newton, selecti
 from lcos_meka.data import folds
 from lcos_meka.samplers.lcos import network
 
+PCUT = "MEKA(classname=BR, options='-W NaiveBayes', threshold=PCut1)"
 pytestmark = pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
 
 
@@ -104,12 +105,12 @@ def test_an_answer_that_cannot_fit_is_refused_with_its_size(monkeypatch):
         model.predict(np.tile(data.X, (100, 1)))
 
 
-@pytest.mark.parametrize("name", ["auto", "FastMLkNN", "BR"])
+@pytest.mark.parametrize("name", ["auto", "FastMLkNN", "BR", PCUT, f"Resampled({PCUT}, sampler=mlros)"])
 def test_batches_give_the_answers_of_one_call(name, monkeypatch):
     frame = tickets(80)
     model = lm.make_learner(name, seed=0).fit(frame[["body"]], frame.iloc[:, 1:])
     whole = model.predict_with_confidences(frame)
-    monkeypatch.setattr(batches, "ROWS_AT_ONCE", 33)
+    monkeypatch.setattr(batches, "ROWS_AT_ONCE", 7)
     np.testing.assert_array_equal(model.predict(frame), whole.labels)
     np.testing.assert_allclose(model.predict_proba(frame), whole.confidences, rtol=1e-9)
     assert model.predict(frame[:0]).shape == (0, whole.labels.shape[1])

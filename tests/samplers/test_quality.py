@@ -14,9 +14,12 @@ DATA = make_imbalanced(2000, random_state=0)
 TRAINING, TEST = DATA.take(slice(800)), DATA.take(slice(800, None))
 
 
+# At their defaults these two hardly touch such clean rows.
+STRONGER = {"mltl": "mltl(labels_in_distance=false)", "mlul": "mlul(sampling_ratio=0.3)"}
+
+
 def resampled(name):
-    # At its own threshold MLTL finds no link in these rows.
-    return make_sampler("mltl(threshold=0.1)" if name == "mltl" else name, seed=0).resample(TRAINING)
+    return make_sampler(STRONGER.get(name, name), seed=0).resample(TRAINING)
 
 
 @cache
@@ -37,14 +40,19 @@ def rows_of_the_commonest_label(data):
     return data.Y.sum(axis=0).max()
 
 
+def common_labels_for_each_rare_one(data):
+    return data.Y[:, :3].sum() / data.Y[:, 3:].sum()
+
+
 def rare_labels_beside_common_ones(data):
     return np.sum(data.Y[:, :2].any(axis=1) & data.Y[:, 4:].any(axis=1))
 
 
 LOWERED_BY = {
     **dict.fromkeys(SAMPLERS, misses_of_rare_labels),
-    **dict.fromkeys(["mlenn", "mltl", "mlul"], disagreement_with_the_nearest_row),
+    **dict.fromkeys(["mlenn", "mltl"], disagreement_with_the_nearest_row),
     **dict.fromkeys(["mlrus", "lprus"], rows_of_the_commonest_label),
+    "mlul": common_labels_for_each_rare_one,
     "remedial": rare_labels_beside_common_ones,
 }
 
