@@ -17,7 +17,7 @@ SECTIONS = ("data", *_HOMES)
 
 
 def names_in(section: str) -> list[str]:
-    return [name for name in lcos_meka.__all__ if _section_of(name) == section]
+    return [name for name in lcos_meka.__all__ if _section_of(name) == section]  # type: ignore[attr-defined]
 
 
 def _section_of(name: str) -> str:

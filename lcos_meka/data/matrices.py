@@ -122,7 +122,7 @@ def in_blocks(
     of_rows: Callable[[slice], np.ndarray], shape: tuple[int, int], dtype: type = np.float64
 ) -> np.ndarray:
     """Fill a large array some rows at a time, so that the steps between take little memory."""
-    result = np.empty(shape, dtype)
+    result: np.ndarray = np.empty(shape, dtype)
     for rows in chunks(shape[0], _CELLS_OF_A_BLOCK / max(shape[1], 1)):
         result[rows] = of_rows(rows)
     return result

@@ -147,7 +147,7 @@ class RareLabelClassifier(PointClassifier):
     def learn(self, data: Dataset) -> None:
         precision = by_label(self.min_precision, data.label_names, "min_precision")
         recall = by_label(self.min_recall, data.label_names, "min_recall")
-        check_training_fits(*data.X.shape, data.Y.shape[1], self.objective)
+        check_training_fits(len(data), data.X.shape[1], data.Y.shape[1], self.objective)
         rng = np.random.default_rng(self.random_state)
         weights = row_weights(data)
         labelled = np.flatnonzero(weights > 0)
