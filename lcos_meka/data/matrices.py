@@ -103,8 +103,9 @@ def column_ranges(X: Matrix) -> np.ndarray:
         return np.array([extreme.reduce(X, axis=0, initial=np.nan) for extreme in (np.fmin, np.fmax)])
     low = np.where(np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0], 0.0, np.nan)
     high = low.copy()
-    np.fmin.at(low, X.indices, X.data)
-    np.fmax.at(high, X.indices, X.data)
+    values = X.data.astype(float)  # `at` is many times slower on the dtype that an unpickled array has.
+    np.fmin.at(low, X.indices, values)
+    np.fmax.at(high, X.indices, values)
     return np.array([low, high])
 
 
