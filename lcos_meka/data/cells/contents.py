@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def content_of(column: Column, cells: np.ndarray) -> Content:
     if _are_lists(sample):
         return "list"
     recur = uses[uses >= _ROWS_OF_A_RECURRING_VALUE].sum() >= _SOME * uses.sum()
-    if np.mean(list(map(_count_words, starts))) < _FEWEST_WORDS_OF_TEXT:
+    if all(words < _FEWEST_WORDS_OF_TEXT * len(starts) for words in accumulate(map(_count_words, starts))):
         if _are_formulas(sample):
             return "text"
         return "category" if recur else "id"
@@ -101,10 +102,11 @@ def _are_lists(texts: list[str]) -> bool:
     separator = list_separator(texts)
     if separator is None:
         return False
-    items = [item for text in texts for item in list_items(text[: 5 * _LOOKED_AT_CHARACTERS], separator)]
-    uses = Counter(items)
-    are_short = _share(len(item.split()) <= _MOST_WORDS_OF_A_NAME for item in items) >= _MOST
-    return are_short and _share(uses[item] > 1 for item in items) >= _SOME
+    items = list_items(separator.join(text[: 5 * _LOOKED_AT_CHARACTERS] for text in texts), separator)
+    n_recurring = sum(uses for uses in Counter(items).values() if uses > 1)
+    if n_recurring < _SOME * len(items):
+        return False
+    return _share(len(item.split()) <= _MOST_WORDS_OF_A_NAME for item in items) >= _MOST
 
 
 def _are_formulas(texts: list[str]) -> bool:
@@ -126,5 +128,5 @@ def _count_words(text: str) -> int:
 
 
 def _share(flags: Iterable[object]) -> float:
-    truths = [bool(flag) for flag in flags]
+    truths = list(map(bool, flags))
     return sum(truths) / max(len(truths), 1)

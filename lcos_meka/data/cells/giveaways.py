@@ -52,7 +52,7 @@ def _names_the_labels(
     texts: np.ndarray, has: np.ndarray, label_of: dict[Words, int], is_free_text: bool
 ) -> bool:
     """Whether most labelled rows name labels, and hardly ever one that they do not have."""
-    longest = max(map(len, label_of), default=0)
+    longest = {words[0]: len(words) for words in sorted(label_of, key=len)}
     named = np.zeros(has.shape, dtype=bool)
     other_words = []
     for row, text in enumerate(texts):
@@ -92,13 +92,18 @@ def _spellings(names: Sequence[str]) -> dict[Words, int]:
     return {of_name[start:]: j for start in (shared, 0) for j, of_name in enumerate(words) if of_name[start:]}
 
 
-def _parted(words: Words, label_of: dict[Words, int], longest: int) -> tuple[list[int], list[str]]:
-    """The labels that the words name, and the other words. Of two names that fit, the longer counts."""
+def _parted(words: Words, label_of: dict[Words, int], longest: dict[str, int]) -> tuple[list[int], list[str]]:
+    """The labels that the words name, and the other words. Of two names that fit, the longer counts.
+
+    `longest` has the most words of a name, by its first.
+    """
     labels = []
     others = []
     start = 0
     while start < len(words):
-        length = next((n for n in range(longest, 0, -1) if words[start : start + n] in label_of), 0)
+        length = longest.get(words[start], 0)
+        while length and words[start : start + length] not in label_of:
+            length -= 1
         if length:
             labels.append(label_of[words[start : start + length]])
         else:

@@ -281,8 +281,7 @@ class _Reader:
         return bool(pc.any(pc.match_substring(self._cells, mark)).as_py())
 
     def has_leading_zeros(self) -> bool:
-        head = self._cells[:100]
-        return any(len(text) > 1 and text[0] == "0" and text.isdigit() for text in head.to_pylist())
+        return bool(pc.any(pc.match_substring_regex(self._cells[:100], r"^0\d+$")).as_py())
 
     def example_of_style(self, mark: str) -> str | None:
         """A cell with grouped thousands or a unit, and its value."""

@@ -80,9 +80,11 @@ def read_tags(
     places = np.array([number[tag.casefold()] for tags in split.tags for tag in tags], dtype=np.int32)
     starts = np.cumsum([0, *map(len, split.tags), 0])  # The last row is for unknown cells.
     of_text = sparse.csr_matrix((np.ones(len(places)), places, starts), (len(texts) + 1, len(every_name)))
+    of_text.sum_duplicates()
     has = reduce(add, (of_text[cells] for cells in text_of_cell))
-    has = has.tocoo().tocsr().sign()  # A repeated tag counts once.
-    is_kept = has.getnnz(axis=0) >= fewest_rows
+    has.data[:] = 1  # A repeated tag counts once.
+    counts = has.getnnz(axis=0)
+    is_kept = counts >= fewest_rows
     names = [name for name, kept in zip(every_name, is_kept, strict=True) if kept]
     if len(names) > MOST_TAGS or not (names or known):
         raise DataError(
@@ -90,12 +92,12 @@ def read_tags(
             "allowed. Check --tags and --tag-separator. --min-label-rows leaves out the rare ones."
         )
     check_fits(f"A table of {has.shape[0]:,} rows and {len(names):,} tags", 11 * has.shape[0] * len(names))
-    Y = has[:, is_kept].toarray()
+    Y = (has if is_kept.all() else has[:, is_kept]).toarray()
     Y[(text_of_cell < 0).any(axis=0)] = np.nan
     if empty_label == "unknown":
         Y[np.array([not text.strip() for text in [*texts, ""]])[text_of_cell].all(axis=0)] = np.nan
 
-    commonest = [every_name[j] for j in np.argsort(-has.getnnz(axis=0), kind="stable")[: min(5, len(names))]]
+    commonest = [every_name[j] for j in np.argsort(-counts, kind="stable")[: min(5, len(names))]]
     how = f" ({split.how})" if split.how else ""
     notes = [
         f"The {len(names)} labels are the tags in {listing(table.names)}{how}, such as {listing(commonest)}."

@@ -18,7 +18,10 @@ def group_numbers(groups: Any, rows: int) -> np.ndarray:
     """From 0. A row with no group is one of its own."""
     if np.shape(groups) != (rows,):
         raise DataError(f"groups must have one value for each of the {rows} rows; got {np.shape(groups)}.")
-    numbers, names = pd.Series(groups).factorize()
+    values = pd.Series(groups)
+    if values.dtype == float and np.all(np.diff(values) > 0):  # As the cells of most ID columns do.
+        return np.arange(rows)
+    numbers, names = values.factorize()
     numbers[numbers < 0] = len(names) + np.arange(np.sum(numbers < 0))
     return numbers
 

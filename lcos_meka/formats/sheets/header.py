@@ -33,7 +33,7 @@ def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: R
         remarks.notes.append(f"Skipped {len(empty)} empty line(s): {_some(empty)}.")
     places = np.flatnonzero(is_row)[:HEAD_ROWS]
     lines = grid.index[places].tolist()
-    head = (cells[: places.max(initial=0) + 1].take(places).to_pylist() for cells in texts)
+    head = (cells[: places.max(initial=0) + 1].to_numpy()[places] for cells in texts)
     rows = list(map(list, zip(*head, strict=True)))
     if titles := count_titles(dict(zip(lines, rows, strict=True)), no_header):
         remarks.notes.append(f"Skipped {titles} title line(s) above the header.")

@@ -6,9 +6,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lcos_meka.data.cells.contents import is_id_name
-from lcos_meka.data.cells.numerals import Numerals, plain_numbers
+from lcos_meka.data.cells.numerals import Numerals, mask, plain_numbers
 from lcos_meka.data.cells.texts import text_of, text_series, texts_of
 from lcos_meka.formats.reading import Remarks
 
@@ -30,7 +31,10 @@ def by_item(frame: pd.DataFrame, tags: str, separator: str, remarks: Remarks) ->
     items = np.zeros(len(frame), dtype=np.int64)
     most_values = 0
     for name in frame.columns.drop(tags):
-        codes, values = pd.factorize(text_series(texts_of(frame[name])))
+        texts = texts_of(frame[name])
+        if not is_id_name(name) and not _some_recur(texts):
+            return frame
+        codes, values = pd.factorize(text_series(texts))
         if len(values) == len(frame) and is_id_name(name):
             continue  # It numbers the lines.
         most_values = max(most_values, len(values))
@@ -46,6 +50,12 @@ def by_item(frame: pd.DataFrame, tags: str, separator: str, remarks: Remarks) ->
     )
     joined = cells.astype(object).groupby(items).agg(lambda of_item: separator.join(filter(None, of_item)))
     return frame.iloc[firsts].assign(**{tags: joined.to_numpy()})
+
+
+def _some_recur(texts: pa.ChunkedArray) -> bool:
+    """By an even sample, which spares numbering all the texts of a column that has no two alike."""
+    sample = texts.take(np.arange(0, len(texts), len(texts) // _CELLS_TRIED + 1))
+    return bool(mask(pc.is_in(texts, sample.combine_chunks())).sum() > len(sample.unique()))
 
 
 def without_totals(frame: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
