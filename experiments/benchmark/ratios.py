@@ -155,7 +155,7 @@ def taught(data: Dataset) -> Comparison:
 
 RATIOS: dict[str, tuple[Callable[[Dataset], Comparison], str, float | None]] = {
     # Ours, its baseline, and how many times faster it is meant to be.
-    "lcos": (lcos, "one LinearNNSearch pass", 10),
+    "lcos": (lcos, "one LinearNNSearch pass", 15),
     "mlsol": (mlsol, "one LinearNNSearch pass", 25),
     "search": (search, "scikit-learn's brute force", 1),
     "boundaries": (boundaries_and_weights, "the bare products", 1 / 3),

@@ -6,7 +6,6 @@ import pandas as pd
 
 from experiments.tables._pages import RESULTS
 
-_MARKED_PROCESSOR = "AMD EPYC"
 _FASTER = {
     "lcos": "LCOS, network included, against one 5-neighbour pass of Weka's LinearNNSearch",
     "mlsol": "MLSOL against the same",
@@ -23,8 +22,7 @@ _SLOWER = {
 
 
 def _read(name: str) -> pd.DataFrame:
-    table = pd.read_csv(RESULTS / "benchmark" / f"{name}.csv")
-    return table.assign(mark=table["processor"].map({_MARKED_PROCESSOR: " †"}).fillna(""))
+    return pd.read_csv(RESULTS / "benchmark" / f"{name}.csv")
 
 
 def _ratio(value: float) -> str:
@@ -35,7 +33,7 @@ def _by_dataset(
     table: pd.DataFrame, cells: pd.Series, heading: str, names: Mapping[str, str]
 ) -> pd.DataFrame:
     """A row for each of the `names`, and a column for each data set."""
-    wide = table.assign(cell=cells + table["mark"]).pivot(index="what", columns="dataset", values="cell")
+    wide = table.assign(cell=cells).pivot(index="what", columns="dataset", values="cell")
     return wide.loc[list(names), table["dataset"].unique()].rename(index=names).reset_index(names=heading)
 
 
@@ -76,8 +74,8 @@ def growth() -> pd.DataFrame:
     table = _read("growth")
     columns = {
         "ten times the rows": table["what"].str.upper(),
-        "times as long": table["time_growth"].map(_ratio) + table["mark"],
-        "times the arrays' memory": table["memory_growth"].map(_ratio) + table["mark"],
+        "times as long": table["time_growth"].map(_ratio),
+        "times the arrays' memory": table["memory_growth"].map(_ratio),
     }
     return pd.DataFrame(columns)
 
