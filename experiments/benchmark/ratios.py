@@ -20,6 +20,7 @@ from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.lcos import boundaries
 from lcos_meka.samplers.lcos.sampler import LCOS
+from lcos_meka.samplers.memory import Memory
 from lcos_meka.samplers.mlsmote import MLSMOTE
 from lcos_meka.samplers.mlsol import MLSOL
 from lcos_meka.samplers.problem import Problem
@@ -66,9 +67,11 @@ def boundaries_and_weights(data: Dataset) -> Comparison:
         for queries, candidates in pairs:
             queries @ candidates
 
-    return Comparison(
-        *side_by_side(lambda: sampler._seed_pools(problem, sampler.minority_labels_, usable), products)
-    )
+    def ours() -> None:
+        problem.memory = Memory(data)  # Or later rounds would only look up the first one's boundaries.
+        sampler._seed_pools(problem, sampler.minority_labels_, usable)
+
+    return Comparison(*side_by_side(ours, products))
 
 
 def _searches(sampler: LCOS, problem: Problem, p: int) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from experiments.tables._pages import RESULTS
 
+_SIDES = ("", "baseline_")
 _FASTER = {
     "lcos": "LCOS, network included, against one 5-neighbour pass of Weka's LinearNNSearch",
     "mlsol": "MLSOL against the same",
@@ -80,4 +81,46 @@ def growth() -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-TABLES = {table.__name__: table for table in (cold, faster, slower, untidy, commands, growth)}
+def labels() -> pd.DataFrame:
+    measured = _read("labels").set_index("what")
+    auto, lcos, predict = (measured.loc[what] for what in ("auto", "lcos", "predict"))
+    rows = [
+        (
+            "`auto` on 500 labels, against tuned logistic regression",
+            *(f"{auto[f'{side}seconds']:.0f} s, macro-F1 {auto[f'{side}macro_f1']:.3f}" for side in _SIDES),
+            auto["ratio"],
+        ),
+        (
+            "LCOS on 500 labels, against 50",
+            *(f"{lcos[f'{side}seconds']:.1f} s" for side in _SIDES),
+            lcos["ratio"],
+        ),
+        (
+            "`predict_proba` on 200,000 rows and 100 labels, against its answer",
+            *(f"{predict[f'{side}mb']:.0f} MB" for side in _SIDES),
+            predict["ratio"],
+        ),
+    ]
+    table = pd.DataFrame(rows, columns=["what", "ours", "baseline", "ratio"])
+    return table.assign(ratio=table["ratio"].map(_ratio))
+
+
+def eur_lex() -> pd.DataFrame:
+    table = _read("eur-lex")
+    quality = table[["macro_f1", "precision_at_1", "precision_at_5"]].map(
+        lambda score: "no classifier" if pd.isna(score) else f"{score:.3f}"
+    )
+    columns = {
+        "method": table["what"],
+        "processor minutes": (table["seconds"] / 60).map(_ratio),
+        "GB": (table["peak_mb"] / 1000).map(_ratio),
+        "macro-F1": quality["macro_f1"],
+        "precision at 1": quality["precision_at_1"],
+        "precision at 5": quality["precision_at_5"],
+    }
+    return pd.DataFrame(columns)
+
+
+TABLES = {
+    table.__name__: table for table in (cold, faster, slower, untidy, commands, growth, labels, eur_lex)
+}

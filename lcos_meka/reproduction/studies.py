@@ -6,13 +6,13 @@ from lcos_meka.study.tuning import ONE_AT_A_TIME, WHOLE_GRID
 
 SECONDS = {
     # On one core of an AMD EPYC: the mean cell of the LCOS paper's learners, and one model in tuning.
-    "flags": (0.03, 0.01),
-    "birds": (0.15, 0.03),
+    "flags": (0.06, 0.02),
+    "birds": (0.25, 0.05),
     "medical": (0.15, 0.04),
     "stackex-chess": (0.4, 0.08),
-    "yeast": (0.3, 0.06),
+    "yeast": (0.45, 0.06),
     "enron": (0.8, 0.15),
-    "scene": (0.3, 0.08),
+    "scene": (0.45, 0.08),
     "stackex-philosophy": (0.9, 0.25),
     "corel5k": (0.8, 0.4),
     "yahoo-arts": (1.8, 0.5),
@@ -23,7 +23,7 @@ SECONDS = {
     "stackex-cooking": (1.8, 1.0),
     "yahoo-education": (3.5, 1.2),
 }
-LDAML_SECONDS = {"flags": 0.05, "emotions": 0.1, "cal500": 3.0, "corel5k": 40.0}
+LDAML_SECONDS = {"flags": 0.05, "emotions": 0.1, "cal500": 9.0, "corel5k": 40.0}
 """A cell, with all the labels."""
 LCOS_SETS, LDAML_SETS = list(SECONDS), list(LDAML_SECONDS)
 LEARNERS = ["BR", "CC", "FastMLkNN", "CLR", "HOMER", "ECC"]
