@@ -27,32 +27,23 @@ def ranks() -> pd.DataFrame:
         rows.append([title, "the paper", *(cell.split()[0] for cell in PUBLISHED["table3"][metric]["all"])])
         for study, name in (("table3", "Table 2's settings"), ("table3-tuned", "tuned")):
             ours = FOUND.ranking(study, metric, list(TABLE_3))["rank"]
-            rows.append(
-                [title, f"{name}, {len(FOUND.overall(study, metric))} of 16", *ours.map("{:.2f}".format)]
-            )
+            rows.append([title, name, *ours.map("{:.2f}".format)])
     return pd.DataFrame(rows, columns=["average rank", "from", *TABLE_3.values()])
 
 
-def _lcos_means(studies: dict[str, tuple[str, str]], datasets: list[str]) -> pd.DataFrame:
-    """`studies` has a study and a sampler for each row's title."""
-    rows = {
-        name: {
-            title: FOUND.overall(study, metric).loc[datasets, sampler].mean()
-            for metric, title in METRICS.items()
-        }
-        for name, (study, sampler) in studies.items()
-    }
-    return pd.DataFrame(rows).T.map("{:.4f}".format)
-
-
 def tuning() -> pd.DataFrame:
-    datasets = list(FOUND.overall("table3-tuned", "macro_f1").index)
-    studies = {
+    methods = {
         "no resampling": ("table3", "none"),
         "LCOS": ("table3", "lcos"),
         "LCOS, tuned": ("table3-tuned", "lcos"),
+        "MLSOL": ("table3", "mlsol"),
+        "MLSOL, tuned": ("table3-tuned", "mlsol"),
     }
-    return _lcos_means(studies, datasets).reset_index(names=f"on {len(datasets)} of 16 sets")
+    rows = {
+        name: {title: FOUND.overall(study, metric)[sampler].mean() for metric, title in METRICS.items()}
+        for name, (study, sampler) in methods.items()
+    }
+    return pd.DataFrame(rows).T.map("{:.4f}".format).reset_index(names="sampler")
 
 
 def searches() -> pd.DataFrame:
