@@ -214,3 +214,16 @@ def test_a_long_tail_is_left_out_before_the_limit_counts(read, tmp_path):
     assert data.label_names == ["t0", "t1"] and "Left out 5100 label(s)" in data.notes[1]
     save(data, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().splitlines()[1] == "0.5,t0|rare0"
+
+
+def test_lines_of_one_item_are_joined_however_regularly_they_recur(tmp_path):
+    """Every eleventh line has an item of its own, and those are what an even sample would see."""
+    lines = ["picture,tag"]
+    for item in range(9_500):
+        lines.append(f"shot{item}.jpg,moss")
+        if item % 10 == 5:
+            lines.append(f"shot{item}.jpg,fern")
+    (tmp_path / "pairs.csv").write_text("\n".join(lines))
+    data = load(tmp_path / "pairs.csv", tags="tag")
+    assert len(data) == 9_500
+    assert data.Y.sum(axis=0).tolist() == [950, 9_500]

@@ -53,8 +53,9 @@ def by_item(frame: pd.DataFrame, tags: str, separator: str, remarks: Remarks) ->
 
 
 def _some_recur(texts: pa.ChunkedArray) -> bool:
-    """By an even sample, which spares numbering all the texts of a column that has no two alike."""
-    sample = texts.take(np.arange(0, len(texts), len(texts) // _CELLS_TRIED + 1))
+    """By a sample, which spares numbering all the texts. An even one could miss regular repeats."""
+    rows = np.random.default_rng(0).choice(len(texts), min(len(texts), _CELLS_TRIED), replace=False)
+    sample = texts.take(rows)
     return bool(mask(pc.is_in(texts, sample.combine_chunks())).sum() > len(sample.unique()))
 
 
