@@ -80,7 +80,8 @@ def content_of(column: Column, cells: np.ndarray) -> Content:
     if _are_lists(sample):
         return "list"
     recur = uses[uses >= _ROWS_OF_A_RECURRING_VALUE].sum() >= _SOME * uses.sum()
-    if all(words < _FEWEST_WORDS_OF_TEXT * len(starts) for words in accumulate(map(_count_words, starts))):
+    words_so_far = accumulate(map(_count_words, starts))  # Prose has enough after its first few texts.
+    if all(words < _FEWEST_WORDS_OF_TEXT * len(starts) for words in words_so_far):
         if _are_formulas(sample):
             return "text"
         return "category" if recur else "id"
