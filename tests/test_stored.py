@@ -38,6 +38,8 @@ CLASSIFIERS = [name.removesuffix(".labels") for name in ANSWERS if name.endswith
 SAMPLERS = [name.removesuffix(".parents") for name in ANSWERS if name.endswith(".parents")]
 V2 = TESTS / "stored" / "v2"
 V2_ANSWERS = dict(np.load(V2 / "answers.npz"))
+V3 = TESTS / "stored" / "v3"
+V3_ANSWERS = dict(np.load(V3 / "answers.npz"))
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
@@ -211,3 +213,31 @@ def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(
     # The tickets have text, and the threshold rule, FastSMO and the default model's parts have changed.
     unchanged = product(["plots"], ["none", "mlsol"], ["FastMLkNN"])
     assert kept == set(unchanged)
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(V3.glob("models/*.model"))])
+def test_a_model_of_version_3_predicts_as_it_did_pickled_saved_and_saved_again(name, tmp_path):
+    rows = load(V2 / "plots.arff")
+    if name.startswith("tickets"):
+        rows = load(V3 / "tickets.csv", tags="topics", encoding="utf-16")
+    saved = load_model(V3 / "models" / f"{name}.model")
+    save_model(saved, tmp_path / "again")
+    for model in (joblib.load(V3 / "pickles" / f"{name}.joblib"), saved, load_model(tmp_path / "again")):
+        assert_predicts_as_it_did(model, name, rows, V3_ANSWERS)
+
+
+@pytest.mark.parametrize("name", ["tickets-auto", "tickets-taught"])
+def test_a_model_of_version_3_reads_a_file_with_no_flag_and_writes_what_it_did(name, tmp_path):
+    model = V3 / "models" / f"{name}.model"
+    result = cli("predict", model, V3 / "tickets.csv", "-o", tmp_path / "out.csv", "--keep-labels")
+    assert result.returncode == 0, result.stderr
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), pd.read_csv(V3 / f"{name}.csv"))
+    assert json.loads(cli("evaluate", model, V3 / "tickets.csv", "--json").stdout)["training_scores"]
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(V3.glob("weka/*.model"))])
+def test_a_saved_meka_class_over_text_or_dates_predicts_as_it_did(name):
+    model = java_class("weka.core.SerializationHelper").read(str(V3 / "weka" / f"{name}.model"))
+    rows = load(V3 / f"{name.partition('-')[0]}.arff").to_instances().jobject
+    confidences = [model.distributionForInstance(row) for row in rows]
+    np.testing.assert_allclose(confidences, V3_ANSWERS[f"weka.{name}"], atol=1e-12)
