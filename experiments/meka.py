@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.metrics import f1_score, hamming_loss
 
 from lcos_meka import Dataset, MekaClassifier, classpath, load, load_dataset, save
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.installation import java_program, jvm_flags
 
 RESULTS = Path(__file__).with_name("results")
@@ -33,7 +34,7 @@ def cuts(data: Dataset) -> pd.DataFrame:
 
 def comparison(name: str, data: Dataset) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        save(data.with_labels_first(), file := Path(folder, "data.arff"))
+        save(with_labels_first(data), file := Path(folder, "data.arff"))
         command = [java_program(), *jvm_flags(), "-cp", os.pathsep.join(classpath()), EXPERIMENT, file]
         printed = subprocess.run(
             list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True

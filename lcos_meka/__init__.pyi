@@ -26,11 +26,12 @@ from .classifiers.mlknn import MLkNN as MLkNN
 from .classifiers.resampled import ResampledClassifier as ResampledClassifier
 from .classifiers.thresholds import TunedThresholds as TunedThresholds
 from .data.dataset import Dataset as Dataset
-from .data.folds import StratifiedFolds as StratifiedFolds
-from .data.folds import stratified_split as stratified_split
 from .data.measures import describe as describe
+from .data.schema import Schema as Schema
 from .datasets.catalogue import load_dataset as load_dataset
 from .datasets.synthetic import make_imbalanced as make_imbalanced
+from .folds.splitting import StratifiedFolds as StratifiedFolds
+from .folds.splitting import stratified_split as stratified_split
 from .formats.loading import load as load
 from .formats.saving import save as save
 from .java.installation import classpath as classpath

@@ -12,13 +12,14 @@ from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning
 from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.parameters import whole
-from lcos_meka.data.cells.texts import guarded_csv
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import fold_notes
+from lcos_meka.folds.splitting import fold_notes
 from lcos_meka.java.installation import jvm_flags
 from lcos_meka.java.runtime import jvm_library
 from lcos_meka.methods.registry import base_learner_for_commands, fast_smo_note, needs_java
 from lcos_meka.report.page import OUTPUTS, write_report
+from lcos_meka.schema.giveaways import check_settled
+from lcos_meka.schema.texts import guarded_csv
 from lcos_meka.study.planning import folds_table
 from lcos_meka.study.results import StudyResults, open_study
 from lcos_meka.study.running import Run
@@ -185,8 +186,12 @@ def _run(
     if scheduler is None and any(map(needs_java, learners)):
         jvm_library(), jvm_flags()
     datasets = spec.load_datasets(data_folder)
+    for split in datasets.values():
+        check_settled(split.data.columns)
     for name in (MANIFEST, FOLDS, *OUTPUTS):
-        check_output(store.folder / name, [file for split in datasets.values() for file in split.data.files])
+        check_output(
+            store.folder / name, [file for split in datasets.values() for file in split.data.origin.files]
+        )
     folds = folds_table(spec, datasets)
     kept_together = [f"{name}: {note}" for name, split in datasets.items() for note in fold_notes(split.data)]
     for advice in (*kept_together, *_advice(spec, learners)):

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from lcos_meka import Dataset, classpath, make_imbalanced
 from lcos_meka.data.matrices import dense
+from lcos_meka.data.origin import Origin
 from lcos_meka.data.table import Column
 from lcos_meka.java.installation import java_program, jvm_flags
 from lcos_meka.java.jvm import call
@@ -35,8 +36,13 @@ def mixed(n_rows=150, seed=0, as_sparse=False):
     nominal = [Column("soil", "nominal", ("clay", "loam", "sand")), Column("wet", "nominal", ("no", "yes"))]
     X = sparse.csr_matrix(X) if as_sparse else X
     return replace(
-        Dataset.from_columns(X, base.Y, [*base.features[:5], *nominal], base.label_names), relation="plots"
+        Dataset.from_columns(X, base.Y, [*base.features[:5], *nominal], base.label_names),
+        origin=Origin("plots"),
     )
+
+
+def first_columns(data, n_features, n_labels):
+    return data.without([*data.feature_names[n_features:], *data.label_names[n_labels:]])
 
 
 def assert_same_rows(a, b):

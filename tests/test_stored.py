@@ -23,10 +23,7 @@ from lcos_meka import (
     score_predictions,
     write_report,
 )
-from lcos_meka.bridge import service
-from lcos_meka.data.kinship.marks import unmarked_relation
 from lcos_meka.java.jvm import java_class
-from lcos_meka.messages.message import unpack
 from lcos_meka.study import planning
 from lcos_meka.study.specification import read_specification
 from lcos_meka.study.store import Store
@@ -96,20 +93,6 @@ def test_a_seeded_sampler_gives_the_rows_that_it_did_pickled_or_new(name, plots)
         result, _ = sampler.resample_quietly(plots)
         for part, found in (("X", result.X), ("Y", result.Y), ("parents", sampler.parents_)):
             np.testing.assert_array_equal(found, ANSWERS[f"{name}.{part}"])
-
-
-@pytest.mark.parametrize("number", range(5))
-def test_a_released_jars_request_gets_the_reply_that_it_did(number):
-    with np.load(V1 / "bridge.npz") as transcript:
-        request, recorded = (transcript[f"{side}{number}"].tobytes() for side in ("request", "reply"))
-    reply = unpack(service.answer(request))
-    for field, values in unpack(recorded).items():
-        if field == "error":
-            assert reply[field][0].startswith("There is no sampler 'absent'")
-        elif field == "relation":  # It has since gained the mark of resampled data.
-            assert [unmarked_relation(reply[field][0])] == values
-        else:
-            np.testing.assert_array_equal(reply[field], values, err_msg=field)
 
 
 def test_a_study_folder_opens_and_its_specification_finds_every_cell(tmp_path):
@@ -191,15 +174,6 @@ def test_a_saved_meka_class_predicts_as_it_did(name):
     rows = load(V2 / ("tickets.arff" if name.endswith("text") else "plots.arff")).to_instances().jobject
     confidences = [model.distributionForInstance(row) for row in rows]
     np.testing.assert_allclose(confidences, V2_ANSWERS[f"weka.{name}"], atol=1e-12)
-
-
-def test_the_requests_of_the_released_meka_classes_get_the_fields_that_they_did():
-    with np.load(V2 / "bridge.npz") as transcript:
-        for number in range(len(transcript) // 2):
-            request, recorded = (transcript[f"{side}{number}"].tobytes() for side in ("request", "reply"))
-            reply = unpack(service.answer(request))
-            sizes = {field: len(values) for field, values in unpack(recorded).items()}
-            assert {field: len(reply.get(field, ())) for field in sizes} == sizes, reply.get("error")
 
 
 def test_a_study_folder_of_version_2_opens_whole_and_runs_only_what_has_changed(tmp_path):

@@ -12,7 +12,7 @@ import lcos_meka
 from experiments.ablation.variants import VARIANTS, Variant
 from experiments.peers.public_sets import DESIGN_SETS
 from experiments.summarise import RESULTS
-from lcos_meka.data.folds import folds_of
+from lcos_meka.folds.splitting import folds_of
 
 _LEARNERS = ("BR", "FastMLkNN")
 _METRICS = ("macro_f1", "hamming_loss")

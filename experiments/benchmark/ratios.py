@@ -30,7 +30,7 @@ _SAMPLED_PAIRS, _CONVERTED_ROWS = 750_000, 200
 
 
 def _against_linear_search(work: Callable[[], object], data: Dataset) -> Comparison:
-    rows = to_java(Table("features", data.features, data.X, data.weights, data.sparse_rows))
+    rows = to_java(Table.of(data.features, data.X))
     search = java_class("weka.core.neighboursearch.LinearNNSearch")(rows)
     count = _SAMPLED_PAIRS // len(data)
     queries = [rows.instance(int(row)) for row in np.linspace(0, len(data) - 1, count)]

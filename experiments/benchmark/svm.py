@@ -12,7 +12,7 @@ import pandas as pd
 
 from lcos_meka import LCOS, Dataset, MulanClassifier, load_dataset
 from lcos_meka._utils.atomic import write_atomically
-from lcos_meka.data.folds import folds_of
+from lcos_meka.folds.splitting import folds_of
 from lcos_meka.java.mulan import mulans_own
 
 TARGETS = {
@@ -64,12 +64,10 @@ def against_smo(name: str, every_label: bool) -> Row:
     n_labels: int = training.Y.shape[1]
     n_sampled = n_labels if every_label else SAMPLED_LABELS.get(name, n_labels)
     sampled = ((np.arange(n_sampled) + 0.5) * n_labels / n_sampled).astype(int)
-    features = np.arange(training.X.shape[1])
+    others = [name for j, name in enumerate(training.label_names) if j not in sampled]
     seconds, ours = timed(MulanClassifier("BR", "FastSMO"), training, test, rounds=5)
     in_mulan, _ = timed(MulansOwn("BR", "FastSMO"), training, test, rounds=3)
-    of_sample, theirs = timed(
-        MulanClassifier("BR"), training.select(features, sampled), test.select(features, sampled)
-    )
+    of_sample, theirs = timed(MulanClassifier("BR"), training.without(others), test.without(others))
     smo_seconds, differ = of_sample * n_labels / n_sampled, np.count_nonzero(ours[:, sampled] != theirs)
     least_faster, most_differing = TARGETS[name]
     return {

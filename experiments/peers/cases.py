@@ -10,7 +10,7 @@ import lcos_meka as lm
 from experiments.peers import learners
 from experiments.peers.public_sets import measure, score
 from experiments.peers.rules import make_rules
-from lcos_meka.data.folds import folds_of
+from lcos_meka.folds.splitting import folds_of
 
 Lines = Iterator[dict[str, Any]]
 

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 import lcos_meka
 from experiments.peers import learners
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import folds_of
+from lcos_meka.folds.splitting import folds_of
 
 DESIGN_SETS = ("flags", "birds", "medical", "yeast", "enron", "stackex-chess", "corel5k", "yahoo-arts")
 OTHER_SETS = (

@@ -5,13 +5,15 @@ import signal
 import threading
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from lcos_meka._utils.errors import DataError
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _unfinished: set[Path] = set()
+_waiting: ContextVar[tuple[ExitStack, dict[Path, Path]] | None] = ContextVar("waiting", default=None)
 
 
 class OutputError(DataError, OSError):
@@ -24,7 +26,25 @@ def replacing(path: Path) -> Iterator[Path]:
     with _temporary_beside(path, path.parent) as temporary:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield temporary
-        os.replace(temporary, path)
+        if (waiting := _waiting.get()) is None:
+            os.replace(temporary, path)
+        else:
+            stack, finished = waiting
+            finished[path] = temporary.with_suffix(".whole")
+            _unfinished.add(finished[path])
+            stack.callback(_remove, finished[path])
+            os.replace(temporary, finished[path])
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """The files that the block writes appear only once all of them are whole."""
+    finished: dict[Path, Path] = {}
+    with ExitStack() as stack:
+        stack.callback(_waiting.reset, _waiting.set((stack, finished)))
+        yield
+        for path, temporary in finished.items():
+            os.replace(temporary, path)
 
 
 @contextmanager

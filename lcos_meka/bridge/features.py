@@ -7,34 +7,35 @@ from scipy import sparse
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka.classifiers.base import nothing_to_learn_from
-from lcos_meka.data import remarks
-from lcos_meka.data.conform import conform
-from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import LabelChoice, ignored
+from lcos_meka.data.layout import positions
 from lcos_meka.data.matrices import beside, take_columns
+from lcos_meka.data.schema import Schema
 from lcos_meka.features.step import FeatureStep
 from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.kinship import inner_relation, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, table_fields
 from lcos_meka.models.saved import part_from_bytes, part_to_bytes
+from lcos_meka.schema import remarks
+from lcos_meka.schema.declared import declared_data
+from lcos_meka.schema.inputs import new_rows
 
 
 def fit_features(request: Message) -> Message:
     """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
     labels = _label_columns(request)
     table = read_table(request)
-    data = with_kinship(Dataset.from_table(table, LabelChoice(labels), ignored(table, request["ignore"][0])))
+    data = with_kinship(declared_data(table, [table.names[j] for j in labels], request["ignore"][0]))
     step = FeatureStep.fitted_to(data)
     features = (*data.features, *step.columns)
     if not features:
         raise DataError(nothing_to_learn_from(data))
     reply = {
-        "notes": remarks.column_uses(data.columns, advice=""),
-        "relation": [inner_relation(data.relation, data)],
+        "notes": [remarks.column_uses(data.columns, advice="")],
+        "relation": [inner_relation(data.origin.relation, data)],
     }
     if not any(feature.made_of for feature in features):
-        kept = _laid_out(labels, data.positions("feature").tolist(), _are_first(labels))
+        kept = _laid_out(labels, positions(data, "feature"), _are_first(labels))
         return {**reply, "kept_columns": np.array(kept)}
     content = part_to_bytes(step)
     return {**reply, "step": content, "digest": [FITTED.add(step, content)]}
@@ -47,9 +48,8 @@ def encode(request: Message) -> Message:
         return {}
     table, labels = read_table(request), _label_columns(request)
     own = [column for column in step.inputs if column.role == "feature"]
-    X = conform(table, own, by_name=True, owner="the model")
-    if step.makers:
-        X = beside(X, step.made(table))
+    rows = new_rows(table, Schema.of_model(step.inputs))
+    X = beside(rows.X, step.made(rows)) if step.makers else rows.X
     matrix = beside(X, take_columns(table.matrix, labels))
     joined = replace(
         table,

@@ -12,6 +12,7 @@ from lcos_meka._utils.importing import importing_from
 from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.message import Message
+from lcos_meka.messages.tables import read_table
 from lcos_meka.methods.models import build_model
 from lcos_meka.methods.spelling import method_text
 from lcos_meka.models.saved import check_savable, load_model, save_model
@@ -34,13 +35,13 @@ def predict(request: Message) -> Message:
     model = FITTED.recall(request, model=_opened, pickle=_unpickled)
     if model is None:
         return {}
-    data = meka_data(request)
-    if len(data.label_names) != len(model.label_names_):
+    table = read_table(request)
+    if table.class_index != len(model.label_names_):
         raise DataError(
-            f"The model has {len(model.label_names_)} labels, and these rows {len(data.label_names)}. "
+            f"The model has {len(model.label_names_)} labels, and these rows {table.class_index}. "
             "Check the -C in their relation's name."
         )
-    labels, confidences = model.predict_with_confidences(data)
+    labels, confidences = model.predict_with_confidences(table)
     return {"labels": labels.astype(int), "confidences": np.clip(confidences, 0.0, 1.0)}
 
 

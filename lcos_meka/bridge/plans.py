@@ -116,7 +116,7 @@ def _folds(data: Dataset, training: Sequence[np.ndarray], held_out: Sequence[np.
 
 def _rows(use: str, data: Dataset, parts: Sequence[np.ndarray]) -> Message:
     """Sets of rows to train on, each with the relation's name that tells an inner classifier of them."""
-    relations = [inner_relation(data.relation, data.take(rows)) for rows in parts]
+    relations = [inner_relation(data.origin.relation, data.take(rows)) for rows in parts]
     return {**int_lists(f"{use}_rows", parts), f"{use}_relations": relations}
 
 

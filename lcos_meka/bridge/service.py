@@ -3,10 +3,10 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from lcos_meka._utils.errors import JavaError, explain
-from lcos_meka.messages.message import Message, pack, unpack
+from lcos_meka._utils.errors import explain
+from lcos_meka.messages.message import pack, unpack
 
-# Each is imported when it is first asked for. Released jars name none, and mean "resample".
+# Each is imported when it is first asked for.
 _OPERATIONS = {
     "resample": "resampling:resample",
     "plan_folds": "plans:plan_folds",
@@ -24,18 +24,9 @@ _OPERATIONS = {
 
 
 def answer(payload: Any) -> bytes:
-    """The reply names the request's operation, by which Java knows that this Python has operations."""
-    named: Message = {}
     try:
         request = unpack(payload)
-        named = {"operation": request["operation"]} if "operation" in request else {}
-        return pack({**_reply(request), **named})
+        operation = resolve_name(f"{__package__}.{_OPERATIONS[request['operation'][0]]}")
+        return pack(operation(request))
     except Exception as error:  # Java raises it again, with the interpreter's name.
-        return pack({"error": [explain(error)], **named})
-
-
-def _reply(request: Message) -> Message:
-    (operation,) = request.get("operation", ["resample"])
-    if operation not in _OPERATIONS:
-        raise JavaError(f"Its lcos-meka is older than the jar, and cannot do {operation!r}. Upgrade it.")
-    return resolve_name(f"{__package__}.{_OPERATIONS[operation]}")(request)
+        return pack({"error": [explain(error)]})

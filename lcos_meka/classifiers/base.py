@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -16,15 +15,16 @@ from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.state import kind_of, named_alike
 from lcos_meka.classifiers.batches import RowsToAnswer
 from lcos_meka.classifiers.label_rules import LabelRules
-from lcos_meka.data.arrays import holds_texts
-from lcos_meka.data.conform import conform
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import check_scorable, fold_notes
-from lcos_meka.data.inputs import as_dataset, as_rows, from_weka, true_labels
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.matrices import Matrix, column_ranges
+from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import Column
 from lcos_meka.features.step import COMPACT, FeatureStep, Vocabulary
+from lcos_meka.folds.splitting import check_scorable, fold_notes
+from lcos_meka.schema.frames import as_frame
+from lcos_meka.schema.giveaways import check_settled
+from lcos_meka.schema.inputs import as_dataset, from_weka, new_rows, true_labels
 
 
 class Prediction(NamedTuple):
@@ -52,9 +52,9 @@ class Classifier(ClassifierMixin, Configurable):
     """Makes features of the training columns, and brings new rows into the same."""
 
     _state = named_alike(
-        "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_"
+        "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_", "_schema"
     )
-    _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None}
+    _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None, "_schema": None}
     _vocabulary: ClassVar[Vocabulary] = COMPACT
     """How many terms of a text it can use. A wrapper takes as many as what it wraps."""
 
@@ -69,6 +69,11 @@ class Classifier(ClassifierMixin, Configurable):
         if not self.matches_by_name_:
             raise AttributeError("A model that was fitted on an array has no feature names.")
         return np.array([column.name for column in self._inputs], dtype=object)
+
+    @property
+    def schema_(self) -> Schema:
+        """That of the training rows. Releases up to 0.2 kept only the columns that they learned from."""
+        return self._schema or Schema.of_model(self._inputs, getattr(self, "label_names_", ()))
 
     @property
     def _inputs(self) -> tuple[Column, ...]:
@@ -89,7 +94,9 @@ class Classifier(ClassifierMixin, Configurable):
             data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))
         if groups is not None:
             data = data.with_groups(group_numbers(groups, len(data)))
-        self.matches_by_name_ = isinstance(X, Dataset | pd.DataFrame | pd.Series) or holds_texts(X)
+        check_settled(data.columns)
+        self.matches_by_name_ = isinstance(X, Dataset) or as_frame(X) is not None
+        self._schema: Schema | None = data.schema
         return data
 
     def _encoded(self, data: Dataset) -> Dataset:
@@ -107,9 +114,9 @@ class Classifier(ClassifierMixin, Configurable):
 
     def _rows_to_answer(self, X: Any) -> RowsToAnswer:
         check_is_fitted(self)
-        rows = as_rows(X, [column.name for column in self._inputs])
-        own = conform(rows, self.features_, by_name=self.matches_by_name_, owner=type(self).__name__)
-        return RowsToAnswer(rows, own, self.feature_step_)
+        return RowsToAnswer(
+            new_rows(X, self.schema_, self.matches_by_name_, type(self).__name__), self.feature_step_
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -129,6 +136,8 @@ class MultiLabelClassifier(Classifier):
     label_names_ : list of str
     classes_ : ndarray of shape (labels, 2)
         `[0, 1]` for each label.
+    schema_ : Schema
+        That of the training rows. `load` takes it, to read a file as the model does.
     n_features_in_ : int
     feature_names_in_ : ndarray of str
         Only after fitting on a `Dataset` or a frame.
@@ -250,7 +259,14 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
     if complete.all():
         return data
     if not complete.any():
-        raise DataError(f"{learner} needs rows whose labels are all known, and there is none. Use BR.")
+        never = [
+            name for name, label in zip(data.label_names, data.Y.T, strict=True) if np.isnan(label).all()
+        ]
+        advice = f"--min-label-rows=1 leaves out {listing(never)}, which no row states. " if never else ""
+        raise DataError(
+            f"{learner} needs rows whose labels are all known, and there is none. {advice}"
+            "BR, FastMLkNN and auto learn each label where it is known, as in --learners=BR,FastMLkNN."
+        )
     message = f"{learner} cannot use unknown labels, so the rows that have one were left out."
     warnings.warn(message, LcosMekaWarning, stacklevel=4)
     return data.take(complete)

@@ -1,9 +1,9 @@
 """New rows, whose features are made only for the batch that is asked for."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from lcos_meka._utils.progress import track
+from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside, chunks
 from lcos_meka.features.step import FeatureStep
 
@@ -11,10 +11,9 @@ ROWS_AT_ONCE = 4096
 
 
 class RowsToAnswer:
-    """`own` is the matrix of the model's plain features in the `rows`."""
-
-    def __init__(self, rows: Any, own: Matrix, step: FeatureStep | None) -> None:
-        self._own, self._step = own, step
+    def __init__(self, rows: Dataset, step: FeatureStep | None) -> None:
+        self._own = rows.X
+        self._step = step
         self._cells = None if step is None else step.cells_of(rows)
 
     def __len__(self) -> int:

@@ -16,8 +16,8 @@ from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.resampled import SAMPLER, ResampledClassifier
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, fresh, train
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import Split, folds_of
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.folds.splitting import Split, folds_of
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.mlsol import MLSOL

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lcos_meka._utils.errors import LcosMekaWarning
-from lcos_meka.data.folds import Split
+from lcos_meka.folds.splitting import Split
 
 
 def scored_rows(folds: Sequence[Split]) -> np.ndarray:

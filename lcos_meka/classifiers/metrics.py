@@ -8,12 +8,12 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import one_of
-from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import check_scorable
-from lcos_meka.data.inputs import true_labels
-from lcos_meka.data.matching import matched_labels
 from lcos_meka.data.matrices import dense
+from lcos_meka.data.names import label_places
+from lcos_meka.folds.splitting import check_scorable
+from lcos_meka.schema.frames import as_frame
+from lcos_meka.schema.inputs import true_labels
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -228,14 +228,17 @@ def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.
 def _label_names(truth: Any) -> list[str] | None:
     if isinstance(truth, Dataset):
         return truth.label_names
-    return list(map(str, truth.columns)) if is_frame(truth) else None
+    frame = as_frame(truth) if hasattr(truth, "columns") else None
+    return None if frame is None else list(map(str, frame.columns))
 
 
 def _in_the_order_of(truth: Any, answers: Any) -> Any:
     """A frame of answers is matched by name, where the truth has names."""
-    if not is_frame(answers) or (names := _label_names(truth)) is None:
+    wanted = _label_names(truth)
+    names = _label_names(answers)
+    if wanted is None or names is None:
         return answers
-    return matched_labels(_as_matrix("answers", answers), list(map(str, answers.columns)), names)[0]
+    return _as_matrix("answers", answers)[:, label_places(names, wanted)[0]]
 
 
 def _as_matrix(name: str, given: Any) -> np.ndarray:

@@ -11,6 +11,7 @@ from lcos_meka.cli.output import note, plain, print_table, read, start_java_for
 _FIGURES = {
     "rows": "Rows",
     "features": "Features",
+    "used_features": "Features used",
     "cardinality": "Cardinality",
     "density": "Density",
     "label_sets": "Label sets",

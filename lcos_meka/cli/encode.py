@@ -21,6 +21,7 @@ def run(
 ) -> None:
     """Write numeric ARFF files with one header, for plain Weka, MEKA and Mulan."""
     from lcos_meka import save, show_progress
+    from lcos_meka._utils.atomic import together
     from lcos_meka.formats.saving import check_destination
     from lcos_meka.models.for_java import encoded_alike, encoded_paths
 
@@ -31,8 +32,10 @@ def run(
     data = read(training, reading)
     with show_progress():
         parts = list(encoded_alike(data, files[1:], reading))
+    with together():
+        for part, path in zip(parts, paths, strict=True):
+            save(part, path)
     for part, path in zip(parts, paths, strict=True):
-        save(part, path)
         for text in part.notes:
             note(text)
         typer.echo(

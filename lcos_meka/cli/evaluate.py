@@ -32,6 +32,7 @@ def run(
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.evaluation import absent_labels, evaluation
     from lcos_meka.classifiers.metrics import METRICS
+    from lcos_meka.formats.loading import check_one_part
     from lcos_meka.models.new_rows import read_for_model
     from lcos_meka.models.predictions import doubtful_features
     from lcos_meka.models.saved import read_card
@@ -44,20 +45,21 @@ def run(
             check_output(output / name, [model, file, reading.labels_file or file])
     fitted = load_model(model)
     card = read_card(model)
-    rows = read_for_model(fitted, file, reading, card.get("reading", {}), with_labels=True)
-    if rows.is_resampled:
+    rows = read_for_model(fitted, file, reading, with_labels=True)
+    check_one_part(rows)
+    if rows.lineage is not None:
         raise refusal(file, reading, *HONEST_TEST)
-    if rows.Y is None or not (rows.Y == 1).any():
+    if not (rows.Y == 1).any():
         raise DataError(
             f"No row of {file} has any of the model's labels, so there is nothing to score. "
             "Give labelled rows, or run predict."
         )
-    prediction = fitted.predict_with_confidences(rows.table)
+    prediction = fitted.predict_with_confidences(rows)
     found = evaluation(rows.Y, prediction, fitted.label_names_)
-    notes = [*rows.notes, *doubtful_features(fitted, rows.table), *absent_labels(found)]
+    notes = [*rows.notes, *doubtful_features(fitted, rows), *absent_labels(found)]
     title = f"{model.name} on {file.name}"
     heading = f"{found['rows']} rows"
-    if card.get("training_digest") == rows_digest(fitted, rows.table):
+    if card.get("training_digest") == rows_digest(fitted, rows):
         found["training_scores"] = True
         title = f"Training scores of {title}"
         heading = f"Training scores, {heading}"

@@ -7,24 +7,25 @@ from typing import Any
 import typer
 
 from lcos_meka import load_model
-from lcos_meka._utils.errors import listing
 from lcos_meka.cli.labels import overall, print_labels, print_top_features
-from lcos_meka.cli.output import plain, print_table
-from lcos_meka.data.remarks import column_uses
-from lcos_meka.formats.reading import as_flags
+from lcos_meka.cli.output import features_text, plain, print_table
 from lcos_meka.methods.spelling import method_text
 from lcos_meka.models.saved import read_card
 from lcos_meka.models.training_rows import holds_training_rows
+from lcos_meka.schema.flags import as_flags
+from lcos_meka.schema.remarks import column_uses
 
 
 def describe_model(path: Path, as_json: bool) -> None:
     model: Any = load_model(path)
     card = read_card(path)
-    sources = [] if model.feature_step_ is None else model.feature_step_.sources
+    schema = model.schema_
     facts: dict[str, Any] = card | {
         "method": method_text(model),
         "labels": model.label_names_,
-        "features": [column.name for column in (*model.features_, *sources)],
+        "features": schema.feature_names,
+        "used_features": schema.used_names,
+        "reading": dict(schema.options),
         "holds_training_rows": holds_training_rows(model),
     }
     if as_json:
@@ -35,9 +36,9 @@ def describe_model(path: Path, as_json: bool) -> None:
         "Method": facts["method"],
         "Saved by": f"lcos-meka {card['libraries']['lcos-meka']}",
         "Trained on": size,
-        "Read with": " ".join(as_flags(card.get("reading", {}))),
-        "Columns": " ".join(column_uses([*model.features_, *sources], True, ""))
-        or listing(facts["features"]),
+        "Read with": " ".join(as_flags(schema.options)),
+        "Takes": features_text(schema),
+        "Columns": column_uses(schema.columns, ""),
         "Labels": len(facts["labels"]),
         "Holds training rows": "yes" if facts["holds_training_rows"] else "no",
     }

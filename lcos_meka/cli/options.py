@@ -55,6 +55,10 @@ _READING_FLAGS = {
     "tags": ("COLUMNS", "One or more columns of tags, each of which is a label."),
     "min_label_rows": ("N", "Leave out the labels that fewer rows have."),
     "tag_separator": ("TEXT", "What stands between tags, such as '|', space or newline."),
+    "join_by": (
+        "COLUMNS|none",
+        "Lines that agree in these and in every feature are one row, with all their tags.",
+    ),
     "ignore": ("COLUMNS", "Columns to carry along unused, with commas between."),
     "nominal": ("COLUMNS", "Columns of categories, even if they look like numbers."),
     "numeric": ("COLUMNS", "Columns of numbers, even if they look like IDs."),
@@ -65,6 +69,8 @@ _READING_FLAGS = {
     ),
     "empty_label": ("absent|unknown", "What an empty label means."),
     "minus_one_label": ("absent|unknown|present", "What a label of -1 means."),
+    "header": (None, "The first line names the columns, whatever it looks like."),
+    "header_rows": ("N", "The header takes this many lines, of which the first names the columns."),
     "no_header": (None, "The first line is a row; the columns are column1, column2 and so on."),
     "independent_rows": (None, "Draw folds row by row, even where rows are copies or share an ID."),
     "separator": ("CHARACTER", "What stands between a CSV file's cells, such as ';' or tab."),
@@ -76,6 +82,8 @@ _READING_FLAGS = {
     ),
     "format": ("FORMAT", f"Where the file's name does not say it: {', '.join(FORMATS)}."),
 }
+_REPEATABLE = ("ignore", "nominal", "numeric", "text")
+"""So that what a message offers can be pasted after the flags that were given."""
 
 
 def reads_file(command: Callable[..., None]) -> Callable[..., None]:
@@ -84,6 +92,7 @@ def reads_file(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(*arguments: Any, **options: Any) -> None:
         given = {name: value for name in _READING_FLAGS if (value := options.pop(name, None)) is not None}
+        given |= {name: ",".join(given[name]) for name in _REPEATABLE if given.get(name)}
         command(*arguments, reading=Reading(**given), **options)
 
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
@@ -95,7 +104,10 @@ def reads_file(command: Callable[..., None]) -> Callable[..., None]:
 
 def _flag(name: str, metavar: str | None, text: str) -> inspect.Parameter:
     option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
-    kind, default = ((int if metavar == "N" else str) | None, None) if metavar else (bool, False)
+    kind: Any = {None: bool, "N": int | None}.get(metavar, str | None)
+    if name in _REPEATABLE:
+        kind = list[str] | None
+    default = None if metavar else False
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )

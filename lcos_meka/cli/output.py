@@ -11,6 +11,7 @@ from lcos_meka.formats.reading import Reading, format_named
 
 if TYPE_CHECKING:
     from lcos_meka.data.dataset import Dataset
+    from lcos_meka.data.schema import Schema
 
 
 def plain(text: object) -> str:
@@ -37,6 +38,11 @@ def read(file: Path, reading: Reading) -> "Dataset":
     for text in data.notes:
         note(text)
     return data
+
+
+def features_text(schema: "Schema") -> str:
+    """Counted as `describe` counts them."""
+    return f"{len(schema.feature_names)} features ({len(schema.used_names)} used)"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], names: int = 1) -> None:

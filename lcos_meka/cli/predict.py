@@ -46,9 +46,9 @@ def run(
     check_destination(output, [model, file])
     fitted = load_model(model)
     card = read_card(model)
-    rows = read_for_model(fitted, file, reading, card.get("reading", {}), with_labels=keep_labels)
-    check_destination(output, rows.files)
-    prediction, notes = answered(fitted, rows.table, at_least_one, top)
+    rows = read_for_model(fitted, file, reading, with_labels=keep_labels)
+    check_destination(output, rows.origin.files)
+    prediction, notes = answered(fitted, rows, at_least_one, top)
 
     names = fitted.label_names_
     tags = {}

@@ -41,12 +41,13 @@ def run(
     method = make_sampler(sampler, parse_settings(settings or ()), seed)
     check_destination(output, [file])
     data = read(file, reading)
-    check_destination(output, data.files, data)
+    check_destination(output, data.origin.files, data)
     if format_named(output) == "libsvm" and method.get_params().get("row_weight", 1) is None:
         method.set_params(row_weight=1)
         note("LIBSVM text has no row weights, so the new rows get none. They can help more as ARFF.")
     with show_progress():
         result, _ = method.resample_quietly(data)
+    method.check_labels_were_known(data, result)
     notes = list(method.notes_)
     broken = broken_columns(data, result) if "keep_whole" in method.get_params() else []
     if broken:

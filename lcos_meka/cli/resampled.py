@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from lcos_meka._utils.errors import DataError
-from lcos_meka.formats.reading import Reading, as_flags
+from lcos_meka.formats.reading import Reading
+from lcos_meka.schema.flags import as_flags
 
 HONEST_COMPARISON = ("compare ORIGINAL --samplers none,lcos -o DIR",)
 HONEST_TEST = (
@@ -15,7 +16,7 @@ HONEST_TEST = (
 
 def refusal(file: Path, reading: Reading, *commands: str) -> DataError:
     """Each of the `commands` gets the flags by which the file was read."""
-    from lcos_meka.data.folds import refuse_resampled
+    from lcos_meka.folds.splitting import refuse_resampled
 
     lines = (" ".join(["\n  lcos-meka", command, *as_flags(reading.stated)]) for command in commands)
     return refuse_resampled(str(file), "".join(lines))

@@ -31,7 +31,8 @@ def run(
     if train.resolve() == test.resolve():
         raise ParameterError(f"--train and --test both name {train}. Give each a file of its own.")
     start_java_for(reading, file, train, test)
-    from lcos_meka.data.folds import fold_notes, stratified_split
+    from lcos_meka._utils.atomic import together
+    from lcos_meka.folds.splitting import fold_notes, stratified_split
     from lcos_meka.formats.saving import check_destination, save, unmarked_columns
     from lcos_meka.study.splits import taken_out
 
@@ -39,16 +40,13 @@ def run(
     if data.lineage is not None:
         raise refusal(file, reading, *HONEST_TEST)
     for path in (train, test):
-        check_destination(path, data.files, data)
+        check_destination(path, data.origin.files, data)
     if groups is not None:
         data = data.with_groups(taken_out(data, "groups", groups)[1])
     parts = stratified_split(data, test_size, random_state=seed)
-    notes = [
-        *fold_notes(data),
-        *save(parts[0], train),
-        *save(parts[1], test),
-        *unmarked_columns(parts[0], train),
-    ]
+    with together():  # New training rows beside old test rows would overlap.
+        notes = [*fold_notes(data), *save(parts[0], train), *save(parts[1], test)]
+    notes += unmarked_columns(parts[0], train)
 
     counts = [(part.Y == 1).sum(axis=0).tolist() for part in parts]
     rows = list(zip(data.label_names, *counts, strict=True))

@@ -7,7 +7,7 @@ import typer
 from lcos_meka._utils.errors import ParameterError, listing
 from lcos_meka.cli import options
 from lcos_meka.cli.labels import FEW_LABELS, overall, print_labels, print_top_features
-from lcos_meka.cli.output import note, plain, print_table, read, start_java_for
+from lcos_meka.cli.output import features_text, note, plain, print_table, read, start_java_for
 
 if TYPE_CHECKING:
     from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
@@ -54,6 +54,7 @@ def run(
     from lcos_meka._utils.atomic import check_output
     from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
     from lcos_meka.features.pretrained import SUGGESTED
+    from lcos_meka.formats.loading import check_one_part
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
     from lcos_meka.models.training_rows import holds_training_rows
     from lcos_meka.study.splits import taken_out
@@ -65,7 +66,8 @@ def run(
             "--min-precision and --min-recall are for auto. Give --learner auto, or leave them out."
         )
     data = read(file, reading)
-    check_output(output, data.files)
+    check_one_part(data)
+    check_output(output, data.origin.files)
     if groups is not None:
         data, cells = taken_out(data, "groups", groups)
         data = data.with_groups(cells)
@@ -98,7 +100,8 @@ def run(
         print_table(["Label", "Share of rows", "Share predicted", "Threshold"], rows)
     if hasattr(model, "predicted_shares_"):
         _note_false_alarms(model, originals)
-    typer.echo(f"Wrote {output}: {type(model).__name__} on {len(data)} rows and {data.Y.shape[1]} labels.")
+    size = f"{len(data)} rows, {features_text(data.schema)} and {data.Y.shape[1]} labels"
+    typer.echo(f"Wrote {output}: {type(model).__name__} on {size}.")
 
 
 def _checked_model(

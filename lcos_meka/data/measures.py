@@ -63,9 +63,10 @@ def describe(data: Dataset) -> dict[str, Any]:
     Returns
     -------
     dict
-        "rows", "features" (the columns that are not labels), "labels" (each one's positive rows),
-        "cardinality", "density", "label_sets", "rows_with_unknown_labels", "irlbl", "mean_ir",
-        "max_ir", "cvir", "scumble", "minority_labels" and "notes".
+        "rows", "features" (the columns that are not labels), "used_features" (those that a model learns
+        from), "labels" (each one's positive rows), "cardinality", "density", "label_sets",
+        "rows_with_unknown_labels", "irlbl", "mean_ir", "max_ir", "cvir", "scumble", "minority_labels"
+        and "notes".
 
     References
     ----------
@@ -85,7 +86,8 @@ def describe(data: Dataset) -> dict[str, Any]:
     cardinality = float(counts.sum() / len(data))
     return {
         "rows": len(data),
-        "features": sum(column.role != "label" and column.content != "vector" for column in data.columns),
+        "features": len(data.schema.feature_names),
+        "used_features": len(data.schema.used_names),
         "labels": dict(zip(names, counts.tolist(), strict=True)),
         "cardinality": cardinality,
         "density": cardinality / len(names),

@@ -1,7 +1,8 @@
 """A table as Weka holds one: typed columns over a matrix of numbers, with no idea of labels."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from lcos_meka.data.matrices import Matrix, take_columns
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 Role = Literal["feature", "label", "carried"]
-Content = Literal["text", "list", "category", "date", "vector", "id", "labels", "ignored"]
+Content = Literal["text", "list", "category", "date", "vector", "id", "labels", "ignored", "doubtful"]
 MadeOf = Literal["words", "characters", "values", "embedding", "date", "vector"]
 
 LEARNED_FROM: tuple[Content, ...] = ("text", "list", "category", "date")
@@ -23,6 +24,7 @@ MISSING_WORDS = ("", "?", "na", "n/a", "nan", "null", "none", "#n/a", "<na>")
 """What stands for a missing number or label, in any letter case."""
 EXACT_INTEGERS = 2.0**53
 """From here on, a float does not hold every whole number."""
+_TRUTHS = {"0": 0, "false": 0, "no": 0, "f": 0, "n": 0, "1": 1, "true": 1, "yes": 1, "t": 1, "y": 1}
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,16 @@ class Column:
     """A date's format, or a relational column's inner header."""
     weight: float = 1.0
     codes: tuple[float, ...] = ()
-    """For a nominal column of an array, the numbers that stand for `values`; for a label, for 0 and 1."""
+    """For a nominal column of an array, the numbers that stand for `values`."""
     content: Content | None = None
     """What a carried column holds."""
     source: str = ""
-    """The name of the carried column from which a feature was made."""
+    """The carried column from which a feature was made; or a label's name in the file, if that differs."""
     made_of: MadeOf | None = None
+    notation: str = ""
+    """A list's separator, a date's order, the text that ticks a label, or a doubtful column's kind."""
+    reason: str = field(default="", compare=False)
+    """Why it has its role, where that is not plain."""
 
     def text_of(self, cell: float) -> str:
         """The text of a cell that is not missing."""
@@ -55,6 +61,10 @@ class Column:
         write = _date_text if self.kind == "date" else self.text_of
         found = ("" if np.isnan(cell) else write(cell) for cell in distinct.tolist())
         return np.array(["" if text.strip() in ("", "?") else text for text in found], dtype=object)[place]
+
+    def carried_as(self, content: Content, reason: str = "", notation: str = "") -> "Column":
+        """As a schema has it: by what it holds, and with none of its cells."""
+        return Column(self.name, "string", role="carried", content=content, notation=notation, reason=reason)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -109,3 +119,8 @@ def unused_name(name: str, taken: set[str]) -> str:
 def number_text(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(float(value)).removesuffix(".0")
+
+
+def truth_of(text: str) -> int | None:
+    """0 or 1 for the ways people write them, else None."""
+    return _TRUTHS.get(re.sub(r"(?<=^[01])[.,]0*$", "", text.strip().lower()))

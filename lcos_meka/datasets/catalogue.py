@@ -13,6 +13,7 @@ import platformdirs
 
 from lcos_meka._utils.errors import DataError, unknown
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.joining import followed_by
 from lcos_meka.datasets.preparation import Preparation
 from lcos_meka.formats.loading import load
 
@@ -45,7 +46,7 @@ def load_dataset(name: str, folder: str | Path | None = None, *, prepare: bool =
     >>> load_dataset("flags")  # doctest: +SKIP
     Dataset('flags': 194 rows, 19 features, 7 labels)
     """
-    data = reduce(Dataset.followed_by, published_parts(name, folder))
+    data = reduce(followed_by, published_parts(name, folder))
     return published_preparation(name).apply(data) if prepare else data
 
 
@@ -54,7 +55,8 @@ def published_parts(name: str, folder: str | Path | None = None) -> list[Dataset
     name, folder = _known(name), folder or os.environ.get(DATA_VARIABLE)
     *parts, xml = (_find(name, file, folder) for file in CATALOGUE[name]["files"])
     # The papers draw their folds row by row.
-    return [replace(load(part, labels=xml, independent_rows=True), relation=name, notes=()) for part in parts]
+    loaded = (load(part, labels=xml, independent_rows=True) for part in parts)
+    return [replace(data, origin=replace(data.origin, relation=name), notes=()) for data in loaded]
 
 
 def published_preparation(name: str) -> Preparation:

@@ -52,11 +52,9 @@ class Preparation(Configurable):
         features = _largest(filled, max(1, share_of(self.feature_share, len(filled))))
         if self.drop_unlabelled:
             data = data.take(self.kept_rows(data))
-        return (
-            data
-            if len(labels) + len(features) == len(counts) + len(filled)
-            else data.select(features, labels)
-        )
+        gone = [*np.delete(np.array(data.feature_names, object), features)]
+        gone += [*np.delete(np.array(data.label_names, object), labels)]
+        return data.without(gone) if gone else data
 
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:

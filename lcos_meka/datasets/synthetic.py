@@ -7,6 +7,7 @@ import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.origin import Origin
 from lcos_meka.data.table import Column
 
 _SHARES = {"common": 0.5, "frequent": 0.35, "middling": 0.25, "scarce": 0.09, "rare": 0.06, "rarest": 0.05}
@@ -43,4 +44,4 @@ def make_imbalanced(n_rows: int = 400, *, random_state: Any = None) -> Dataset:
     ]
     features = [Column(f"x{j + 1}") for j in range(X.shape[1])]
     data = Dataset.from_columns(X.round(4), (strength > limits).astype(float), features, list(_SHARES))
-    return replace(data, relation="generated")
+    return replace(data, origin=Origin("generated"))

@@ -4,12 +4,13 @@ import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.state import named_alike
-from lcos_meka.data.cells.dates import day_comes_first, is_date
 from lcos_meka.data.table import MISSING_WORDS
 from lcos_meka.features.maker import Cells, Maker
+from lcos_meka.schema.dates import is_date
 
 _DAY_MILLISECONDS, _YEAR_DAYS, _WEEK_DAYS = 86_400_000, 365.2425, 7
 # Counting Monday as 0, and days from 1 January 1970.
@@ -24,9 +25,9 @@ class Dates(Maker):
     _kind, made_of = "dates", "date"
     _state = named_alike("day_first", "has_hours")
 
-    def __init__(self, source: str, texts: np.ndarray) -> None:
+    def __init__(self, source: str, texts: np.ndarray, day_first: bool) -> None:
         self.source = source
-        self.day_first = day_comes_first(texts)
+        self.day_first = day_first
         self.has_hours = bool(np.any(self._days(texts) % 1 > 0))
 
     def names(self) -> list[str]:
@@ -45,8 +46,6 @@ class Dates(Maker):
 
     def _days(self, texts: np.ndarray) -> np.ndarray:
         """Since 1970, in UTC where a date names its zone."""
-        import pandas as pd
-
         places, distinct = pd.factorize(texts)
         dates = pd.Series(
             [text.strip() if is_date(text.strip()) else None for text in distinct], dtype=object
@@ -58,8 +57,6 @@ class Dates(Maker):
 
 
 def _as_days(dates: Any, **form: object) -> np.ndarray:
-    import pandas as pd
-
     with warnings.catch_warnings(action="ignore"):  # Of zones such as EST, which it does not know.
         moments = pd.to_datetime(dates, errors="coerce", utc=True, **form).dt.tz_localize(None)
     milliseconds = moments.to_numpy().astype("datetime64[ms]").astype(float)

@@ -6,7 +6,6 @@ from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 from lcos_meka._utils.state import Stored, named_alike
-from lcos_meka.data.conform import texts
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside
 from lcos_meka.data.table import LEARNED_FROM, Column, unused_name
@@ -15,6 +14,8 @@ from lcos_meka.features.embedding import Embedded
 from lcos_meka.features.maker import Cells, Maker
 from lcos_meka.features.old_words import OldWords
 from lcos_meka.features.terms import CharacterGrams, Values, Words
+from lcos_meka.schema.dates import DAY_FIRST
+from lcos_meka.schema.giveaways import check_settled
 
 
 class Vocabulary(NamedTuple):
@@ -73,20 +74,20 @@ class FeatureStep(Stored):
             for name in maker.names()
         )
 
-    def made(self, rows: Any) -> Matrix:
-        """The new columns of a Dataset, a Table or a frame."""
+    def made(self, rows: Dataset) -> Matrix:
+        """The new columns of rows that have its sources."""
         return self.made_from(self.cells_of(rows))
 
-    def cells_of(self, rows: Any) -> Cells:
-        by_name = dict(zip((c.name for c in self.sources), texts(rows, self.sources), strict=True))
-        return Cells(by_name, rows.embeddings if isinstance(rows, Dataset) else None)
+    def cells_of(self, rows: Dataset) -> Cells:
+        own = {column.name: column for column in rows.columns if column.role == "carried"}
+        return Cells({source.name: rows.texts(own[source.name]) for source in self.sources}, rows.embeddings)
 
     def made_from(self, cells: Cells) -> Matrix:
         return reduce(beside, [maker.make(cells) for maker in self.makers])
 
     def encoded(self, data: Dataset) -> Dataset:
         """With the new columns after its own features, and nothing left to make features of."""
-        return data.with_features(self.made(data), self.columns).without_carried()
+        return data.with_features(self.made(data), self.columns).without(data.carried_names)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._state}
@@ -94,16 +95,17 @@ class FeatureStep(Stored):
 
 def encoded(data: Dataset) -> Dataset:
     """A Dataset of numbers and nominals, by a step that is fitted to it."""
+    check_settled(data.columns)
     return FeatureStep.fitted_to(data).encoded(data) if data.sources else data
 
 
 def _makers(source: Column, data: Dataset, vocabulary: Vocabulary) -> list[Maker]:
     cells = data.texts(source)
     if source.content == "date":
-        return [Dates(source.name, cells)]
+        return [Dates(source.name, cells, day_first=source.notation == DAY_FIRST)]
     if source.content == "text":
         return [
             Words(source.name, cells, vocabulary.words),
             CharacterGrams(source.name, cells, vocabulary.grams),
         ]
-    return [Values(source.name, cells, vocabulary.words, is_list=source.content == "list")]
+    return [Values(source.name, cells, vocabulary.words, separator=source.notation or None)]

@@ -14,9 +14,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from lcos_meka._utils.state import named_alike
-from lcos_meka.data.cells.contents import list_items, list_separator
 from lcos_meka.data.matrices import Matrix, tidy, unit_rows
 from lcos_meka.features.maker import Cells, Maker
+from lcos_meka.schema.contents import list_items
 
 _FEWEST_ROWS = 2
 # Words and n-grams each get half of a text's squared length of 1.
@@ -107,8 +107,8 @@ class Values(Terms):
     _kind, made_of = "values", "values"
     _state = named_alike("separator")
 
-    def __init__(self, source: str, texts: np.ndarray, most: int, is_list: bool) -> None:
-        self.separator = (list_separator(texts) or ",") if is_list else None
+    def __init__(self, source: str, texts: np.ndarray, most: int, separator: str | None) -> None:
+        self.separator = separator
         super().__init__(source, texts, most)
 
     def names(self) -> list[str]:
@@ -125,7 +125,7 @@ def count(
     if not (any(map(cut, texts)) if terms is None else terms and len(texts)):
         return sparse.csr_matrix((len(texts), len(terms or ()))), terms or []
     counter = CountVectorizer(analyzer=cut, vocabulary=terms, lowercase=False, dtype=np.float64)
-    counts = counter.fit_transform(texts).sorted_indices()
+    counts = sparse.csr_matrix(counter.fit_transform(texts)).sorted_indices()  # It may be a sparse array.
     return counts, counter.get_feature_names_out().tolist() if terms is None else terms
 
 

@@ -1,7 +1,6 @@
 """ARFF files, with the header that MEKA reads and the XML file that Mulan reads."""
 
 import codecs
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,20 +8,19 @@ import numpy as np
 from lcos_meka._utils.atomic import check_output, write_atomically
 from lcos_meka._utils.errors import DataError, JavaError, listing
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.label_xml import label_xml, read_label_xml
-from lcos_meka.data.labels import meka_count, relation_with_count
-from lcos_meka.data.remarks import past_exact_integers
+from lcos_meka.data.layout import meka_table
 from lcos_meka.data.table import Table
-from lcos_meka.formats.compression import as_utf8, not_utf8, plain_name, read_bytes, writing
+from lcos_meka.formats.compression import as_utf8, not_utf8, plain_name, writing
 from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.schema.cells import Declared
+from lcos_meka.schema.remarks import past_exact_integers
 
 
-def read_arff(path: Path, reading: Reading, remarks: Remarks) -> Table:
+def read_arff(content: bytes, path: Path, reading: Reading, remarks: Remarks) -> Declared:
     from lcos_meka.java.arff import parse_arff
     from lcos_meka.java.jvm import start_jvm
 
-    content = read_bytes(path)
     content = as_utf8(content, path, reading.encoding) if reading.encoding else content
     start_jvm()
     if b"\0" in content[:1000]:
@@ -38,7 +36,7 @@ def read_arff(path: Path, reading: Reading, remarks: Remarks) -> Table:
     if any("\ufffd" in text for text in texts) and "\ufffd".encode() not in content:
         raise not_utf8(path)
     remarks.notes += _rounded(table)
-    return table
+    return Declared(table)
 
 
 def _rounded(table: Table) -> list[str]:
@@ -53,14 +51,12 @@ def _rounded(table: Table) -> list[str]:
 def write_arff(data: Dataset, path: Path) -> list[str]:
     from lcos_meka.java.arff import arff_text
 
-    notes, arranged = [], data.with_labels_together()
-    if arranged is not data:
+    notes = []
+    table = meka_table(data)
+    if table.names != [column.name for column in data.columns]:
         notes.append("The labels were moved to the front, because MEKA needs them all first or all last.")
     if recoded := [c.name for c in data.columns if c.role == "label" and c.values != ("0", "1")]:
         notes.append(f"These labels are now declared {{0,1}}, as MEKA and Mulan need: {listing(recoded)}.")
-    count = meka_count(arranged.positions("label").tolist(), len(data.columns))
-    relation = marked_relation(relation_with_count(data.relation, count), data.lineage, data.Y)
-    table = replace(arranged.to_table(), relation=relation)
     if orphans := _without_their_parents(data):
         notes.append(
             f"Mulan will refuse the hierarchy: rows have {listing(orphans)} without the parent label."
@@ -84,7 +80,7 @@ def xml_to_write(data: Dataset, path: Path) -> tuple[Path, bytes] | None:
         present = None
     if present == hierarchy:
         return None
-    check_output(xml, data.files)
+    check_output(xml, data.origin.files)
     if xml.exists() and not (present and path.exists()):
         raise DataError(
             f"The labels of {path.name} belong in {xml}, which holds something else and is never written "

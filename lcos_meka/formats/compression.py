@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import lzma
 import re
 import zipfile
 import zlib
@@ -18,9 +19,9 @@ from lcos_meka._utils.resources import check_fits
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 2**24
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-_BESIDE_A_TABLE = re.compile(
-    r"__MACOSX/.*|(.*/)?(\..*|readme.*|licen[cs]e.*|.*\.(md|pdf|xml))?", re.IGNORECASE
-)
+_NO_TABLE = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|.*\.(md|pdf|xml))?", re.IGNORECASE)
+_ABOUT_A_TABLE = re.compile(r"(.*/)?(readme|licen[cs]e)[^/]*", re.IGNORECASE)
+_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 def plain_name(path: Path) -> Path:
@@ -31,8 +32,10 @@ def zipped_name(path: Path) -> str | None:
     """That of the one table in a zip; None for another file."""
     if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
         return None
-    with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not _BESIDE_A_TABLE.fullmatch(name)]
+    with _refusing_damage(path), zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not _NO_TABLE.fullmatch(name)]
+    if len(names) > 1:
+        names = [name for name in names if not _ABOUT_A_TABLE.fullmatch(name)]
     if len(names) != 1:
         raise DataError(
             f"{path} must hold one table, but holds {listing(names) or 'none'}. Unpack it, and name one."
@@ -62,19 +65,32 @@ def check_size(path: Path, size: int) -> None:
 def read_bytes(path: Path) -> bytes:
     check_size(path, size := path.stat().st_size)
     check_fits(path, size)
-    blocks, total = [], 0
+    name = zipped_name(path)
+    blocks = []
+    total = 0
+    with (
+        _refusing_damage(path),
+        zipfile.ZipFile(path).open(name) if name else _opener(path)(path, "rb") as stream,
+    ):
+        while total <= MAX_BYTES and (block := stream.read(max(size, _BLOCK_BYTES))):
+            blocks.append(block)
+            total += len(block)
+    check_size(path, total)
+    return b"".join(blocks)
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
     try:
-        name = zipped_name(path)
-        with zipfile.ZipFile(path).open(name) if name else _opener(path)(path, "rb") as stream:
-            while total <= MAX_BYTES and (block := stream.read(max(size, _BLOCK_BYTES))):
-                blocks.append(block)
-                total += len(block)
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        yield
+    except _DAMAGE as error:
         raise DataError(
             f"{path} cannot be read: {error}. Check that it is whole and what its name says."
         ) from None
-    check_size(path, total)
-    return b"".join(blocks)
+
+
+def is_utf8(content: bytes) -> bool:
+    return b"\0" not in content[:4] and content.decode(errors="ignore").encode() == content
 
 
 def as_utf8(content: bytes, path: Path, encoding: str | None) -> bytes:

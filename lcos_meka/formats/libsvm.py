@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,11 @@ from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import MARK, mark_of
 from lcos_meka.data.matrices import stored, tidy
+from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import Column, Table, label_column, number_text
-from lcos_meka.formats.compression import as_utf8, read_bytes, writing
+from lcos_meka.formats.compression import as_utf8, writing
 from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.schema.cells import Declared
 
 MOST_FEATURES = 2_000_000
 _FEATURE = re.compile(r"f(\d+)")
@@ -23,16 +24,16 @@ _SIZES = re.compile(rb"(\d+) \d+ \d+[ \r]*\n")
 
 
 def read_libsvm(
-    path: Path, reading: Reading, remarks: Remarks, name: str, features: Sequence[str], labels: Sequence[str]
-) -> Table:
+    content: bytes, path: Path, reading: Reading, remarks: Remarks, name: str, schema: Schema
+) -> Declared:
     """Features named f1, f2 and so on by their index, then the labels.
 
     The relation has the mark of resampled data, if the first line's comment has one.
-    The format leaves out zeros, so a model's `features` and `labels` get a column even if no line has them.
+    The format leaves out zeros, so the `schema`'s features and labels get a column even if no line has them.
     """
     from sklearn.datasets import load_svmlight_file
 
-    content = as_utf8(read_bytes(path), path, reading.encoding)
+    content = as_utf8(content, path, reading.encoding)
     if sizes := _SIZES.match(content):
         content = content[sizes.end() :]
         remarks.notes.append("Skipped line 1, which gives the numbers of rows, features and labels.")
@@ -50,15 +51,15 @@ def read_libsvm(
         )
     if skipped:
         remarks.notes.append(f"Skipped {skipped} line(s) that are empty or hold only a comment.")
-    needed = [int(match[1]) for name in features if (match := _FEATURE.fullmatch(name))]
+    needed = [int(match[1]) for name in schema.used_names if (match := _FEATURE.fullmatch(name))]
     first, end = int(0 not in X.indices and 0 not in needed), max(X.shape[1], max(needed, default=0) + 1)
     if end > MOST_FEATURES:
         raise DataError(f"{path} numbers features up to {end - 1:,}, past the limit of {MOST_FEATURES:,}.")
     X.resize(X.shape[0], end)
 
     found = {label for row in label_sets for label in row}
-    numbers = sorted(found | {float(name) for name in labels if re.fullmatch(r"-?\d+", name)})
-    if not numbers and not features:
+    numbers = sorted(found | {float(name) for name in schema.label_names if re.fullmatch(r"-?\d+", name)})
+    if not numbers and not schema.columns:
         raise DataError(f"No line of {path} has a label. A line is like: 0,3 1:0.5 7:2")
     check_fits(f"A table of {X.shape[0]:,} rows and {len(numbers):,} labels", 11 * X.shape[0] * len(numbers))
     places = np.searchsorted(numbers, [label for row in label_sets for label in set(row)])
@@ -70,7 +71,7 @@ def read_libsvm(
     )
     mark = MARK.search(content.partition(b"\n")[0].decode())
     relation = f"{name}{mark[0] if mark else ''}: -C {-len(numbers)}"
-    return Table.of(columns, tidy(sparse.hstack([X[:, first:], Y])), relation)
+    return Declared(Table.of(columns, tidy(sparse.hstack([X[:, first:], Y])), relation))
 
 
 def check_libsvm(data: Dataset, path: Path) -> None:

@@ -1,34 +1,40 @@
 """`load`: a file or a frame as a `Dataset`."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lcos_meka._utils.errors import DataError, ParameterError, listing
-from lcos_meka.data import remarks
-from lcos_meka.data.arrays import is_frame
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import LabelChoice, LabelOption, find_columns, find_labels
-from lcos_meka.data.measures import positives
-from lcos_meka.data.table import unused_name
-from lcos_meka.formats.opening import DataFile, of_sheet, open_file
-from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.data.schema import Schema
+from lcos_meka.features.embedding import Embeddings
+from lcos_meka.formats.opening import Opened, open_file
+from lcos_meka.formats.reading import ONLY_FOR, Reading, Remarks
+from lcos_meka.schema import remarks
+from lcos_meka.schema.adapt import adapted, by_position
+from lcos_meka.schema.cells import Frame
+from lcos_meka.schema.flags import LabelOption, Names, flag
+from lcos_meka.schema.frames import as_frame
+from lcos_meka.schema.infer import infer
+
+# The options that a schema keeps. Its columns say the rest.
+_KEPT = ("tags", "tag_separator", "empty_label", "minus_one_label", "decimal", "format", *ONLY_FOR)
 
 
 def load(
     path: Any,
     labels: LabelOption = None,
-    tags: str | Sequence[str] | None = None,
-    ignore: str | Sequence[str] = (),
+    tags: Names | None = None,
+    ignore: Names = (),
     *,
+    schema: Schema | None = None,
     tag_separator: str | None = None,
-    nominal: str | Sequence[str] = (),
-    numeric: str | Sequence[str] = (),
-    text: str | Sequence[str] = (),
+    join_by: Names | None = None,
+    nominal: Names = (),
+    numeric: Names = (),
+    text: Names = (),
+    header: bool = False,
+    header_rows: int = 0,
     no_header: bool = False,
     empty_label: str | None = None,
     minus_one_label: str | None = None,
@@ -47,7 +53,7 @@ def load(
 
     Parameters
     ----------
-    path : str, Path or DataFrame
+    path : str, Path, pandas or polars frame, or Arrow table
     labels : int, str, path or list of str, optional
         A count (negative for labels at the end), names, a Mulan XML file, or a second table that holds
         the labels. The default is the XML file of the same name, else the relation's -C.
@@ -55,10 +61,20 @@ def load(
         Instead of `labels`, one or more columns of tags, each of which becomes a label.
     ignore : str or list of str, optional
         Columns that are carried along but take no part in distances or learning.
+    schema : Schema, optional
+        An earlier table's, from `Dataset.schema` or a model's `schema_`. This one is then read as that one
+        was, and needs no other option. Its columns are found by name; labels that it lacks are unknown.
     tag_separator : str, optional
         What stands between tags. By default it is found from the cells.
+    join_by : str or list of str, optional
+        Lines that agree in these columns and in every feature are one row, with all their tags. By default
+        an ID or a long text that repeats joins them, and "none" keeps every line as a row.
     nominal, numeric, text : str or list of str, optional
         Columns that hold categories, numbers or free text, whatever they look like.
+    header : bool, default=False
+        The first line below any title names the columns, whatever it looks like.
+    header_rows : int, optional
+        The header takes this many lines, of which the first names the columns.
     no_header : bool, default=False
         The first line is a row. The columns are named column1, column2 and so on.
     empty_label : {"absent", "unknown"}, optional
@@ -99,97 +115,67 @@ def load(
     >>> data.feature_names, data.label_names
     (['ph'], ['fern', 'moss'])
     """
-    options = {name: value for name, value in locals().items() if name != "path"}
-    reading = Reading(**options)
-    return _read_frame(path, reading) if is_frame(path) else read_dataset(Path(path), reading)
+    options = {name: value for name, value in locals().items() if name not in ("path", "schema")}
+    if not isinstance(schema, Schema | None):
+        raise ParameterError(
+            f"schema takes a Dataset's schema or a model's schema_; got {type(schema).__name__}."
+        )
+    return read_dataset(path, Reading(**options), schema)
 
 
-def read_dataset(path: Path, reading: Reading) -> Dataset:
-    """`load`, with its options in one object."""
+def read_dataset(
+    source: Any,
+    reading: Reading,
+    schema: Schema | None = None,
+    with_labels: bool = True,
+    by_name: bool = True,
+) -> Dataset:
+    """`load`, with its options in one object. The last two say how a `schema` is applied."""
     with Remarks() as said:
-        file = open_file(path, reading, said)
-        data = replace(_labelled(file), files=file.files, reading=reading)
-    if file.sheet is None:
-        return data
-    return replace(data, sheet=file.sheet.read_as(data), sheet_rows=np.arange(len(data)), keeps_whole=True)
-
-
-def _read_frame(frame: Any, reading: Reading) -> Dataset:
-    from lcos_meka.data.cells.kinds import USERS_FRAME, frame_names
-    from lcos_meka.data.cells.sheet import Sheet
-
-    name = Path("the frame")
-    reading.check_suits("a frame", name)
-    sheet = Sheet(frame.set_axis(frame_names(frame), axis=1), USERS_FRAME)
-    return replace(_labelled(of_sheet(sheet, name, reading, Remarks())), keeps_whole=True, reading=reading)
-
-
-def _labelled(file: DataFile) -> Dataset:
-    reading = file.reading
-    data = _with_label_columns(file) if reading.tags is None else _with_tags(file)
-    if reading.independent_rows:
-        data = data.with_independent_rows()
+        cells, flags, xml, files = _opened(source, reading, said, schema or Schema())
+        if schema is None:
+            inferred = infer(cells, flags, xml)
+        else:
+            inferred = adapted(schema if by_name else Schema(schema.labels), cells, flags, with_labels)
+        if not by_name:
+            inferred = inferred._replace(schema=by_position(inferred.schema, cells, flags))
+        data = inferred.read(cells)
+    options = {name: value for name, value in reading.stated.items() if name in _KEPT}
+    is_settled = reading.empty_label or reading.minus_one_label == "unknown" or data.read_by.tag_columns
+    advice = "" if is_settled else "If empty means absent, give --empty-label absent."
+    data = replace(
+        data,
+        notes=(
+            *said.notes,
+            *data.notes,
+            *said.doubts,
+            *remarks.unknown_labels(data.Y, data.label_names, advice),
+        ),
+        read_by=replace(data.read_by, options={**data.read_by.options, **options}),
+        origin=replace(data.origin, files=files),
+    )
     if reading.encoder is not None:
         if not data.text_columns:
-            raise ParameterError(f"--encoder reads free text, and {file.path} has none. Name it with --text.")
-        from lcos_meka.features.embedding import Embeddings
-
+            raise ParameterError(f"--encoder reads free text, and {data.name} has none. Name it with --text.")
         data = replace(data, embeddings=Embeddings.by(reading.encoder))
-    guessed = any(c.kind == "nominal" and c.name not in file.stated for c in data.features)
-    notes = [*file.remarks.notes, *data.notes, *file.remarks.doubts]
-    notes += remarks.column_uses(data.columns, guessed and bool(file.files and file.sheet))
-    notes += remarks.odd_features(data.X, data.features, file.stated)
-    notes += remarks.unknown_labels(data.Y, data.label_names, unknown_label_advice(reading))
-    return replace(data, notes=tuple(notes))
+    return data.with_independent_rows() if reading.independent_rows else data
 
 
-def unknown_label_advice(reading: Reading) -> str:
-    settled = reading.empty_label or reading.minus_one_label == "unknown" or reading.tags
-    return "" if settled else "If empty means absent, give --empty-label absent."
+def _opened(source: Any, reading: Reading, said: Remarks, schema: Schema) -> Opened:
+    frame = as_frame(source)
+    if frame is None:
+        return open_file(Path(source), reading, said, schema)
+    reading.check_suits("a frame", "the frame")
+    if frame.empty:
+        raise DataError("The frame has no rows. Add some.")
+    return Opened(Frame.of(frame), reading)
 
 
-def check_empty_labels(file: DataFile, Y: np.ndarray) -> None:
-    """Labels that are never absent are ambiguous, unless the format tells missing from empty."""
-    is_settled = file.reading.empty_label or file.reading.minus_one_label or not (file.files and file.sheet)
-    if not is_settled and np.isnan(Y).any() and np.any(Y == 1) and not np.any(Y == 0):
+def check_one_part(data: Dataset) -> None:
+    """What trains or scores must not take a file's training and test rows together unasked."""
+    if parts := data.origin.parts:
+        ways = " or ".join(flag(sheet=part) for part in parts)
         raise DataError(
-            f"The labels in {file.path} are all 1 or empty, and empty means unknown. "
-            "Give --empty-label absent, or unknown if that is meant."
+            f"{data.origin.files[0]} has the parts {listing(parts)}, which are meant to stay apart. "
+            f"Give {ways}; or {flag(sheet=parts)} for all their rows."
         )
-
-
-def _with_label_columns(file: DataFile) -> Dataset:
-    reading = file.reading
-    choice = find_labels(file.header, reading.labels, file.xml)
-    names = [file.header.columns[j].name for j in choice.positions]
-    if file.sheet and set(names) <= {"0", "1"} and re.fullmatch(r"[-+]?\d+", str(reading.labels)):
-        raise DataError(
-            f"The labels would be named {listing(names)}, so {file.path} seems to have no header. "
-            "Add one, or give --no-header. If those are their names, give them to --labels as 0,1."
-        )
-    table = file.table(dict.fromkeys(choice.positions, "label") | file.kinds)
-    data = Dataset.from_table(table, choice, file.stated, reading.empty_label, reading.minus_one_label)
-    check_empty_labels(file, data.Y)
-    is_kept = positives(data.Y) >= reading.min_label_rows
-    if is_kept.all():
-        return data
-    if not is_kept.any():
-        raise DataError(f"No label has {reading.min_label_rows} rows. Give a lower --min-label-rows.")
-    rare = [names[j] for j in np.flatnonzero(~is_kept)]
-    file.remarks.notes += remarks.left_out(rare, reading.min_label_rows)
-    return data.select(np.arange(data.X.shape[1]), np.flatnonzero(is_kept))
-
-
-def _with_tags(file: DataFile) -> Dataset:
-    from lcos_meka.data.cells.tags import read_tags
-
-    reading = file.reading
-    positions = sorted(set(find_columns(file.header.names, reading.tags or ())))
-    table = file.table(file.kinds | dict.fromkeys(positions, "tags"))
-    options = reading.tag_separator, reading.empty_label
-    Y, style, notes = read_tags(table.select(positions), *options, fewest_rows=reading.min_label_rows)
-    others = table.select(j for j in range(len(table.columns)) if j not in positions)
-    taken = set(table.names)
-    data = Dataset.from_table(others, LabelChoice([]), file.stated)
-    data = data.with_labels(Y, [unused_name(tag, taken) for tag in style.tags])
-    return replace(data.without_giveaways(file.stated), notes=tuple(notes), tags=style)

@@ -9,25 +9,26 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lcos_meka._utils.errors import DataError, listing, unknown
+from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.matrices import Matrix, beside, dense, stack_rows, tidy
+from lcos_meka.data.names import find_columns
 from lcos_meka.data.table import Column, Table
-from lcos_meka.formats.compression import check_size, read_bytes
+from lcos_meka.formats.compression import check_size
 from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.schema.cells import Declared
 
 _FEATURES = re.compile(r"data|features?|^x|_x$", re.IGNORECASE)
 _LABELS = re.compile(r"targets?|labels?|^y|_y$", re.IGNORECASE)
 
 
-def read_matlab(path: Path, reading: Reading, remarks: Remarks, name: str) -> Table:
-    """Pairs such as train_data and train_target follow each other, unless `reading.sheet` names one."""
+def read_matlab(content: bytes, path: Path, reading: Reading, remarks: Remarks, name: str) -> Declared:
+    """Pairs such as train_data and train_target follow each other, unless `reading.sheet` names some."""
     from scipy.io import loadmat, whosmat
 
-    content = io.BytesIO(read_bytes(path))
     try:
-        shapes = [shape for _, shape, kind in whosmat(content) if kind != "sparse"]
+        shapes = [shape for _, shape, kind in whosmat(io.BytesIO(content)) if kind != "sparse"]
         check_size(path, 8 * sum(map(math.prod, shapes)))
-        variables = {key: value for key, value in loadmat(content).items() if key[0] != "_"}
+        variables = {key: value for key, value in loadmat(io.BytesIO(content)).items() if key[0] != "_"}
     except DataError:
         raise
     except Exception as error:  # SciPy raises nearly any kind for a damaged file.
@@ -41,10 +42,12 @@ def read_matlab(path: Path, reading: Reading, remarks: Remarks, name: str) -> Ta
             f"{path} has {listing(variables)}, but no two matrices named as data and target, features and "
             "labels, or X and Y. Rename them."
         )
-    if reading.sheet is not None and reading.sheet not in parts:
-        raise DataError(unknown("part", reading.sheet, parts))
-    parts = [str(reading.sheet)] if reading.sheet is not None else [""] if "" in parts else parts
-    if len(parts) > 1:
+    if reading.sheet is not None:
+        parts = [parts[place] for place in find_columns(parts, str(reading.sheet), "part")]
+    elif "" in parts:
+        parts = [""]
+    unchosen = tuple(parts) if len(parts) > 1 and reading.sheet is None else ()
+    if unchosen:
         remarks.notes.append(f"Read the rows of {listing(parts)} in turn. --sheet names one part alone.")
     pairs = [_by_rows(features[part], labels[part], path) for part in parts]
     if len({(X.shape[1], Y.shape[1]) for X, Y in pairs}) > 1:
@@ -53,7 +56,7 @@ def read_matlab(path: Path, reading: Reading, remarks: Remarks, name: str) -> Ta
         )
     X, Y = map(stack_rows, zip(*pairs, strict=True))
     names = [*(f"x{j + 1}" for j in range(X.shape[1])), *(f"y{j + 1}" for j in range(Y.shape[1]))]
-    return Table.of(map(Column, names), beside(X, Y), f"{name}: -C {-Y.shape[1]}")
+    return Declared(Table.of(map(Column, names), beside(X, Y), f"{name}: -C {-Y.shape[1]}"), unchosen)
 
 
 def _by_part(variables: dict[str, Any], pattern: re.Pattern[str]) -> dict[str, Matrix]:
@@ -71,9 +74,8 @@ def _by_part(variables: dict[str, Any], pattern: re.Pattern[str]) -> dict[str, M
 def _by_rows(X: Matrix, Y: Matrix, path: Path) -> tuple[Matrix, np.ndarray]:
     for features, labels in ((X, Y), (X, Y.T), (X.T, Y.T), (X.T, Y)):
         if features.shape[0] == labels.shape[0]:
-            return tidy(features) if sparse.issparse(X) else features.astype(float), dense(labels).astype(
-                float
-            )
+            features = tidy(features) if sparse.issparse(X) else features.astype(float)
+            return features, dense(labels).astype(float)
     raise DataError(
         f"In {path}, features of shape {X.shape} do not fit labels of shape {Y.shape}. Mend them."
     )

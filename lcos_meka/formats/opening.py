@@ -1,112 +1,99 @@
-"""Any supported file as named columns, before they have kinds or any is a label."""
+"""Any supported file as cells, before any column has a meaning."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from lcos_meka._utils.errors import DataError
-from lcos_meka.data.conform import with_kinds
 from lcos_meka.data.label_xml import NoLabelsError, read_label_xml
-from lcos_meka.data.labels import columns_among, stated_kinds
-from lcos_meka.data.table import WEIGHT_COLUMN, Column, Table
-from lcos_meka.formats.arff import read_arff
-from lcos_meka.formats.compression import plain_name
-from lcos_meka.formats.libsvm import read_libsvm
-from lcos_meka.formats.matlab import read_matlab
-from lcos_meka.formats.reading import SHEET_FORMATS, Reading, Remarks
+from lcos_meka.data.schema import Schema
+from lcos_meka.formats import arff, libsvm, matlab
+from lcos_meka.formats.compression import is_utf8, plain_name, read_bytes
+from lcos_meka.formats.reading import ONLY_FOR, Reading, Remarks, format_named
+from lcos_meka.formats.sheets import csv, excel, json, parquet
+from lcos_meka.formats.sheets.second_file import beside
+from lcos_meka.formats.sheets.sheet import Sheet
+from lcos_meka.formats.sheets.totals import without_totals
+from lcos_meka.schema.cells import Cells
+from lcos_meka.schema.flags import flag
 
-if TYPE_CHECKING:
-    from lcos_meka.data.cells.sheet import Sheet
+_SHEET_READERS = {
+    "csv": csv.read_csv,
+    "excel": excel.read_excel,
+    "parquet": parquet.read_parquet,
+    "json": json.read_json,
+}
 
 
-@dataclass
-class DataFile:
-    path: Path
+class Opened(NamedTuple):
+    cells: Cells
     reading: Reading
     """With a second file, its `labels` are that file's columns."""
-    remarks: Remarks
-    header: Table
-    """The whole table, where the file declares its kinds. A sheet's has no rows."""
-    sheet: "Sheet | None" = None
     xml: Path | None = None
     """The Mulan file beside it."""
     files: tuple[Path, ...] = ()
 
-    @property
-    def names(self) -> list[str]:
-        """With those of a sheet's index and weights, which the header leaves out."""
-        return self.header.names if self.sheet is None else list(self.sheet.frame)
 
-    @cached_property
-    def kinds(self) -> dict[int, str]:
-        """Those that the user stated, by position."""
-        return stated_kinds(self.names, self.reading.kinds)
-
-    @cached_property
-    def stated(self) -> dict[str, str]:
-        return {name: self.kinds[j] for j, name in enumerate(self.names) if j in self.kinds}
-
-    def table(self, stated: Mapping[int, str]) -> Table:
-        """`stated` gives kinds by position, as `read_columns` takes them."""
-        if self.sheet is None:
-            by_user = {j: kind for j, kind in stated.items() if kind in self.reading.kinds}
-            return with_kinds(self.header, by_user)
-        from lcos_meka.data.cells.kinds import read_columns
-
-        frame, origin = self.sheet.frame, replace(self.sheet.origin, decimal=self.reading.decimal)
-        kinds = dict.fromkeys(map(frame.columns.get_loc, self.sheet.index), "id") | dict(stated)
-        if WEIGHT_COLUMN in frame:
-            kinds[frame.columns.get_loc(WEIGHT_COLUMN)] = "numeric"
-        table, mark, notes = read_columns(frame, kinds, origin)
-        self.remarks.notes += notes
-        self.sheet = replace(self.sheet, origin=replace(origin, decimal=mark))
-        if WEIGHT_COLUMN in frame:
-            table = replace(table.select(range(frame.shape[1] - 1)), weights=table.matrix[:, -1].copy())
-        return replace(table, relation=self.header.relation)
-
-
-def open_file(
-    path: Path, reading: Reading, remarks: Remarks, features: Sequence[str] = (), labels: Sequence[str] = ()
-) -> DataFile:
-    """`features` and `labels` are a model's, which a LIBSVM file need not mention."""
-    kind = reading.format_of(path)
-    xml = _xml_beside(path, remarks)
+def open_file(path: Path, reading: Reading, remarks: Remarks, schema: Schema) -> Opened:
+    """`schema` is that of an earlier file, or else empty."""
+    cells = _cells(path, reading, remarks, schema)
+    has_names = (reading.format or format_named(path)) not in ("matlab", "libsvm")
+    xml = _xml_beside(path, remarks) if has_names else None
     files = tuple(filter(None, (path, xml, reading.labels_xml, reading.labels_file)))
+    if (second := reading.labels_file) is None:
+        return Opened(cells, reading, xml, files)
+    encoding = reading.encoding if Reading().format_of(second) == "csv" else None
+    own = Reading(tags=reading.tags, no_header=reading.no_header, encoding=encoding)
+    labels = _cells(second, own, remarks, Schema())
+    if not (isinstance(cells, Sheet) and isinstance(labels, Sheet)):
+        raise DataError(f"{path} and {second} go together only as CSV, Excel, Parquet or JSON. Convert them.")
+    both = beside(cells, labels, second, own, remarks)
+    added = None if reading.tags else [name for name in both.names if name not in cells.names]
+    return Opened(both, replace(reading, labels=added), xml, files)
+
+
+def _cells(path: Path, reading: Reading, remarks: Remarks, schema: Schema) -> Cells:
+    if "format" in schema.options and (format_named(path) is None or path.suffix.lower() == ".txt"):
+        reading = replace(reading, format=reading.format or schema.options["format"])
+    kind = reading.format_of(path)
+    content = read_bytes(path)
+    if kept := _options_that_fit(schema.options, reading, kind, content):
+        remarks.notes.append(f"Read as the training file was, with {flag(**kept)}.")
+        reading = replace(reading, **kept)
     relation = re.sub(r":|(?<!\S)-", "_", plain_name(path).stem)  # MEKA would take those for options.
-    if kind in SHEET_FORMATS or reading.labels_file:
-        from lcos_meka.formats.sheets.readers import read_sheet
-
-        sheet, reading = read_sheet(path, reading, remarks)
-        return replace(of_sheet(sheet, path, reading, remarks, relation), xml=xml, files=files)
-    if kind == "libsvm":
-        table = read_libsvm(path, reading, remarks, relation, features, labels)
+    cells: Cells
+    if kind == "arff":
+        cells = arff.read_arff(content, path, reading, remarks)
+    elif kind == "libsvm":
+        cells = libsvm.read_libsvm(content, path, reading, remarks, relation, schema)
     elif kind == "matlab":
-        table = read_matlab(path, reading, remarks, relation)
+        cells = matlab.read_matlab(content, path, reading, remarks, relation)
     else:
-        table = read_arff(path, reading, remarks)
-    if not len(table.weights):
+        sheet = _SHEET_READERS[kind](content, path, reading, remarks)
+        cells = replace(sheet, frame=without_totals(sheet.frame, remarks), relation=relation)
+    if not (len(cells) and cells.names):
         raise DataError(f"{path} has no rows. Add some.")
-    return DataFile(path, reading, remarks, table, None, xml, files)
+    return cells
 
 
-def of_sheet(
-    sheet: "Sheet", path: Path, reading: Reading, remarks: Remarks, relation: str = "data"
-) -> DataFile:
-    from lcos_meka.formats.sheets.rows import by_item
-
-    # An index and the weights come last, where they count as no column.
-    apart = [name for name in (*sheet.index, WEIGHT_COLUMN) if name in sheet.frame]
-    names = sheet.frame.columns.drop(apart).tolist()
-    frame = sheet.frame[names + apart] if apart else sheet.frame
-    if len(tags := columns_among(names, reading.tags)) == 1:
-        frame = by_item(frame, names[tags[0]], reading.tag_separator or "|", remarks)
-    header = Table.of(map(Column, names), np.empty((0, len(names))), relation)
-    return DataFile(path, reading, remarks, header, replace(sheet, frame=frame))
+def _options_that_fit(kept: Mapping[str, Any], reading: Reading, kind: str, content: bytes) -> dict[str, Any]:
+    """Those of an earlier file that the user has not overruled, and that this one does not contradict."""
+    has_own_header = reading.header or reading.header_rows or reading.no_header
+    fits = {
+        "encoding": lambda _: not is_utf8(content),  # Most other encodings take any bytes.
+        "separator": lambda mark: 2 * content.count(mark.encode()) >= content.count(b"\n"),
+        "sheet": lambda name: kind == "excel" and excel.has_sheet(content, name),
+        "header": lambda _: not has_own_header,
+        "header_rows": lambda _: not has_own_header,
+        "no_header": lambda _: not has_own_header and b"column1" not in content[:1000],
+    }
+    return {
+        name: value
+        for name, value in kept.items()
+        if name in fits and name not in reading.stated and kind in ONLY_FOR[name] and fits[name](value)
+    }
 
 
 def _xml_beside(path: Path, remarks: Remarks) -> Path | None:

@@ -6,12 +6,15 @@ from pathlib import Path
 
 from lcos_meka._utils.atomic import check_output
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.data.cells.contents import counts_rows, is_id_name
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import PARENT_COLUMNS, PROVENANCE_COLUMNS, SYNTHETIC_COLUMN, snake_case
-from lcos_meka.data.outputs import with_vectors_gathered
+from lcos_meka.data.kinship.marks import PARENT_COLUMNS, SYNTHETIC_COLUMN
 from lcos_meka.formats import arff, libsvm
 from lcos_meka.formats.reading import SHEET_FORMATS, format_named
+from lcos_meka.formats.sheets.writing import write_sheet
+from lcos_meka.schema.contents import is_id_name
+from lcos_meka.schema.kinds import counts_rows
+from lcos_meka.schema.label_columns import own_columns
+from lcos_meka.schema.rewriting import with_vectors_gathered
 
 
 def save(data: Dataset, path: str | Path, *, mark: bool = True) -> list[str]:
@@ -42,11 +45,9 @@ def save(data: Dataset, path: str | Path, *, mark: bool = True) -> list[str]:
     50
     """
     path = Path(path)
-    check_destination(path, data.files)
+    check_destination(path, data.origin.files)
     data = _marked_for(path, data) if mark else replace(data, lineage=None)
     if format_named(path) in SHEET_FORMATS:
-        from lcos_meka.formats.sheets.writing import write_sheet
-
         return write_sheet(data, path)
     if format_named(path) == "libsvm":
         return libsvm.write_libsvm(with_vectors_gathered(data), path)
@@ -59,20 +60,23 @@ def _marked_for(path: Path, data: Dataset) -> Dataset:
         return data
     if format_named(path) not in ("arff", "libsvm"):
         return data.with_provenance([SYNTHETIC_COLUMN])
-    if any(snake_case(column.name) in PARENT_COLUMNS for column in data.columns):
-        return data
-    return data.without_carried([c.name for c in data.columns if snake_case(c.name) == SYNTHETIC_COLUMN])
+    own = own_columns(data.carried_names)
+    if SYNTHETIC_COLUMN in own and own.keys().isdisjoint(PARENT_COLUMNS):
+        return data.without([own[SYNTHETIC_COLUMN]])
+    return data
 
 
 def unmarked_columns(data: Dataset, path: Path) -> list[str]:
-    """A note on the carried columns that would be features when the file is read, as no format marks them."""
-    originals = data.original_rows
+    """A note on the unused columns that would be features when the file is read, as no format marks them."""
+    own = own_columns(data.carried_names).values()
+    unused = [
+        c for c in data.columns if c.content == "ignored" or (c.content == "id" and c.kind == "numeric")
+    ]
     names = [
-        c.name
-        for c in data.columns
-        if c.role == "carried" and c.kind in ("numeric", "nominal")
-        if c.content not in ("text", "labels") and snake_case(c.name) not in PROVENANCE_COLUMNS
-        if not is_id_name(c.name) and not (c.kind == "numeric" and counts_rows(data.cells(c)[originals]))
+        column.name
+        for column in unused
+        if column.name not in own and not is_id_name(column.name)
+        if not (column.kind == "numeric" and counts_rows(data.cells(column)[data.original_rows]))
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
 

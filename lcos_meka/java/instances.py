@@ -6,14 +6,15 @@ from typing import Any
 
 from jpype.nio import convertToDirectBuffer
 
-from lcos_meka.data import remarks
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import marked_relation
-from lcos_meka.data.labels import LabelOption, find_labels, ignored, meka_count, relation_with_count
+from lcos_meka.data.layout import meka_table
 from lcos_meka.data.table import Table
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.messages.message import message_parts, unpack
 from lcos_meka.messages.tables import read_table, table_fields
+from lcos_meka.schema import remarks
+from lcos_meka.schema.declared import declared_data
+from lcos_meka.schema.flags import LabelOption
 
 
 def to_java(table: Table) -> Any:
@@ -52,13 +53,7 @@ def to_instances(data: Dataset) -> Any:
     >>> to_instances(make_imbalanced(50, random_state=0)).num_instances
     50
     """
-    table = data.with_labels_together().to_table()
-    positions = [j for j, column in enumerate(table.columns) if column.role == "label"]
-    count = meka_count(positions, len(table.columns))
-    assert count is not None
-    class_index = count if 0 < count < len(table.columns) else -1
-    relation = marked_relation(relation_with_count(table.relation, count), data.lineage, data.Y)
-    table = replace(table, relation=relation, class_index=class_index)
+    table = meka_table(data)
     instances = call("The data could not be handed to Weka", lambda: to_java(table))
     from weka.core.dataset import Instances
 
@@ -91,6 +86,5 @@ def from_instances(instances: Any, labels: LabelOption = None, ignore: str | Seq
     """
     java = getattr(instances, "jobject", instances)
     table = call("The data could not be read from Weka", lambda: _view_of(java))
-    data = Dataset.from_table(table, find_labels(table, labels), ignored(table, ignore))
-    said = *remarks.column_uses(data.columns), *remarks.unknown_labels(data.Y, data.label_names, "")
-    return replace(data, notes=(*data.notes, *said))
+    data = declared_data(table, labels, ignore)
+    return replace(data, notes=(*data.notes, *remarks.unknown_labels(data.Y, data.label_names)))

@@ -14,15 +14,15 @@ from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import check_scorable
-from lcos_meka.data.inputs import from_weka, true_labels
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
+from lcos_meka.folds.splitting import check_scorable
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, AsBaseLearner, AsCommand, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
 from lcos_meka.messages.kinship import inner_relation
+from lcos_meka.schema.inputs import from_weka, true_labels
 
 _SCALE_CONFIDENCES = (0, 0.5, 1)
 # What to do about the failures whose message does not say, by a pattern of the class's name and that message.

@@ -35,10 +35,10 @@ def inner_relation(relation: str, data: Dataset) -> str:
 
 def with_kinship(data: Dataset) -> Dataset:
     """With what its name refers to, unless Java has since reordered the rows or drawn among them."""
-    found = _REFERENCE.search(data.relation)
+    found = _REFERENCE.search(data.origin.relation)
     if found is None:
         return data
-    data = replace(data, relation=_REFERENCE.sub("", data.relation))
+    data = replace(data, origin=replace(data.origin, relation=_REFERENCE.sub("", data.origin.relation)))
     rows, kinship = _kept.get(found[1]) or (None, {})
     return replace(data, **kinship) if rows == _rows_of(data) else data
 

@@ -8,28 +8,35 @@ from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.evaluation import evaluation
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.measures import positives
-from lcos_meka.models.new_rows import REMEMBERED
+from lcos_meka.schema.tag_cells import content_of
 
 
 def card_of(model: MultiLabelClassifier, data: Dataset) -> dict[str, Any]:
     """As JSON can hold it. It has no cell of any row."""
-    stated = data.reading.stated if data.reading else {}
+    files = data.origin.files
     card = {
-        "file": data.files[0].name if data.files else None,
+        "file": files[0].name if files else None,
         "rows": len(data),
         "label_rows": dict(zip(data.label_names, positives(data.Y).tolist(), strict=True)),
-        "reading": {name: value for name, value in stated.items() if name in REMEMBERED},
         "out_of_fold": _out_of_fold(model, data),
     }
-    if data.tags and data.label_names == model.label_names_:
-        columns, names, form = data.tags
-        separator = None if form.opening or form.absent else form.separator
-        card["tags"] = {
-            "column": columns[0] if len(columns) == 1 else "tags",
-            "names": names,
-            "separator": separator,
-        }
+    if data.read_by.tag_columns and data.label_names == model.label_names_:
+        card["tags"] = _tag_style(data)
     return card
+
+
+def _tag_style(data: Dataset) -> dict[str, Any]:
+    """How `predict` is to write tags. They go in lists where there is no separator."""
+    schema = data.schema
+    first, *others = schema.tag_columns
+    cells = data.origin.cells
+    texts = [""] if cells is None else cells[cells.names.index(first)].distinct.to_pylist()
+    is_plain = schema.tag_layout == "names" and isinstance(content_of(max(texts, key=len)), str)
+    return {
+        "column": "tags" if others else first,
+        "names": [label.source or label.name for label in schema.labels],
+        "separator": schema.tag_separators[0] if is_plain else None,
+    }
 
 
 def _out_of_fold(model: Any, data: Dataset) -> dict[str, Any] | None:

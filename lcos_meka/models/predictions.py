@@ -1,8 +1,6 @@
 """A model's answers for a file, as a table beside the file's other columns."""
 
-import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,30 +8,30 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lcos_meka._utils.errors import LcosMekaWarning, listing
-from lcos_meka._utils.resources import check_fits
+from lcos_meka._utils.errors import listing
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.data.cells.kinds import read_columns
-from lcos_meka.data.cells.sheet import Sheet
-from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import LabelChoice
-from lcos_meka.data.table import Table, unused_name
+from lcos_meka.data.layout import as_table
+from lcos_meka.data.names import places_of
+from lcos_meka.data.schema import Schema
+from lcos_meka.data.table import Column, label_column, unused_name
 from lcos_meka.formats.reading import SHEET_FORMATS, format_named
 from lcos_meka.formats.saving import save
+from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.formats.sheets.writing import clean, plain_frame, write_frame
-from lcos_meka.models.new_rows import NewRows
+from lcos_meka.schema.cells import Frame
+from lcos_meka.schema.read import read
 
 _FAR = 3
 """How many training ranges beyond the range a value must lie to be noted."""
 
 
 def answered(
-    model: MultiLabelClassifier, table: Table, at_least_one: bool, top: int | None
+    model: MultiLabelClassifier, rows: Dataset, at_least_one: bool, top: int | None
 ) -> tuple[Prediction, list[str]]:
     """`top` gives each row that many labels, whatever the thresholds say."""
-    labels, confidences = model.predict_with_confidences(table)
-    notes = doubtful_features(model, table)
+    labels, confidences = model.predict_with_confidences(rows)
+    notes = doubtful_features(model, rows)
     empty = np.flatnonzero(~labels.any(axis=1))
     if top is not None:
         labels[:] = 0
@@ -48,9 +46,7 @@ def answered(
     return Prediction(labels, confidences), notes
 
 
-def tag_columns(
-    prediction: Prediction, Y: np.ndarray | None, style: Mapping[str, Any]
-) -> dict[str, list[Any]]:
+def tag_columns(prediction: Prediction, Y: np.ndarray, style: Mapping[str, Any]) -> dict[str, list[Any]]:
     """Each row's tags, the likeliest first; their confidences; and its true tags if there are any."""
     name, tags, separator = style["column"], np.array(style["names"]), style["separator"]
     columns: dict[str, list[Any]] = {name: [], f"{name}_confidence": []}
@@ -59,7 +55,7 @@ def tag_columns(
         present = present[np.argsort(-confidences[present], kind="stable")]
         columns[name].append(tags[present].tolist())
         columns[f"{name}_confidence"].append(confidences[present].round(3).tolist())
-    if Y is not None:
+    if Y.size:
         columns[f"{name}_true"] = [["?"] if np.isnan(row).any() else tags[row == 1].tolist() for row in Y]
     if separator is None:
         return columns
@@ -67,38 +63,43 @@ def tag_columns(
 
 
 def write_predictions(
-    path: Path, rows: NewRows, tags: Mapping[str, Any], names: list[str], prediction: Prediction
+    path: Path, rows: Dataset, tags: Mapping[str, Any], names: list[str], prediction: Prediction
 ) -> list[str]:
     """The file's other columns, those of `tags`, then a column of each kind for each of the `names`."""
-    if rows.sheet is None:
-        check_fits(path, 16 * np.prod(rows.others.matrix.shape))
-        others = plain_frame(rows.others)
-    else:
-        others = rows.sheet.frame[rows.others.names].reset_index(drop=True)
-        others = others.apply(clean) if rows.sheet.origin.is_guarded else others
+    others = other_columns(rows)
     taken = set(names)
     tags = {unused_name(name, taken): cells for name, cells in tags.items()}
     columns = {unused_name(str(name), taken): cells for name, cells in others.items()} | tags
     first_label = len(columns)
     columns |= dict(zip(names, prediction.labels.T, strict=False))
     for ending, values in {"confidence": prediction.confidences, "true": rows.Y}.items():
-        if values is not None:
+        if values.size:
             columns |= {unused_name(f"{name}_{ending}", taken): values[:, j] for j, name in enumerate(names)}
     frame = pd.DataFrame(columns, copy=False)
     if format_named(path) in SHEET_FORMATS:
-        write_frame(frame, path, Sheet(frame, index=rows.sheet.index if rows.sheet else ()))
+        write_frame(frame, path, Sheet(frame, index=getattr(rows.origin.cells, "index", ())))
         return []
-    labels = LabelChoice(list(range(first_label, first_label + len(names))))
-    kinds = {j: "numeric" if j >= first_label else "ignore" for j in range(len(columns))}
-    table = replace(read_columns(frame, kinds).table, relation="predictions")
-    return save(Dataset.from_table(table, labels, {}), path)
+    kept = [Column(name).carried_as("ignored") for name in frame.columns[:first_label]]
+    figures = map(Column, frame.columns[first_label + len(names) :])
+    return save(read(Frame(frame, "predictions"), Schema((*kept, *map(label_column, names), *figures))), path)
 
 
-def doubtful_features(model: MultiLabelClassifier, table: Table) -> list[str]:
+def other_columns(rows: Dataset) -> pd.DataFrame:
+    """Those that are neither features nor labels, as they were typed."""
+    others = rows.without([column.name for column in rows.columns if column.content in (None, "vector")])
+    cells = rows.origin.cells
+    if cells is None:
+        return plain_frame(as_table(others))
+    places = sorted(place for place in places_of(cells.names, others.carried_names) if place is not None)
+    frame = cells.frame.iloc[:, places].reset_index(drop=True)
+    return frame.apply(clean) if cells.is_text else frame
+
+
+def doubtful_features(model: MultiLabelClassifier, rows: Dataset) -> list[str]:
     """Notes on features that no new row has, or that lie far outside what the model was trained on."""
-    with warnings.catch_warnings(action="ignore", category=LcosMekaWarning):  # Predicting gives the same.
-        X = conform(table, model.features_, by_name=model.matches_by_name_, owner=type(model).__name__)
-    features, notes = model.features_, []
+    X = rows.X
+    features = rows.features
+    notes = []
     ranges = np.full((2, len(features)), np.nan) if model.feature_ranges_ is None else model.feature_ranges_
     values, where = (X.data, X.indices) if sparse.issparse(X) else (X, slice(None))
 
@@ -108,8 +109,7 @@ def doubtful_features(model: MultiLabelClassifier, table: Table) -> list[str]:
         )
 
     missing = [features[j].name for j in np.flatnonzero(count(np.isnan(values)) == X.shape[0])]
-    sources = [] if model.feature_step_ is None else model.feature_step_.sources
-    missing += [c.name for c, cells in zip(sources, texts(table, sources), strict=True) if not any(cells)]
+    missing += [column.name for column in rows.sources if not any(rows.texts(column))]
     if missing:
         notes.append(f"Missing in every row, so the model had to do without: {listing(missing)}.")
     low, high = ranges

@@ -26,11 +26,12 @@ from lcos_meka.data.table import Column
 from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
 from lcos_meka.models.card import card_of
+from lcos_meka.models.new_rows import schema_of_card
 from lcos_meka.models.training_rows import rows_digest
 from lcos_meka.teaching import sampler  # noqa: F401  (a model may hold its kind)
 
-VERSION = 3
-"""All are laid out alike. Version 1 holds undeclared attributes too, and version 3 has the feature step."""
+VERSION = 4
+"""All are laid out alike. Version 1 holds undeclared attributes too, 3 the feature step, and 4 the schema."""
 MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
 _PART = "A part of the model"
@@ -54,7 +55,7 @@ def save_model(
     inputs : list of paths, optional
         Files that must not be written over.
     trained_on : Dataset, optional
-        The file keeps how it was read, its size, any out-of-fold scores, and one hash of its original rows,
+        The file keeps its name and size, any out-of-fold scores, and one hash of its original rows,
         by which `lcos-meka evaluate` knows them again.
 
     Examples
@@ -172,6 +173,8 @@ def _read_model(archive: zipfile.ZipFile, path: str | Path) -> MultiLabelClassif
     if not isinstance(model, MultiLabelClassifier):
         raise DataError("it holds no classifier")
     check_is_fitted(model)
+    if model._schema is None:
+        model._schema = schema_of_card(model.schema_, json.loads(archive.read(_MANIFEST)))
     if not needs_java(model):  # Shows arrays that do not fit each other.
         model.answer(np.zeros((1, len(model._learned_columns))))
     return model

@@ -8,11 +8,10 @@ import pandas as pd
 
 from lcos_meka._utils.state import kind_of
 from lcos_meka.classifiers.base import MultiLabelClassifier
-from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.copies import row_hashes
-from lcos_meka.data.table import Table
+from lcos_meka.folds.copies import row_hashes
 from lcos_meka.java.model import JavaModel
+from lcos_meka.schema.inputs import new_rows
 
 _KINDS_WITH_ROWS = ("mlknn", "kernel-part")
 # Java's serialisation names the class of every object that it holds.
@@ -35,11 +34,11 @@ def holds_training_rows(value: Any) -> bool:
     return kind in _KINDS_WITH_ROWS or holds_training_rows(fitted)
 
 
-def rows_digest(model: MultiLabelClassifier, rows: Dataset | Table) -> str:
+def rows_digest(model: MultiLabelClassifier, rows: Dataset) -> str:
     """One hash of all the cells that the model reads, in any order of rows. It gives no single row away."""
-    hashes = row_hashes(conform(rows, model.features_, by_name=model.matches_by_name_, owner="the model"))
-    sources = [] if model.feature_step_ is None else model.feature_step_.sources
-    for cells in texts(rows, sources):
+    rows = new_rows(rows, model.schema_, model.matches_by_name_)
+    hashes = row_hashes(rows.X)
+    for cells in () if model.feature_step_ is None else model.feature_step_.cells_of(rows).texts.values():
         stripped = np.array([text.strip() for text in cells], dtype=object)
         hashes = pd.util.hash_array(hashes + pd.util.hash_array(stripped))
     return hashlib.sha256(np.sort(hashes).astype("<u8").tobytes()).hexdigest()

@@ -10,8 +10,8 @@ from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
 from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.labels import find_columns
 from lcos_meka.data.matrices import dense
+from lcos_meka.data.names import find_columns
 from lcos_meka.features.step import encoded
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.report.canvas import BLUE, GREEN, GREY, ORANGE, drawing, image, shortened

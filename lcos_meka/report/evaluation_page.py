@@ -14,9 +14,8 @@ from lcos_meka._utils.atomic import write_atomically
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.evaluation import LABEL_COLUMNS
 from lcos_meka.classifiers.metrics import METRICS
-from lcos_meka.data.cells.texts import guarded_csv
-from lcos_meka.data.matrices import dense
-from lcos_meka.models.new_rows import NewRows
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.schema.texts import guarded_csv
 
 OUTPUTS = ("report.html", "labels.csv", "scores.json")
 _MOST_STEPS = 200
@@ -28,11 +27,10 @@ def write_evaluation(
     folder: Path,
     title: str,
     found: Mapping[str, Any],
-    rows: NewRows,
+    rows: Dataset,
     prediction: Prediction,
     notes: Sequence[str],
 ) -> None:
-    assert rows.Y is not None
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
     )
@@ -69,14 +67,12 @@ def _mistakes(
     }
 
 
-def _excerpts(rows: NewRows) -> Callable[[int], str]:
+def _excerpts(rows: Dataset) -> Callable[[int], str]:
     """What tells a row from others: its first carried column, such as an ID, and its longest texts."""
-    columns = rows.others.columns
+    columns = [column for column in rows.columns if column.content not in (None, "vector")]
     lengths = [np.mean([len(text) for text in column.values[:100]] or [0]) for column in columns]
-    shown = rows.others.select(
-        sorted(sorted(range(len(columns)), key=lambda j: (j > 0, -lengths[j]))[:_CELLS_SHOWN])
-    )
-    texts = [column.texts(cells) for column, cells in zip(shown.columns, dense(shown.matrix).T, strict=True)]
+    shown = sorted(range(len(columns)), key=lambda j: (j > 0, -lengths[j]))[:_CELLS_SHOWN]
+    texts = [rows.texts(columns[j]) for j in sorted(shown)]
 
     def excerpt(row: int) -> str:
         cells = (of_column[row] for of_column in texts if of_column[row])

@@ -28,11 +28,6 @@ def datasets_frame(results: StudyResults) -> pd.DataFrame:
     return facts[["dataset", "rows", "features", "labels", "cardinality", "density", "mean_ir", "max_ir"]]
 
 
-def ranks_frame(results: StudyResults) -> pd.DataFrame:
-    """The samplers' ranks for each learner and metric; or the learners', if there is one sampler."""
-    return ranks_within(by_group(results))
-
-
 def ranks_within(comparisons: list[Comparison]) -> pd.DataFrame:
     rows = [
         {"within": comparison.name, "metric": metric, "method": method, **row, **shared}

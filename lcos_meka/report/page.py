@@ -11,12 +11,12 @@ import pandas as pd
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import split_list
-from lcos_meka.data.cells.texts import guarded_csv
 from lcos_meka.report import frames, paper
 from lcos_meka.report.comparisons import by_group, of_pipelines
 from lcos_meka.report.references import bibtex
 from lcos_meka.report.sections import Paragraph, Picture, Section, study_sections
 from lcos_meka.report.tables import TextTable, labels_table
+from lcos_meka.schema.texts import guarded_csv
 from lcos_meka.study.pipelines import check_reference
 from lcos_meka.study.results import METHOD, StudyResults
 

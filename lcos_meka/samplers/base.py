@@ -13,14 +13,15 @@ from lcos_meka._utils.errors import DataError, LcosMekaWarning, TooLargeError, l
 from lcos_meka._utils.parameters import Configurable, share_of
 from lcos_meka._utils.resources import free_memory
 from lcos_meka.data import measures
-from lcos_meka.data.arrays import choose
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.inputs import as_dataset, from_weka, is_instances
 from lcos_meka.data.matrices import stack_rows, values_per_row
-from lcos_meka.data.outputs import features_like, labels_like
 from lcos_meka.neighbors.device import check_device
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+from lcos_meka.schema.arrays import choose
+from lcos_meka.schema.frames import as_frame
+from lcos_meka.schema.inputs import as_dataset, from_weka, is_instances
+from lcos_meka.schema.outputs import features_like, labels_like
 
 
 @documented_sampler
@@ -91,7 +92,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             With the same columns, and a `lineage` that marks it as resampled. Where the method finds
             nothing to do, it has the same rows, and a `LcosMekaWarning` says why.
         """
-        result, reason = self.resample_quietly(from_weka(data))
+        given = from_weka(data)
+        result, reason = self.resample_quietly(given)
+        self.check_labels_were_known(given, result)
         if reason:
             warnings.warn(reason, LcosMekaWarning, stacklevel=2)
         return result.to_instances() if is_instances(data) else result
@@ -116,16 +119,15 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             return self.resample(X)
         if isinstance(X, Dataset):
             result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
-            return result if y is None else (result, labels_like(y, result.Y))
+            return result if y is None else (result, labels_like(y, result.Y, self.sample_indices_))
         data = as_dataset(X, y, getattr(self, "categorical_features", None))
         result = self.resample(data)
-        self._describe_input(
-            getattr(X, "columns", None), sum(c.role != "label" and not c.made_of for c in data.columns)
-        )
+        frame = as_frame(X) if hasattr(X, "columns") else None
+        self._describe_input(getattr(frame, "columns", None), len(data.schema.feature_names))
         self.notes_[:0] = data.notes
         if data.notes and self._measured_distance:  # Otherwise it matters to nobody how X was read.
             warnings.warn(" ".join(data.notes), LcosMekaWarning, stacklevel=2)
-        return features_like(X, result, self.sample_indices_), labels_like(y, result.Y)
+        return features_like(X, result, self.sample_indices_), labels_like(y, result.Y, self.sample_indices_)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Resample for the sake of the fitted attributes alone. It takes what `fit_resample` takes."""
@@ -152,6 +154,20 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         self._measured_distance: bool = problem.was_measured
         self._describe_input(data.feature_names, data.X.shape[1])
         return self._apply(self._checked(plan, problem), problem), reason
+
+    def check_labels_were_known(self, data: Dataset, result: Dataset) -> None:
+        """Refuse to hand back unchanged data of which most rows took no part for their unknown labels."""
+        is_changed = not np.array_equal(result.Y, data.Y, equal_nan=True)
+        n_used = len(self._usable_rows(data.Y))
+        if is_changed or 2 * n_used >= np.sum(~np.isnan(data.Y).all(axis=1)):
+            return
+        way = "Take lcos with unknown_labels=mask, or taught."
+        if hasattr(self, "unknown_labels"):
+            way = "Give --set unknown_labels=mask, or write lcos(unknown_labels=mask) in a list of samplers."
+        raise DataError(
+            f"{type(self).__name__} changed nothing, since only {n_used} of {len(data)} rows have all their "
+            f"labels known. {way} Partly labelled rows then take part."
+        )
 
     def load_libraries(self, data: Dataset) -> None:
         """Import what resampling this data needs, such as torch, so that a timing can leave that out."""
@@ -204,7 +220,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         result = replace(data.with_rows(self.sample_indices_, X, Y), weights=weights)
         if not len(plan.seeds) and np.array_equal(Y, data.Y, equal_nan=True):
             return result
-        return result.with_lineage(data.full_lineage.resampled(self.is_synthetic_, self._certain_parents()))
+        return replace(
+            result, lineage=data.full_lineage.resampled(self.is_synthetic_, self._certain_parents())
+        )
 
     def _certain_parents(self) -> np.ndarray:
         """`parents_`, with `UNKNOWN` for any that is a guess."""

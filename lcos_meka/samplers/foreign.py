@@ -9,7 +9,6 @@ from scipy import sparse
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.parameters import draw_seed
-from lcos_meka.data.arrays import as_labels
 from lcos_meka.data.kinship.lineage import UNKNOWN
 from lcos_meka.data.matrices import Matrix, dense, stored, tidy
 from lcos_meka.data.plain import PlainFeatures
@@ -17,6 +16,7 @@ from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.problem import Plan, Problem
+from lcos_meka.schema.arrays import as_labels
 
 
 def as_sampler(method: Any) -> Sampler:

@@ -57,6 +57,7 @@ class Fold:
             sampler, tuned = _sampler_for(job.treatment, self._training, job)
             self._sampler = SharedSampler(sampler)
             resampled, reason = self._sampler.resample_quietly(rows)
+            sampler.check_labels_were_known(rows, resampled)
             self._facts = {
                 "resample_seconds": time.perf_counter() - start,
                 "rows_added": len(resampled) - len(rows),

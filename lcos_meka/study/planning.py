@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import fold_groups, fold_notes
 from lcos_meka.data.measures import describe
+from lcos_meka.folds.splitting import fold_groups, fold_notes
 from lcos_meka.samplers.whole import whole_columns
 from lcos_meka.study.evaluation import Job
 from lcos_meka.study.fingerprints import fingerprint
@@ -99,7 +99,7 @@ def _data_inputs(data: Dataset) -> dict[str, Any]:
     inputs: dict[str, Any] = {"data": fingerprint(data)}
     if np.any(data.weights != 1):  # In version 1 only the Java learners used them.
         inputs["weighted"] = True
-    if data.groups is not None and not data.grouped_by:  # Inner folds follow them.
+    if data.groups is not None and not data.read_by.grouped_by:  # Inner folds follow them.
         inputs["groups"] = cell_key({"groups": pd.Series(data.groups).factorize()[0]})
     return inputs
 

@@ -82,7 +82,7 @@ class Run:
             learners[cell.key] = job.learners[cell.key]
         if learners:
             self.jobs.append(replace(job, learners=learners))
-            self._data[job.fingerprint] = replace(split.data, sheet=None, sheet_rows=None)
+            self._data[job.fingerprint] = replace(split.data, origin=split.data.origin.without_cells())
 
     def cells(self, n_jobs: int, scheduler: str | None) -> Iterator[str]:
         """Run the waiting cells, and yield each one's key once it is stored."""

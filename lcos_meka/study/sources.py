@@ -11,19 +11,16 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import FLAG, TEXT, Rule, whole
-from lcos_meka.data.conform import conform, texts
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import refuse_resampled
-from lcos_meka.data.inputs import from_weka, true_labels
-from lcos_meka.data.labels import fold
-from lcos_meka.data.matrices import stack_rows
-from lcos_meka.data.table import Column, Table
+from lcos_meka.data.joining import followed_by
+from lcos_meka.data.names import fold
 from lcos_meka.datasets.catalogue import CATALOGUE, published_parts, published_preparation
 from lcos_meka.datasets.preparation import PAPER_DEFAULTS, Preparation
+from lcos_meka.folds.splitting import refuse_resampled
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.loading import read_dataset
 from lcos_meka.formats.reading import Reading
-from lcos_meka.models.new_rows import Expected, read_rows
+from lcos_meka.schema.inputs import from_weka, new_rows, true_labels
 from lcos_meka.study.splits import NEVER_TESTED, SplitData, numbered_folds, taken_out, warn_of_parted_groups
 from lcos_meka.study.treatments import TABLE, check_keys
 
@@ -33,9 +30,11 @@ _PATH = Rule(lambda v: isinstance(v, str | Path), "a path")
 _DATASET = Rule(lambda v: isinstance(v, Dataset), "a Dataset")
 _COLUMN = TEXT | Rule(lambda v: np.ndim(v) == 1, "a value for each row")
 _READING_KEYS = {field.name: TEXT for field in fields(Reading)} | {
-    **dict.fromkeys(("tags", "ignore", "nominal", "numeric", "text"), _NAMES),
+    **dict.fromkeys(("tags", "join_by", "ignore", "nominal", "numeric", "text"), _NAMES),
     "labels": _NAMES | _PATH | Rule(lambda v: isinstance(v, int), "a count"),
     "encoder": _PATH,
+    "header": FLAG,
+    "header_rows": whole(1),
     "no_header": FLAG,
     "independent_rows": FLAG,
     "sheet": TEXT | whole(0),
@@ -69,7 +68,7 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
     if entry.get("test") is True and not _is_public(entry):
         raise ParameterError("test = true is for a public data set's own test file. Give the path of yours.")
     if "data" in entry:
-        files = entry["data"].files
+        files = entry["data"].origin.files
         named_by_file = files and entry["data"].name not in CATALOGUE
         return {"name": plain_name(files[0]).stem if named_by_file else entry["data"].name, **entry}
     if "path" in entry:
@@ -143,7 +142,7 @@ def _training_and_test(
         return read_dataset(base / entry["path"], _reading(entry, base)), test
     parts = published_parts(entry["name"], folder)
     if test is not True:
-        return reduce(Dataset.followed_by, parts), test
+        return reduce(followed_by, parts), test
     if len(parts) != 2:
         raise DataError(
             f"{entry['name']} comes as one file, with no test rows of its own. Remove test = true."
@@ -153,59 +152,29 @@ def _training_and_test(
 
 def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Path) -> Dataset:
     """The test rows follow the training rows, read as a model trained on those would read them."""
-    rows: Dataset | Table
-    Y: Any
-    if isinstance(test, Dataset):
-        rows, files = test, test.files
-        is_resampled = test.lineage is not None
-        Y = true_labels(test, None, data.label_names, len(test))
-    else:
-        expected = Expected(data.features, data.label_names)
-        reading = _reading(entry, base)
+    if not isinstance(test, Dataset):
+        reading = replace(_reading(entry, base), encoder=None)
         if reading.labels_file:  # It has the training rows' labels.
             reading = replace(reading, labels=None)
-        read = read_rows(expected, base / test, reading, with_labels=True)
-        rows, Y, files, is_resampled = read.table, read.Y, read.files, read.is_resampled
-        for note in read.notes:
-            warnings.warn(f"{test}: {note}", LcosMekaWarning, stacklevel=2)
-    if is_resampled:
+        name = test
+        test = read_dataset(base / name, reading, data.schema)
+        for note in test.notes:
+            warnings.warn(f"{name}: {note}", LcosMekaWarning, stacklevel=2)
+    if test.lineage is not None:
         raise refuse_resampled("It", _HONEST)
+    Y = true_labels(test, None, data.label_names, len(test))
     if np.isnan(Y).all():
         raise DataError("No row has a known label. Give labelled rows.")
-    X = stack_rows([data.X, conform(rows, data.features, by_name=True, owner="the training data")])
-    columns, carried = _joined_texts(data, rows)
-    return replace(
-        data,
-        X=X,
-        Y=np.vstack([data.Y, Y]),
-        columns=columns,
-        carried=np.array(carried, dtype=float).reshape(-1, X.shape[0]).T,
-        weights=np.concatenate([data.weights, rows.weights]),
-        sparse_rows=np.concatenate([data.sparse_rows, rows.sparse_rows]),
-        groups=None if data.groups is None else np.concatenate([data.groups, _groups(rows, entry, len(Y))]),
-        files=(*data.files, *files),
-        sheet=None,
-        sheet_rows=None,
-    )
+    rows = replace(new_rows(test, data.schema, owner="the training data"), Y=Y, weights=test.weights)
+    both = followed_by(data, replace(rows, origin=test.origin))
+    if data.groups is None:
+        return both
+    return replace(both, groups=np.concatenate([data.groups, _groups(test, entry)]))
 
 
-def _joined_texts(data: Dataset, rows: Dataset | Table) -> tuple[tuple[Column, ...], list[np.ndarray]]:
-    """The columns that a learner can see, and the cells of the carried ones among them."""
-    joined, cells = {}, []
-    for column, added in zip(data.sources, texts(rows, data.sources), strict=True):
-        values, codes = np.unique(np.concatenate([data.texts(column), added]), return_inverse=True)
-        joined[column.name] = replace(column, kind="string", values=tuple(values))
-        cells.append(codes)
-    return tuple(
-        joined.get(c.name, c) for c in data.columns if c.role != "carried" or c.name in joined
-    ), cells
-
-
-def _groups(rows: Dataset | Table, entry: Mapping[str, Any], n_rows: int) -> np.ndarray:
+def _groups(test: Dataset, entry: Mapping[str, Any]) -> np.ndarray:
     """The test rows' groups, which they need not have."""
     name = entry.get("groups")
-    if isinstance(name, str) and fold(name) in {fold(column.name) for column in rows.columns}:
-        return np.array(
-            [text.strip() or None for text in texts(rows, [Column(name, "string")])[0]], dtype=object
-        )
-    return np.full(n_rows, None)
+    if isinstance(name, str) and fold(name) in {fold(column.name) for column in test.columns}:
+        return taken_out(test, "groups", name)[1]
+    return np.full(len(test), None)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import fold_groups, folds_of
-from lcos_meka.data.labels import find_columns, fold
+from lcos_meka.data.names import find_columns, fold
+from lcos_meka.folds.splitting import fold_groups, folds_of
 
 NEVER_TESTED = 0
 MOST_FOLDS = 1000
@@ -63,17 +63,15 @@ def taken_out(data: Dataset, key: str, wanted: Any) -> tuple[Dataset, np.ndarray
         if np.shape(wanted) != (len(data),):
             raise DataError(f"{key} must name a column, or have one value for each of the {len(data)} rows.")
         return data, np.array([None if pd.isna(cell) else str(cell) for cell in wanted], dtype=object)
-    (position,) = find_columns([c.name for c in data.columns], [wanted], patterns=False)
+    (position,) = find_columns([c.name for c in data.columns], [wanted])
     found = data.columns[position]
     if found.role == "label":
         raise DataError(f"{found.name!r} is a label, so it cannot be the {key} too. Name another column.")
     texts = np.array([text.strip() or None for text in data.texts(found)], dtype=object)
-    if found.role == "carried":
-        return replace(
-            data, columns=tuple(replace(c, content="ignored") if c is found else c for c in data.columns)
-        ), texts
-    place = data.feature_names.index(found.name)
-    return data.select(np.delete(np.arange(data.X.shape[1]), place), np.arange(data.Y.shape[1])), texts
+    if found.role == "feature":
+        return data.without([found.name]), texts
+    ignored = replace(found, content="ignored", reason=f"it is the {key}")
+    return replace(data, columns=tuple(ignored if c is found else c for c in data.columns)), texts
 
 
 def numbered_folds(cells: np.ndarray) -> np.ndarray:
@@ -105,7 +103,9 @@ def warn_of_parted_groups(name: str, data: Dataset, folds: np.ndarray) -> None:
     if not len(parted):
         return
     stated = (
-        [] if data.groups is None or data.grouped_by else pd.Series(data.groups[parted]).dropna().unique()
+        []
+        if data.groups is None or data.read_by.grouped_by
+        else pd.Series(data.groups[parted]).dropna().unique()
     )
     which = listing(sorted(stated), 3) or "rows that share an ID, or are copies of each other"
     warnings.warn(

@@ -15,7 +15,7 @@ from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.estimators import last_part, parameters_of
 from lcos_meka.classifiers import metrics
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import folds_of
+from lcos_meka.folds.splitting import folds_of
 from lcos_meka.java.meka import MekaClassifier
 from lcos_meka.java.mulan import MulanClassifier
 from lcos_meka.java.weka import WekaClassifier

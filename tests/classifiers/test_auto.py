@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, precision_score, recall_score, roc_auc_score
 from sklearn.tree import ExtraTreeRegressor
-from support import assert_beats_a_constant, mixed
+from support import assert_beats_a_constant, first_columns, mixed
 
 import lcos_meka as lm
 from experiments.peers.rules import make_rules
@@ -86,9 +86,7 @@ def test_stored_trees_answer_as_the_libraries_do():
 
 
 def test_sharp_rules_bring_in_boosting_and_the_summary_names_their_features():
-    training, test = (
-        make_rules(n, seed).select(np.arange(12), np.arange(3)) for n, seed in [(900, 0), (2000, 1)]
-    )
+    training, test = (first_columns(make_rules(n, seed), 12, 3) for n, seed in [(900, 0), (2000, 1)])
     model = lm.RareLabelClassifier(resampling=None).fit(training)
     assert average_precision_score(test.Y, model.predict_proba(test)) > 0.8
     assert model.choices_["parts"]["boosting"]["added"] > 0.1 and "boosting: weight" in model.summary()

@@ -13,7 +13,7 @@ from support import assert_beats_a_constant, mixed
 
 import lcos_meka as lm
 from lcos_meka.classifiers.ldaml import topic_bits
-from lcos_meka.data.inputs import as_dataset
+from lcos_meka.schema.inputs import as_dataset
 
 CLASSIFIERS = {
     "mlknn": lm.MLkNN(),

@@ -7,11 +7,12 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import f1_score
 from sklearn.naive_bayes import GaussianNB
+from support import first_columns
 
 import lcos_meka as lm
 from lcos_meka.classifiers.ldaml import topic_bits
 
-DATA = lm.make_imbalanced(150, random_state=0).select(np.arange(10), np.arange(4))
+DATA = first_columns(lm.make_imbalanced(150, random_state=0), 10, 4)
 ROW_OF = {row.tobytes(): number for number, row in enumerate(DATA.X)}
 
 

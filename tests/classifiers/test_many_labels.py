@@ -18,7 +18,7 @@ from experiments.peers.rules import make_rules
 from lcos_meka._utils import resources
 from lcos_meka.classifiers import batches
 from lcos_meka.classifiers.auto import boosting, forest, kernel, newton, selection
-from lcos_meka.data import folds
+from lcos_meka.folds import splitting as folds
 from lcos_meka.samplers.lcos import network
 
 PCUT = "MEKA(classname=BR, options='-W NaiveBayes', threshold=PCut1)"

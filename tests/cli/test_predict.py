@@ -29,7 +29,7 @@ def model(tmp_path_factory):
     pd.DataFrame({"x": np.arange(120) % 7 / 8, "kind": kinds, **labels}).to_csv(
         folder / "old.csv", index=False
     )
-    save_model(MLkNN().fit(load(folder / "old.csv", labels=-3)), folder / "model")
+    save_model(MLkNN().fit(load(folder / "old.csv", labels=-3, nominal="kind")), folder / "model")
     return folder / "model"
 
 
@@ -120,7 +120,7 @@ def test_a_model_of_the_first_release_predicts_from_a_file(tmp_path):
 
 def test_every_reading_option_is_a_keyword_of_load_and_a_flag_of_each_command_that_reads():
     names = {field.name for field in fields(Reading)}
-    assert set(inspect.signature(load).parameters) == {"path", *names}
+    assert set(inspect.signature(load).parameters) == {"path", "schema", *names}
     commands = typer.main.get_command(app).commands
     for name in ("describe", "resample", "predict", "explorer"):
         assert names <= {parameter.name for parameter in commands[name].params}

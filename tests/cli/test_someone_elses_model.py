@@ -84,7 +84,7 @@ def test_describe_says_what_a_model_is(model):
         and "Macro-F1 0." in said
     )
     facts = json.loads(invoke("describe", model, "--json").stdout)
-    assert facts["out_of_fold"]["labels"]["tâgaa"]["f1"] > 0.9 and facts["features"] == ["body"]
+    assert facts["out_of_fold"]["labels"]["tâgaa"]["f1"] > 0.9 and facts["used_features"] == ["body"]
     assert "not recorded" in invoke("describe", TESTS / "stored" / "v1" / "thresholds.model").stdout
 
 

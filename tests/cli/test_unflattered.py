@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import lcos_meka as lm
 from lcos_meka.cli.app import app
-from lcos_meka.data.folds import folds_of, stratified_folds
+from lcos_meka.folds.splitting import folds_of, stratified_folds
 from lcos_meka.models.training_rows import holds_training_rows
 
 QUICK = ("--learner", "Logistic", "--sampler", "none")

@@ -5,7 +5,7 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 from lcos_meka import DataError, MLkNN, ParameterError, make_imbalanced
-from lcos_meka.data.folds import StratifiedFolds, stratified_folds, stratified_split
+from lcos_meka.folds.splitting import StratifiedFolds, stratified_folds, stratified_split
 
 DATA = make_imbalanced(600, random_state=0)
 

@@ -21,9 +21,9 @@ from lcos_meka import (
     save,
     stratified_split,
 )
-from lcos_meka.data.folds import fold_groups, fold_notes, folds_of, stratified_folds
 from lcos_meka.data.kinship.marks import lineage_in_relation, marked_relation
 from lcos_meka.features.step import encoded
+from lcos_meka.folds.splitting import fold_groups, fold_notes, folds_of, stratified_folds
 from lcos_meka.java.jvm import java_class
 from lcos_meka.samplers.foreign import as_sampler
 
@@ -92,10 +92,10 @@ def test_the_mark_outlives_a_respelled_header(tmp_path, name):
 def test_ids_and_shuffled_row_numbers_are_no_features_and_arff_keeps_the_groups(tmp_path):
     shuffled = np.random.default_rng(0).permutation(200)
     frame = pd.DataFrame({"patient_id": np.arange(200) // 4, "x": DATA.X[:, 0], "index": shuffled % 2})
-    assert Dataset.from_arrays(frame.assign(n=shuffled), DATA.Y).feature_names == ["x"]
+    assert Dataset.from_arrays(frame.assign(n=shuffled), DATA.Y).feature_names == ["x", "index"]
     save(Dataset.from_arrays(frame, DATA.Y), tmp_path / "out.arff")
     data = load(tmp_path / "out.arff")
-    assert (data.feature_names, data.grouped_by) == (["x", "index"], ("patient_id",))
+    assert (data.feature_names, data.schema.grouped_by) == (["x", "index"], ("patient_id",))
     assert "patient_id" in load(tmp_path / "out.arff", numeric="patient_id").feature_names
 
 
@@ -190,7 +190,7 @@ def test_an_id_whose_values_repeat_gives_the_groups_also_after_the_feature_step(
     patients = np.arange(200) // 4
     frame = pd.DataFrame({"patient_id": patients, "ward_id": np.arange(200) % 3, "said": sentences(200)})
     data = Dataset.from_arrays(frame, DATA.Y)
-    assert data.grouped_by == ("patient_id",) and "'patient_id'" in fold_notes(data)[0]
+    assert data.schema.grouped_by == ("patient_id",) and "'patient_id'" in fold_notes(data)[0]
     assert parted(encoded(data), patients) == 0
     for overruled in ({"independent_rows": True}, {"numeric": "patient_id"}):
         assert Dataset.from_arrays(frame, DATA.Y, **overruled).groups is None

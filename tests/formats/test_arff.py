@@ -12,6 +12,7 @@ from scipy import sparse
 from support import assert_same_rows, mixed
 
 from lcos_meka import LCOS, DataError, Dataset, load, save
+from lcos_meka.data.origin import Origin
 from lcos_meka.data.table import Column, label_column
 from lcos_meka.formats import compression
 
@@ -42,7 +43,7 @@ def datasets(draw):
         others + labels if draw(st.booleans()) else labels + others,
         cells(code),
         cells(st.sampled_from([1.0, 0.1 + 0.2, 1e-9])).ravel(),
-        sparse_rows,
+        origin=Origin(sparse_rows=sparse_rows),
     )
 
 
@@ -58,7 +59,7 @@ def test_any_data_set_comes_back_exactly(data):
         back = load(Path(folder, "data.arff"))
     assert_same_rows(back, data)
     assert [c for c in back.columns if c.kind != "string"] == [c for c in data.columns if c.kind != "string"]
-    assert texts(back) == texts(data) and back.sparse_rows.tolist() == data.sparse_rows.tolist()
+    assert texts(back) == texts(data) and back.origin.sparse_rows.tolist() == data.origin.sparse_rows.tolist()
 
 
 @pytest.mark.parametrize(("suffix", "module"), [(".gz", gzip), (".BZ2", bz2)])

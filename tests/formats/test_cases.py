@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from lcos_meka import DataError, MekaClassifier, MulanClassifier, describe, load
 from lcos_meka.cli.app import app
+from lcos_meka.data.layout import as_table
 from lcos_meka.java.jvm import java_class
 
 EXPECTED = {path.parent.name: json.loads(path.read_text()) for path in sorted(CASES.glob("*/expect.json"))}
@@ -43,7 +44,7 @@ def test_it_is_described_resampled_reloaded_and_learned(case, tmp_path):
     ]
     kept = result.take(slice(len(original)))
     assert_same_rows(kept, original)
-    np.testing.assert_array_equal(kept.sparse_rows, original.sparse_rows)
+    np.testing.assert_array_equal(as_table(kept).sparse_rows, as_table(original).sparse_rows)
     assert carried_text(kept) == carried_text(original)
     assert all(row in carried_text(original) for row in carried_text(result))  # Never interpolated.
 

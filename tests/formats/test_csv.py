@@ -85,7 +85,7 @@ def test_ids_text_and_dates_are_carried_and_the_notes_say_so(read):
     assert data.feature_names == ["size", "kind"]
     assert data.notes == (
         "Used as free text: 'remark'; as dates: 'day'; as categories: 'kind'; as numbers: 'size'. "
-        "Not used, as IDs, row numbers or values that hardly recur: 'Unnamed: 0'. "
+        "Not used, since it is named like an ID: 'Unnamed: 0'. "
         "--text, --nominal, --numeric and --ignore overrule this.",
     )
 
@@ -206,7 +206,7 @@ def test_a_file_without_a_header_keeps_its_first_row_and_gets_no_header(read, tm
 def test_a_header_that_may_be_a_row_is_pointed_out(read):
     text = "first,0,1\nsecond,1,0\nthird,0,1\n"
     assert "--no-header" in " ".join(read(text, labels="0,1").notes)
-    with pytest.raises(DataError, match=r"named '0', '1', so .* seems to have no header"):
+    with pytest.raises(DataError, match=r"named '0' or '1', so .* seems to have no header"):
         read(text, labels=-2)
 
 
@@ -271,9 +271,40 @@ def test_one_letter_in_two_unicode_forms_is_one_value(read):
     [
         (CLEAN.replace("argile", "Argile.", 1), "different values: 'Argile.', 'argile'"),
         (re.sub(r"\d\.\d\d", "", CLEAN), "Missing in every row: 'depth'"),
-        (re.sub(r"\d\.25", r"(\g<0>)", CLEAN), "taken as text, since it holds '(1.25)' in line 5"),
+        (re.sub(r"\d\.25", r"(\g<0>)", CLEAN), "its values hardly recur: 'depth'"),
     ],
     ids=range(3),
 )
 def test_a_column_that_may_not_be_as_meant_is_pointed_out(read, text, note):
     assert note in " ".join(read(text).notes)
+
+
+@pytest.mark.parametrize("more", ["", '"{""ImportId"":""QID1""}",x y,x z,x w\n'])
+def test_questions_under_their_codes_are_no_row(read, more):
+    rows = "".join(f"{20 + i},{i}.5,{'ab'[i % 2]}|c,r{i}\n" for i in range(12))
+    text = "Q1,Q2,Q3,Q4\nYour age,Your height,Which of these do you need?,Response ID\n" + more + rows
+    data = read(text, tags="Q3")
+    assert (len(data), data.label_names) == (12, ["a", "b", "c"]) and "read as the header" in data.notes[0]
+
+
+def test_a_header_of_wavelengths_is_taken_when_asked(read):
+    text = "400.5,402.5,405,moss,fern\n" + "0.1,0.2,0.3,1,0\n" * 9
+    with pytest.raises(DataError, match=r"--header\..*--no-header"):
+        read(text)
+    assert read(text, header=True).feature_names == ["400.5", "402.5", "405"]
+
+
+def test_wekas_single_quotes_are_part_of_no_name_or_value(read):
+    data = read(
+        "'wind speed',place,moss,fern\n" + "0.5,'wood, mixed',1,0\n1.5,'it\\'s \\\"wet\\\"',0,1\n" * 3
+    )
+    assert data.feature_names == ["wind speed", "place"]
+    assert data.features[1].values == ('it\'s "wet"', "wood, mixed")
+
+
+def test_durations_are_seconds_and_go_back_as_durations(read, tmp_path):
+    data = read(column_file(["1:02:03", "59:10", "2 days 00:00:01.5"]))
+    assert data.X[:3, 0].tolist() == [3723, 3550, 172801.5]
+    data.X[0, 0] = 3665
+    save(data, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "1:01:05,0,1"

@@ -67,7 +67,7 @@ def test_a_sparse_header_is_no_title_and_a_preamble_is(read):
     [
         ("fern,moss\n0,1\n1,1\n1,0\n", {}),
         ("plot_id,fern,moss\nc,1,0\nz,0,0\na,0,1\nb,1,1\n", {}),
-        ("plot_id,tags\nc,fern\na,moss\nb,fern moss\n", {"tags": "tags"}),
+        ("plot_id,tags\nc,fern\na,moss\nb,fern;moss\n", {"tags": "tags"}),
     ],
 )
 def test_labels_in_a_second_file(read, tmp_path, labels, options):

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import assert_same_rows, mixed
+from support import assert_same_rows, first_columns, mixed
 
 from lcos_meka import MLSOL, DataError, load, save
 from lcos_meka._utils.atomic import check_output, replacing
@@ -23,7 +23,7 @@ def test_an_unrelated_xml_file_is_not_replaced(tmp_path, content):
 
 
 def test_the_xml_file_of_an_earlier_output_is_replaced(arff):
-    save(mixed().select([0], [0, 1]), arff)
+    save(first_columns(mixed(), 1, 2), arff)
     assert load(arff).label_names == mixed().label_names[:2] and load(arff).notes == ()
 
 

@@ -43,7 +43,7 @@ def datasets(draw, alphabet):
     Y = cells(st.sampled_from([0.0, 1.0, np.nan]), 2)
     weights = cells(st.sampled_from([1.0, 0.1 + 0.2])).ravel()
     carried = cells(st.sampled_from([0.0, 1.0, 2.0, np.nan]))
-    return Dataset(cells(NUMBER, 2), Y, columns, carried, weights, np.zeros(rows, dtype=bool))
+    return Dataset(cells(NUMBER, 2), Y, columns, carried, weights)
 
 
 def texts(data):

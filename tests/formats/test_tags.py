@@ -14,7 +14,6 @@ FORMS = {
     "comma": ", ".join,
     "full-width comma": "\uff0c".join,
     "line break": "\r\n".join,
-    "slash": lambda tags: "/".join(tags * 2),
     "angles": lambda tags: "".join(f"<{tag}>" for tag in tags),
     "brackets": lambda tags: "".join(f"[{tag}]" for tag in tags),
     "python": repr,
@@ -36,7 +35,6 @@ FORMS = {
     "choices, or one bare": lambda tags: json.dumps({"choices": tags}) if len(tags) > 1 else "".join(tags),
     "flags": lambda tags: json.dumps({tag: float(tag in tags) for tag in ("moss", "reed", "tall fern")}),
     "truths": lambda tags: repr({tag: tag in tags for tag in ("moss", "reed", "tall fern")}),
-    "hash": lambda tags: "#".join(tags * 2),
     "pairs": lambda tags: repr([(tag, 0.5) for tag in tags]),
 }
 
@@ -90,9 +88,37 @@ def test_letter_case_does_not_part_tags_and_the_commonest_spelling_names_them(re
     assert data.label_names == ["fern", "moss"] and data.Y.sum(axis=0).tolist() == [3, 3]
 
 
-def test_spaces_part_tags_that_have_a_long_tail(read):
-    data = read(tag_file(["moss", "fern", *(f"moss herb-{i}" for i in range(10))]), tags="tags")
-    assert len(data.label_names) == 12 and "parted by spaces" in data.notes[0]
+@pytest.mark.parametrize("mark", [" ", "/", "#", "::", "+", "~", " & ", " and ", " - ", " und "])
+def test_any_mark_parts_tags_whose_pieces_plainly_recur_as_tags(read, tmp_path, mark):
+    sets = [["moss"], ["fern"], ["reed"], ["moss", "fern"], ["moss", "reed"], ["fern", "herb-1"]]
+    data = read(tag_file(map(mark.join, sets)), tags="tags")
+    assert [{data.label_names[j] for j in np.flatnonzero(row)} for row in data.Y] == list(map(set, sets))
+    assert_new_sets_come_back(data, tmp_path, tag_separator=mark)
+
+
+def test_spaces_part_tags_that_never_stand_alone_but_come_and_go(read):
+    cells = ["clear land", "clear land water", "clear land road", "clear land road water", "haze land"]
+    cells += ["haze land water", "haze land road", "haze land road water"]
+    assert read(tag_file(cells), tags="tags").label_names == ["clear", "haze", "land", "road", "water"]
+
+
+DIAGNOSES = [f"{a} {b} disease" for a in ("acute", "chronic") for b in ("kidney", "liver", "heart")]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [DIAGNOSES, ["TCP/IP", "PL/SQL", "SSL/TLS", "TCP", "SQL", "TLS"], ["wine", "red wine", "white wine"]],
+)
+def test_a_tag_is_never_cut_on_a_guess(read, names):
+    with pytest.raises(DataError, match=r"may be one tag or several.*--tag-separator='\|'"):
+        read(tag_file(names), tags="tags")
+    assert read(tag_file(names), tags="tags", tag_separator="|").label_names == sorted(names, key=str.lower)
+    over_two = "x,t1,t2\n" + "".join(f"0.5,{name},{names[0]}\n" for name in names)
+    assert read(over_two, tags="t1,t2").label_names == sorted(names, key=str.lower)
+
+
+def test_names_that_share_one_word_are_whole_tags(read):
+    assert len(read(tag_file(["Class 1", "Class 2", "Class 3"]), tags="tags").label_names) == 3
 
 
 def test_spaces_inside_names_part_nothing_unless_told(read, tmp_path):
@@ -127,15 +153,14 @@ def test_a_combination_or_syntax_that_became_a_label_is_remarked(read, cells, do
     ("cells", "cause"),
     [
         (["a|b", "a;b", "b"], r"by '\|' and by ';'.*--tag-separator"),
-        (["['a', 'b']", "a"], "the cell 'a' is none"),
-        (["['a', 'b']", "['a', 'b"], "is none"),
+        (["['a', 'b']", "['a', 'b"], "line 3, column 'Tags' is neither JSON nor"),
         (["['a', 'b']", "[{'name': 'a']"], "neither JSON nor a Python list"),
         (['[{"x": "a", "y": "b"}]'], "which part names the tag"),
         (["[1, 0, 0]", "[0, 1]"], "2 to 3 places"),
         (["[0.9, 0.2]", "[0.1, 0.7]"], "vectors of scores"),
         (["[0 1 ... 0 0]"], "cut short"),
         (["{'a': 0.9, 'b': 0.1}", "{'a': 0.2, 'b': 0.7}"], "same keys, 'a', 'b'"),
-        (["a", "b", "c", "a~b", "b~c"], "combinations of others: 'a~b', 'b~c'.*--tag-separator"),
+        (["a|c", "b", "a~b", "b~c"], r"by '\|' and by '~'.*--tag-separator"),
         (["Yes, often", "Never", "Never, Maybe, Yes, often"] * 3, "'Yes' and 'often' always stand together"),
         (["", ""], "0 different tags"),
     ],
@@ -186,12 +211,21 @@ def test_tags_over_several_columns_go_back_over_them(read, tmp_path):
     assert (tmp_path / "out.csv").read_text().splitlines()[2:] == ["1.5,fern,", "2.5,fern,moss|reed"]
 
 
-def test_a_line_for_each_pair_of_item_and_tag_gives_a_row_for_each_item(read):
-    sets = SETS[:2] * 5
-    lines = [f"p{i},{i % 3}.5,{tag}" for i, tags in enumerate(sets) for tag in tags]
-    text = "line_id,plot,x,tag\n" + "".join(f"{n},{line}\n" for n, line in enumerate(sorted(lines, key=len)))
-    data = read(text, tags="tag")
+PAIRS = sorted((f"p{i},{i % 3}.5,{tag}" for i, tags in enumerate(SETS[:2] * 5) for tag in tags), key=len)
+
+
+@pytest.mark.parametrize("header", ["plot", "plot_id", ",plot"])
+def test_a_line_for_each_pair_of_item_and_tag_gives_a_row_for_each_item(read, header):
+    lines = [f"{n},{line}" if header[0] == "," else line for n, line in enumerate(PAIRS)]
+    data = read("\n".join([f"{header},x,tag", *lines]), tags="tag")
     assert data.Y.tolist() == [[1, 1], [1, 0]] * 5 and "15 gave 10 rows" in data.notes[0]
+
+
+def test_lines_with_ids_of_their_own_are_joined_only_when_asked(read):
+    text = "visit_id,plot,x,tag\n" + "".join(f"{n},{line}\n" for n, line in enumerate(PAIRS))
+    with pytest.raises(DataError, match=r"--join-by=plot.*--join-by=none"):
+        read(text, tags="tag")
+    assert [len(read(text, tags="tag", join_by=key)) for key in ("plot", "none")] == [10, 15]
 
 
 def test_rows_that_are_equal_by_chance_are_not_joined(read):

@@ -179,3 +179,44 @@ def test_a_zip_holds_one_table(frame, tmp_path):
         archive.writestr("test.csv", "")
     with pytest.raises(DataError, match=r"holds 'plots/in\.csv', 'test\.csv'"):
         load(path, labels=-2)
+
+
+def test_a_hidden_sheet_is_passed_over(frame, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "in.xlsx") as writer:
+        frame[:9].to_excel(writer, sheet_name="draft", index=False)
+        frame.to_excel(writer, sheet_name="checked", index=False)
+        writer.book["draft"].sheet_state = "hidden"
+    assert [len(load(path, labels=-2, sheet=sheet)) for sheet in (None, "draft")] == [40, 9]
+
+
+def test_a_formula_whose_value_is_the_empty_text_is_an_empty_cell(frame, tmp_path):
+    frame.assign(y=["=A1", *frame["x"][1:]]).to_excel(path := tmp_path / "in.xlsx", index=False)
+    rewritten(path, lambda text: text.replace(' fullCalcOnLoad="1"', "").replace('r="D2"', 'r="D2" t="str"'))
+    assert np.isnan(load(path, labels="a,b").X[0, 1])
+
+
+@pytest.mark.parametrize("name", ["specimen", None])
+def test_two_parquet_files_are_matched_by_an_index_that_counts_up(frame, tmp_path, name):
+    frame = frame.set_axis(pd.RangeIndex(500, 540, name=name))
+    frame[["a", "b"]].to_parquet(labels := tmp_path / "labels.parquet")
+    frame[["x"]].sample(frac=1, random_state=0).to_parquet(path := tmp_path / "in.parquet")
+    data = load(path, labels=labels)
+    np.testing.assert_array_equal(data.Y[:, 0], data.X[:, 0] > 4)
+    frame[["a", "b"]].reset_index(drop=True).to_parquet(labels)
+    with pytest.raises(DataError, match="another index"):
+        load(path, labels=labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[" * 9_000 + "]" * 9_000, "nested too deeply"), ('{"a": "\\ud83d"}', "half of a")]
+)
+def test_damaged_json_is_refused_by_name(read, text, cause):
+    with pytest.raises(DataError, match=cause):
+        read(text, name="in.jsonl", labels="a")
+
+
+@pytest.mark.parametrize("name", ["licenses.csv", "./rows.csv"])
+def test_a_zips_only_file_is_its_table(frame, tmp_path, name):
+    with zipfile.ZipFile(path := tmp_path / "plots.zip", "w") as archive:
+        archive.writestr(name, frame.to_csv(index=False))
+    assert len(load(path, labels=-2)) == 40

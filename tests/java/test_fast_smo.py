@@ -17,6 +17,7 @@ from lcos_meka import (
     WekaClassifier,
     save,
 )
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
 
 FAST_SMO = "weka.classifiers.functions.FastSMO"
@@ -102,7 +103,7 @@ def test_clr_on_medical_saves_small(public):
 
 
 def test_weka_and_meka_run_it_with_no_python(tmp_path):
-    save(mixed().with_labels_first(), file := tmp_path / "plots.arff")
+    save(with_labels_first(mixed()), file := tmp_path / "plots.arff")
     weka = java(FAST_SMO, "-t", file, "-c", 1, "-no-cv", "-C", 20, env=NO_PYTHON)
     assert re.search(r"[+-][\d.]+ \* soil=loam", weka.stdout), weka.stderr
     assert float(re.search(r"Kappa statistic\s+(\S+)", weka.stdout)[1]) > 0.3

@@ -53,7 +53,7 @@ def test_lcos_gives_the_same_rows_and_passes_a_second_batch(as_sparse):
     )
     result = Dataset.from_instances(lcos.filter(data.to_instances()))
     assert_same_rows(result, direct)
-    assert len(result) > len(data) and np.all(result.sparse_rows == as_sparse)
+    assert len(result) > len(data) and np.all(result.origin.sparse_rows == as_sparse)
     assert_same_rows(Dataset.from_instances(lcos.filter(later.to_instances())), later)
 
 

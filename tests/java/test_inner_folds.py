@@ -20,6 +20,7 @@ from lcos_meka import (
     make_learner,
     save,
 )
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.jvm import java_class
 
 BAYES = "-W BR -- -W NaiveBayes"
@@ -44,7 +45,7 @@ def resampled():
 
 
 def in_weka(data):
-    return data.with_labels_first().to_instances().jobject
+    return with_labels_first(data).to_instances().jobject
 
 
 def test_the_first_batch_is_marked_and_the_second_is_not(tmp_path):

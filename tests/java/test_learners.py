@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
-from support import mixed
+from support import first_columns, mixed
 
 from lcos_meka import (
     DataError,
@@ -67,7 +67,7 @@ def test_homer_trains_where_mulans_loops_for_ever(public):
 @pytest.mark.parametrize("method", ["BR", "CC", "CLR", "ECC", "MLkNN", "HOMER"])
 @pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
 def test_one_label_is_enough(method):
-    data = make_imbalanced(150, random_state=0).select(np.arange(10), np.array([0]))
+    data = first_columns(make_imbalanced(150, random_state=0), 10, 1)
     assert np.mean(MulanClassifier(method).fit(data).predict(data) == data.Y) > 0.75
 
 

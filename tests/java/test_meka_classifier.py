@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score, hamming_loss
 from sklearn.preprocessing import minmax_scale
+from support import first_columns
 
 from lcos_meka import (
     LDAML,
@@ -24,6 +25,7 @@ from lcos_meka import (
     make_imbalanced,
     save_model,
 )
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.installation import PLUGIN_JAR
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.meka import check_savable
@@ -31,7 +33,7 @@ from lcos_meka.java.meka import check_savable
 DATA = make_imbalanced(400, random_state=0)
 DATA = replace(DATA, X=minmax_scale(DATA.X))
 TRAINING, TEST = DATA.take(slice(280)), DATA.take(slice(280, None))
-SMALL = DATA.take(slice(50)).select(np.arange(10), np.arange(4))
+SMALL = first_columns(DATA.take(slice(50)), 10, 4)
 REGRESSION = "-W CR -- -W LinearRegression"
 # With its defaults each of these fails with that message, and with those options it works.
 NEEDS_OPTIONS = {
@@ -131,7 +133,7 @@ def test_scores_that_are_no_probabilities_get_a_sensible_cut_that_a_saved_model_
 def mekas_own(command, threshold):
     name, *options = command.split()
     classifier = java_class("weka.classifiers.AbstractClassifier").forName(name, options)
-    training, test = (part.with_labels_first().to_instances().jobject for part in (TRAINING, TEST))
+    training, test = (with_labels_first(part).to_instances().jobject for part in (TRAINING, TEST))
     return java_class("meka.classifiers.multilabel.Evaluation").evaluateModel(
         classifier, training, test, str(threshold), "3"
     )

@@ -6,9 +6,10 @@ import zipfile
 
 import numpy as np
 import pytest
-from support import ANY_FILTER, TESTS, java, mixed, run
+from support import ANY_FILTER, TESTS, first_columns, java, mixed, run
 
 from lcos_meka import JavaError, MekaClassifier, WekaClassifier, load, load_model, save, save_model
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.installation import jars, java_program
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.model import JavaModel, call_model
@@ -38,7 +39,7 @@ def test_the_python_option_survives_wekas_copying_but_is_not_stored(command):
 
 
 def test_a_model_saved_with_one_python_predicts_with_the_machines(interpreter, tmp_path):
-    save(mixed().with_labels_first(), tmp_path / "plots.arff")
+    save(with_labels_first(mixed()), tmp_path / "plots.arff")
     common = PYTHON_CLASSIFIER, "-T", "plots.arff", "-threshold", 0.5
     options = "-learner", "FastMLkNN", "-python", interpreter
     java(*common, "-t", "plots.arff", "-d", "saved.model", *options, cwd=tmp_path)
@@ -116,7 +117,7 @@ def test_a_lazy_learner_cannot_have_python_import_a_class_as_it_predicts():
 )
 @pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
 def test_learners_that_hold_other_libraries_classes_open(command):
-    data = mixed(40).select(np.arange(5), np.arange(5))
+    data = first_columns(mixed(40), 5, 5)
     data = data.take(~np.isnan(data.X).any(axis=1))[:12]
     model = MekaClassifier(command).fit(data)
     np.testing.assert_allclose(

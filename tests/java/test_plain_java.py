@@ -125,10 +125,10 @@ def test_the_interpreter_is_the_option_then_the_variable_then_the_recorded_then_
         (f'exec "{sys.executable}" -S "$@"', "No module named 'lcos_meka'"),
         (
             'echo "lcos-meka worker, protocol 99"; exec sleep 100',
-            "protocol version 99, and this jar version 1",
+            "protocol version 99, and this jar version 2",
         ),
         (
-            'echo "lcos-meka worker, protocol 1"; head -c 100 >/dev/null; kill -9 $$',
+            'echo "lcos-meka worker, protocol 2"; head -c 100 >/dev/null; kill -9 $$',
             "middle of a call (exit status 137)",
         ),
     ],

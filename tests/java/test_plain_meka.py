@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 from support import TESTS, java, mixed
 
 from lcos_meka import load, save
+from lcos_meka.data.layout import with_labels_first
 
 NO_PYTHON = {"LCOS_MEKA_PYTHON": "/no/such/python"}
 QUICK = "-W BR -- -W NaiveBayes"
@@ -23,7 +24,7 @@ COMMANDS = [
 
 @pytest.fixture
 def meka_file(arff):
-    save(mixed(400).with_labels_first(), arff)
+    save(with_labels_first(mixed(400)), arff)
     return arff
 
 

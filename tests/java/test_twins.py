@@ -17,6 +17,7 @@ from lcos_meka import (
     WekaClassifier,
     make_learner,
 )
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.model import JavaModel
 from lcos_meka.java.options import meka_classifier
@@ -110,7 +111,7 @@ def test_mistakes_are_named(command, cause):
 
 
 def test_labels_that_meka_would_read_backwards_are_refused():
-    text = str(TEST.with_labels_first().to_instances()).replace("{0,1}", "{1,0}", 1)
+    text = str(with_labels_first(TEST).to_instances()).replace("{0,1}", "{1,0}", 1)
     rows = java_class("weka.core.Instances")(java_class("java.io.StringReader")(text))
     rows.setClassIndex(6)
     with pytest.raises(JavaError, match=r"declared \{1,0\}"):

@@ -12,6 +12,7 @@ import pytest
 from support import TESTS, cli_command, has_ended, java, mixed, run, wait_for
 
 from lcos_meka import LCOS, classpath, load, make_sampler, save
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.installation import java_program
 from lcos_meka.java.jvm import java_class
 from lcos_meka.models.for_java import file_for_meka
@@ -51,7 +52,7 @@ def drive(display, tmp_path_factory):
 
 @pytest.fixture
 def meka_file(arff):
-    save(mixed().with_labels_first(), arff)
+    save(with_labels_first(mixed()), arff)
     return arff
 
 
@@ -60,7 +61,7 @@ def rows_expected():
 
 
 def resampled(path):
-    save(LCOS(random_state=0).resample(mixed().with_labels_first()), path)
+    save(LCOS(random_state=0).resample(with_labels_first(mixed())), path)
     return path
 
 
@@ -113,7 +114,7 @@ def test_mekas_explorer_tests_on_no_resampled_row_and_offers_the_same_filter(dri
 
 
 def test_mekas_explorer_scores_tuned_classifiers_by_their_own_decisions(drive, meka_file, tmp_path):
-    save(mixed(seed=1).with_labels_first(), tmp_path / "test.arff")
+    save(with_labels_first(mixed(seed=1)), tmp_path / "test.arff")
     found = said(drive("Scores", "explorer", meka_file, tmp_path / "test.arff"))
     for classifier in TUNED:
         shown, mekas, own = zip(
@@ -202,7 +203,7 @@ def test_the_explorer_command_opens_a_window(display, arff, flags, main):
             (jvm,) = wait_for(lambda: [child for child in launcher.children() if main in child.cmdline()])
             wait_for(lambda: any("fontmanager" in part.path for part in jvm.memory_maps()))
             if files:  # Its labels are last, so a copy is opened.
-                assert load(jvm.cmdline()[-1]).relation == "plots: -C 6"
+                assert load(jvm.cmdline()[-1]).origin.relation == "plots: -C 6"
             command.terminate()
             assert command.wait(60) == 128 + signal.SIGTERM and has_ended(jvm)
         finally:

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from support import assert_beats_a_constant, assert_same_rows, cli, java, mixed
 
 import lcos_meka as lm
+from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.mulan_classes import CLASSES
 
@@ -63,7 +64,7 @@ def test_a_classifier_is_a_base_learner_that_is_copied_set_and_saved(tmp_path):
 
 
 def test_cross_validate_gives_the_figures_of_mekas_command_line(tmp_path):
-    lm.save(DATA.with_labels_first(), tmp_path / "data.arff")
+    lm.save(with_labels_first(DATA), tmp_path / "data.arff")
     printed = java("meka.classifiers.multilabel.CC", "-t", tmp_path / "data.arff", "-x", 4, "-verbosity", 3)
     model = lm.MekaClassifier("CC")
     measures = model.cross_validate(DATA, folds=4).measures

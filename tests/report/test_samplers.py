@@ -8,15 +8,15 @@ from support import run
 
 import lcos_meka as lm
 from lcos_meka.report import references, sensitivity
-from lcos_meka.report.comparisons import of_pipelines
-from lcos_meka.report.frames import ranks_frame, sampler_ranks_frame
+from lcos_meka.report.comparisons import by_group, of_pipelines
+from lcos_meka.report.frames import ranks_within, sampler_ranks_frame
 from lcos_meka.report.references import bibtex
 from lcos_meka.samplers.names import SAMPLERS
 
 
 def test_a_samplers_rank_is_the_mean_over_the_learners_and_its_wins_their_sum(invented):
     results = invented({"none": 0, "lcos": 0.001, "mlsol": 0.05}, learners={"BR": 0, "CC": 0.1}, noise=0.01)
-    each = ranks_frame(results).query("metric == 'macro_f1'").groupby("method")
+    each = ranks_within(by_group(results)).query("metric == 'macro_f1'").groupby("method")
     total = sampler_ranks_frame(results).query("metric == 'macro_f1'").set_index("method")
     assert each["rank"].nunique().max() == 2
     assert total["rank"].to_dict() == pytest.approx(each["rank"].mean().to_dict())

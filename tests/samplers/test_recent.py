@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import lcos_meka as lm
-from lcos_meka.data.folds import stratified_folds
+from lcos_meka.folds.splitting import stratified_folds
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.recent import borders, label_distances, lsdmlo, mlbote, mlonc, mlrknnos
 

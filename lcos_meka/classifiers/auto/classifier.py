@@ -27,9 +27,9 @@ from lcos_meka.classifiers.held_out import among, learned_rows, scored_rows
 from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.classifiers.resampled import SAMPLER
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.features.embedding import label_vectors
+from lcos_meka.folds.splitting import Split
 
 _MOST_ROWS_FOR_FIVE_FOLDS = 1000
 _MOST_ROWS_TO_CHECK_GUESSES = 3000

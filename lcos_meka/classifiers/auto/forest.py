@@ -13,8 +13,8 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.part import Examples, Part, label_shares
 from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees, leaf_sums
-from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix, in_blocks
+from lcos_meka.folds.splitting import Split
 
 N_TREES, MOST_ROWS_A_TREE = 150, 8000
 _DIRECTIONS = 8

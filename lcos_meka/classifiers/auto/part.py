@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.state import Stored
-from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.folds.splitting import Split
 
 
 class Examples(NamedTuple):

@@ -11,9 +11,9 @@ from lcos_meka.classifiers.auto.encoding import READY
 from lcos_meka.classifiers.auto.part import Part
 from lcos_meka.classifiers.auto.selection import MOST_ROWS_TO_TRY_RESAMPLING, Selection
 from lcos_meka.classifiers.auto.trials import average_precisions, mean_of
-from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix, in_blocks
 from lcos_meka.data.table import Column
+from lcos_meka.folds.splitting import Split
 
 _MOST_RULES_LISTED = 20
 

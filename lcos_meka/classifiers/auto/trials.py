@@ -15,8 +15,8 @@ from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values
 from lcos_meka.classifiers.metrics import average_precision
 from lcos_meka.classifiers.resampled import resample
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.folds import Split, folds_of, most_folds
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.folds.splitting import Split, folds_of, most_folds
 
 Maker = Callable[[], Part]
 _SMALL_FOLDS = 20

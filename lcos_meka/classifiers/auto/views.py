@@ -8,9 +8,9 @@ from scipy import sparse
 
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.part import Examples, Part
-from lcos_meka.data.folds import Split
 from lcos_meka.data.matrices import Matrix, by_density, dense, take_columns
 from lcos_meka.data.table import Column
+from lcos_meka.folds.splitting import Split
 
 
 def columns_made_of(kinds: Collection[str], columns: Sequence[Column]) -> np.ndarray:

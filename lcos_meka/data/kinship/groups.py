@@ -33,25 +33,19 @@ def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return group_numbers(connected_components(links, directed=False)[1][first], size)
 
 
-def id_groups(
-    numbered: Mapping[str, np.ndarray], judged: np.ndarray
-) -> tuple[np.ndarray | None, tuple[str, ...]]:
-    """The groups that these columns' `group_numbers` give, and the columns that gave them.
+def grouping_columns(numbered: Mapping[str, np.ndarray]) -> tuple[str, ...]:
+    """Of columns with these `group_numbers`, the ones that are to give the groups.
 
-    Only the `judged` rows decide. Finer columns come first, and one that would leave too few groups for
-    folds is passed over.
+    Finer columns come first, and one that would leave too few groups for folds is passed over.
     """
-    counts = {name: np.count_nonzero(np.bincount(numbers[judged])) for name, numbers in numbered.items()}
     groups = None
     names = []
-    for name in sorted(numbered, key=lambda name: -counts[name]):
-        if counts[name] == judged.sum():
-            continue
+    for name in sorted(numbered, key=lambda name: -numbered[name].max()):
         candidate = numbered[name] if groups is None else joined(groups, numbered[name])
-        if can_fill_folds(candidate[judged]):
+        if numbered[name].max() + 1 < len(candidate) and can_fill_folds(candidate):
             groups = candidate
             names.append(name)
-    return groups, tuple(names)
+    return tuple(names)
 
 
 def can_fill_folds(groups: np.ndarray) -> bool:

@@ -41,11 +41,6 @@ class Lineage:
         of_new = np.where(is_known, self.parents[parents, 0], UNKNOWN)
         return Lineage(kept.added | is_new, np.where(is_new[:, None], of_new, kept.parents))
 
-    def followed_by(self, other: "Lineage") -> "Lineage":
-        first_free = self.parents.max(initial=UNKNOWN) + 1
-        renumbered = np.where(other.parents == UNKNOWN, UNKNOWN, other.parents + first_free)
-        return Lineage(np.concatenate([self.added, other.added]), np.vstack([self.parents, renumbered]))
-
     def offspring_of(self, originals: np.ndarray) -> np.ndarray:
         """The added rows whose parents are both known and among these original rows."""
         numbers = np.setdiff1d(self.parents[originals, 0], [UNKNOWN])

@@ -2,14 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lcos_meka.data.kinship.lineage import UNKNOWN, Lineage
-from lcos_meka.data.labels import fold, truth_of
-from lcos_meka.data.matrices import column
-from lcos_meka.data.table import Table
+from lcos_meka.data.names import fold
+from lcos_meka.data.table import truth_of
 
 SYNTHETIC_COLUMN = "lcos_synthetic"
 PARENT_COLUMNS = ("lcos_seed_row", "lcos_reference_row")
@@ -50,19 +49,12 @@ def lineage_in_relation(relation: str, Y: np.ndarray) -> Lineage | None:
     return Lineage.without_parents(np.arange(len(Y)) >= (count if is_intact else 0))
 
 
-def is_marked(table: Table) -> bool:
-    return SYNTHETIC_COLUMN in map(snake_case, table.names) or MARK.search(table.relation) is not None
-
-
-def lineage_in_table(table: Table, Y: np.ndarray) -> Lineage | None:
-    """Columns stay with their rows through any sorting, so they count before the relation."""
-    names = list(map(snake_case, table.names))
-    if SYNTHETIC_COLUMN not in names:
-        return lineage_in_relation(table.relation, Y)
-    added = said_to_be_added(_texts(table, SYNTHETIC_COLUMN))
-    if not set(PARENT_COLUMNS) <= set(names):
+def lineage_in_columns(texts: Mapping[str, np.ndarray]) -> Lineage:
+    """From the provenance columns' cells, by their names in snake case."""
+    added = said_to_be_added(texts[SYNTHETIC_COLUMN])
+    if not set(PARENT_COLUMNS) <= set(texts):
         return Lineage.without_parents(added)
-    parents = [[_row_number(text) for text in _texts(table, name)] for name in PARENT_COLUMNS]
+    parents = [[_row_number(text) for text in texts[name]] for name in PARENT_COLUMNS]
     return Lineage(added, np.array(parents, dtype=int).T)
 
 
@@ -76,11 +68,6 @@ def provenance_cells(lineage: Lineage) -> dict[str, np.ndarray]:
     """By column name. Rows count from 1."""
     parents = np.where(lineage.parents == UNKNOWN, np.nan, lineage.parents + 1)
     return dict(zip(PROVENANCE_COLUMNS, (lineage.added.astype(float), *parents.T), strict=True))
-
-
-def _texts(table: Table, name: str) -> np.ndarray:
-    position = list(map(snake_case, table.names)).index(name)
-    return table.columns[position].texts(column(table.matrix, position))
 
 
 def _row_number(text: str) -> int:

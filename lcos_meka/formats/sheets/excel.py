@@ -4,78 +4,95 @@ import io
 import math
 import re
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from lcos_meka._utils.errors import DataError, listing, unknown
+from lcos_meka._utils.errors import DataError, TooLargeError, listing
 from lcos_meka._utils.resources import check_fits
-from lcos_meka.data.cells.sheet import Sheet
-from lcos_meka.data.cells.texts import text_of
-from lcos_meka.formats.compression import check_size, read_bytes, writing
+from lcos_meka.data.names import columns_among, find_columns
+from lcos_meka.formats.compression import check_size, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets.header import under_its_header
+from lcos_meka.formats.sheets.sheet import Sheet
+from lcos_meka.schema.texts import text_of
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 2**20, 2**14, 2**15 - 1
+_MOST_ROWS = 2**20
+_MOST_COLUMNS = 2**14
+_LONGEST_TEXT = 2**15 - 1
 _EXACT_INTEGERS = 10**15
 _BYTES_PER_CELL = 100
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><')
-_FORMULA = re.compile(rb'<c r="(\w+)"[^>]*><f(?:[^>/]*>[^<]*</f>|[^>]*/>)(<v>[^<]+|<v></v>)?')
 _CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def read_excel(path: Path, reading: Reading, remarks: Remarks) -> Sheet:
-    content = io.BytesIO(read_bytes(path))
+def read_excel(content: bytes, path: Path, reading: Reading, remarks: Remarks) -> Sheet:
     try:
-        archive = zipfile.ZipFile(content)
+        archive = zipfile.ZipFile(io.BytesIO(content))
         check_size(path, sum(member.file_size for member in archive.infolist()))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content.getvalue()))
-        number = _chosen(book.sheet_names, reading.sheet, remarks)
-        _check_cells(archive, number, path, remarks)
-        page = book.get_sheet_by_index(number)
-    except (zipfile.BadZipFile, CalamineError, KeyError, IndexError) as error:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        page = book.get_sheet_by_name(_chosen(book, reading.sheet, remarks), load_merged_cells=True)
+        if any(b"</f>" in archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+            _check_formulas(content, page.name, path)
+    except DataError:
+        raise
+    except (zipfile.BadZipFile, CalamineError, LookupError, OSError, TypeError, ValueError) as error:
+        if "limit exceeded" in str(error):
+            raise TooLargeError(
+                f"{path} is too large ({error}). Delete any stray cell far from the table."
+            ) from None
         raise DataError(f"{path} is not a whole .xlsx workbook ({error}). Save it as .xlsx again.") from None
-    grid = pd.DataFrame(page.to_python(skip_empty_area=False), dtype=object)
+    check_fits(path, _BYTES_PER_CELL * page.total_height * page.total_width)
+    grid = pd.DataFrame(page.to_python(skip_empty_area=False, preserve_errors=True), dtype=object)
+    is_error = grid.map(type).eq(CellError)
+    if n_errors := is_error.to_numpy().sum():
+        remarks.notes.append(f"{n_errors} cell(s) show an error, such as #DIV/0!, and were taken as empty.")
+        grid = grid.mask(is_error, "")
     for (top, left), (bottom, _) in page.merged_cell_ranges or ():
         if top < len(grid) and left < grid.shape[1]:
             grid.iloc[top : bottom + 1, left] = grid.iat[top, left]
-    sheet = under_its_header(grid.set_axis(grid.index + 1), path, reading.no_header, remarks)
+    sheet = under_its_header(grid.set_axis(grid.index + 1), path, reading, remarks)
     return replace(sheet, frame=sheet.frame.mask(sheet.frame == "").convert_dtypes())
 
 
-def _chosen(titles: list[str], wanted: str | int | None, remarks: Remarks) -> int:
-    if wanted is None:
-        others = f"Read the first sheet, {titles[0]!r}. --sheet names another: {listing(titles[1:])}."
-        remarks.doubts += [others] if len(titles) > 1 else []
-        return 0
-    folded = [title.strip().casefold() for title in titles]
-    if (name := str(wanted).strip().casefold()) not in folded:
-        raise DataError(unknown("sheet", wanted, titles))
-    return folded.index(name)
+def has_sheet(content: bytes, name: str) -> bool:
+    with suppress(CalamineError):
+        return bool(columns_among(CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names, [name]))
+    return False
 
 
-def _check_cells(archive: zipfile.ZipFile, number: int, path: Path, remarks: Remarks) -> None:
-    """Calamine fills a sheet's whole rectangle, and gives errors and unsaved formulas as empty."""
-    member = f"xl/worksheets/sheet{number + 1}.xml"
-    cells = archive.read(member) if member in archive.namelist() else b""
-    places = _FILLED_CELL.findall(cells) or [(b"A", b"1")]
-    width = max(sum((letter - 64) * 26**i for i, letter in enumerate(name[::-1])) for name in dict(places))
-    check_fits(path, _BYTES_PER_CELL * width * int(places[-1][1]))
-    # Programs that do not calculate write no value, or 0 and ask Excel to.
-    awaits_excel = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-    for place, value in _FORMULA.findall(cells):
-        if not value or (awaits_excel and value in (b"<v>0", b"<v></v>")):
+def _chosen(book: CalamineWorkbook, wanted: str | int | None, remarks: Remarks) -> str:
+    """By default the first that the user sees."""
+    if wanted is not None:
+        return book.sheet_names[find_columns(book.sheet_names, [str(wanted)], "sheet")[0]]
+    first, *others = (page.name for page in book.sheets_metadata if page.visible == SheetVisibleEnum.Visible)
+    if others:
+        remarks.doubts.append(f"Read the first sheet, {first!r}. --sheet names another: {listing(others)}.")
+    return first
+
+
+def _check_formulas(content: bytes, title: str, path: Path) -> None:
+    """Programs that do not calculate write no value, or 0 and ask Excel to. Calamine cannot tell."""
+    import openpyxl
+
+    formulas, values = (
+        openpyxl.load_workbook(io.BytesIO(content), True, data_only=only) for only in (False, True)
+    )
+    awaits_excel = b'fullCalcOnLoad="1"' in zipfile.ZipFile(io.BytesIO(content)).read("xl/workbook.xml")
+    cells = (chain.from_iterable(book[title].rows) for book in (formulas, values))
+    for formula, saved in zip(*cells, strict=True):
+        is_text = saved.data_type == "str"  # Then no value is the empty text.
+        is_lacking = saved.value in (None, 0) if awaits_excel else saved.value is None and not is_text
+        if formula.data_type == "f" and is_lacking:
             raise DataError(
-                f"The formula in cell {place.decode()} of {path} has no saved value. "
+                f"The formula in cell {formula.coordinate} of {path} has no saved value. "
                 "Open the workbook in Excel or LibreOffice, recalculate it, and save it."
             )
-    if errors := cells.count(b' t="e"'):
-        remarks.notes.append(f"{errors} cell(s) show an error, such as #DIV/0!, and were taken as empty.")
 
 
 def write_excel(frame: pd.DataFrame, path: Path, like: Sheet) -> None:

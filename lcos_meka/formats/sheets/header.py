@@ -1,8 +1,7 @@
 """Which lines of a CSV file or a worksheet are titles, the header, or empty."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError, listing
-from lcos_meka.data.cells.sheet import Sheet
-from lcos_meka.data.cells.texts import texts_of, unguarded
-from lcos_meka.formats.reading import Remarks
-from lcos_meka.formats.sheets.surveys import with_options
+from lcos_meka.formats.reading import Reading, Remarks
+from lcos_meka.formats.sheets.sheet import Sheet
+from lcos_meka.formats.sheets.surveys import count_descriptions, with_options
+from lcos_meka.schema.cells import check_names
+from lcos_meka.schema.texts import texts_of, unguarded
 
 HEAD_ROWS = 50
 """How many rows are looked at to find the separator and the header."""
@@ -25,28 +25,37 @@ Head = dict[int, list[str]]
 """The first rows that are not empty, by their lines."""
 
 
-def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: Remarks) -> Sheet:
-    """`grid` has every line, with its number as the index."""
+def under_its_header(
+    grid: pd.DataFrame,
+    path: Path,
+    reading: Reading,
+    remarks: Remarks,
+    widths: Mapping[int, int] | None = None,
+) -> Sheet:
+    """`grid` has every line, with its number as the index. `widths` count their cells, if those differ."""
+    no_header = reading.no_header
     texts = [texts_of(cells) for _, cells in grid.items()]
     is_row = ~_rows_equal_to(texts, [""] * len(texts))
     if empty := grid.index[~is_row].tolist():
         remarks.notes.append(f"Skipped {len(empty)} empty line(s): {_some(empty)}.")
     places = np.flatnonzero(is_row)[:HEAD_ROWS]
     lines = grid.index[places].tolist()
-    head = (cells[: places.max(initial=0) + 1].to_numpy()[places] for cells in texts)
+    taken = pa.array(places)
+    head = (cells.take(taken).to_numpy() for cells in texts)
     rows = list(map(list, zip(*head, strict=True)))
-    if titles := count_titles(dict(zip(lines, rows, strict=True)), no_header):
+    as_cut = {line: cells[: (widths or {}).get(line)] for line, cells in zip(lines, rows, strict=True)}
+    if titles := _count_titles(as_cut, no_header):
         remarks.notes.append(f"Skipped {titles} title line(s) above the header.")
     places, lines, rows = places[titles:], lines[titles:], rows[titles:]
     if len(rows) < 2 - no_header:
         raise DataError(f"{path} needs a header and at least one row below it.")
 
+    if widths:
+        _check_widths(grid[is_row].loc[lines[0] :], widths, no_header, path)
+
     header, height = [f"column{j + 1}" for j in range(len(texts))], 0
     if not no_header:
-        _check_header(rows, lines[0], path, remarks)
-        header, height = with_options(rows, [cells[places[1] :] for cells in texts])
-        if height > 1:
-            remarks.notes.append(f"Lines {lines[0]} and {lines[1]} were read as a header of two rows.")
+        header, height = _header(rows, [cells[places[1] :] for cells in texts], lines, path, reading, remarks)
         is_repeat = _rows_equal_to(texts, rows[0]) & (grid.index > lines[0])
         repeats = grid.index[is_repeat].tolist()
         if repeats and _filled(rows[0]) > 1 and not any(map(_NUMBER.fullmatch, rows[0])):
@@ -60,10 +69,49 @@ def under_its_header(grid: pd.DataFrame, path: Path, no_header: bool, remarks: R
     names = [names[j] or f"Unnamed: {place}" for place, j in enumerate(used)]
     check_names(names, f"The header in line {lines[0]} of {path}")
     typed = None if no_header else {name: header[j] for name, j in zip(names, used, strict=True)}
-    return Sheet(frame.iloc[:, used].set_axis(names, axis=1), header=typed)
+    frame = frame if len(used) == len(texts) else frame.iloc[:, used]
+    return Sheet(frame.set_axis(names, axis=1), header=typed)
 
 
-def count_titles(head: Head, no_header: bool) -> int:
+def _header(
+    rows: list[list[str]],
+    below: list[pa.ChunkedArray],
+    lines: list[int],
+    path: Path,
+    reading: Reading,
+    remarks: Remarks,
+) -> tuple[list[str], int]:
+    """The names, and how many rows they take."""
+    if reading.header or reading.header_rows:
+        if not 0 <= reading.header_rows < len(rows):
+            raise DataError(
+                f"{path} has no row below a header of {reading.header_rows}. Check --header-rows."
+            )
+        return rows[0], reading.header_rows or 1
+    _check_header(rows, lines[0], path, remarks)
+    names, height = with_options(rows, below)
+    height += count_descriptions(rows[height:], f"Line {lines[height]} of {path}", height)
+    if height > 1:
+        remarks.notes.append(
+            f"Lines {lines[0]} to {lines[height - 1]} were read as the header. --header takes one."
+        )
+    return names, height
+
+
+def _check_widths(table: pd.DataFrame, widths: Mapping[int, int], no_header: bool, path: Path) -> None:
+    """A line may lack empty cells at the header's end, or have more empty ones."""
+    first = table.index[0]
+    names = table.iloc[0, : widths[first]].tolist()
+    fewest = max(j + 1 for j, name in enumerate(names) if name.strip() or no_header)
+    overflows = table.iloc[:, len(names) :].apply(lambda cells: cells.str.strip() != "").any(axis=1)
+    for line in table.index[overflows | (table.index.map(widths) < fewest)][:1]:
+        raise DataError(
+            f"Line {line} of {path} has {widths[line]} cells, but line {first} has {len(names)}. "
+            "Mend it and quote any text that holds the separator, or name another --separator."
+        )
+
+
+def _count_titles(head: Head, no_header: bool) -> int:
     """Lines above the table have few cells. So has a survey's header, but rows follow it at once."""
     rows = list(head.values())
     if no_header or not rows:
@@ -84,13 +132,6 @@ def _is_header(rows: list[list[str]], above: list[str]) -> bool:
     """Whether the first row could name the columns without the line `above` it."""
     beneath = [cell.strip() for cell, name in zip(rows[0], above, strict=True) if name.strip()]
     return all(beneath) and not any(map(_NUMBER.fullmatch, beneath)) and not _recurring(rows)
-
-
-def check_names(names: Sequence[str], where: str) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise DataError(
-            f"{where} repeats {listing(repeated)}. Rename them, or give --no-header if it is a row."
-        )
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -123,8 +164,8 @@ def _check_header(rows: list[list[str]], line: int, path: Path, remarks: Remarks
     counts_up = all(n.isdigit() for n in numbers) and all(int(a) < int(b) for a, b in pairwise(numbers))
     if 2 * len(numbers) >= len(rows[0]) and not counts_up:  # pandas numbers its unnamed columns.
         raise DataError(
-            f"Line {line} of {path} holds numbers where the header should be. Add a row of column names, "
-            "or give --no-header, which names the columns column1, column2 and so on."
+            f"Line {line} of {path} holds numbers where the header should be. If they name the columns, give "
+            "--header. If they are a row, give --no-header, which names them column1, column2 and so on."
         )
     ticked = {name for name, *cells in zip(*rows, strict=True) if set(cells) == {name, ""}}
     if odd := numbers + [cell for cell in _recurring(rows) if cell not in ticked]:

@@ -8,24 +8,28 @@ import pandas as pd
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.resources import check_fits
-from lcos_meka.data.cells.sheet import Sheet
-from lcos_meka.data.cells.texts import for_json
-from lcos_meka.data.labels import columns_among
-from lcos_meka.formats.compression import as_utf8, plain_name, read_bytes, writing
+from lcos_meka.data.names import columns_among
+from lcos_meka.formats.compression import as_utf8, plain_name, writing
 from lcos_meka.formats.reading import Reading, Remarks
-from lcos_meka.formats.sheets.header import check_names
+from lcos_meka.formats.sheets.sheet import Sheet
+from lcos_meka.schema.cells import check_names
+from lcos_meka.schema.texts import for_json
 
-_BYTES_PER_BYTE, _BYTES_PER_CELL = 12, 40
+_BYTES_PER_BYTE = 12
+_BYTES_PER_CELL = 40
 
 
-def read_json(path: Path, reading: Reading, _remarks: Remarks) -> Sheet:
+def read_json(content: bytes, path: Path, reading: Reading, _remarks: Remarks) -> Sheet:
     """An object inside a row gives columns such as data.text, unless it holds the tags."""
-    content = as_utf8(read_bytes(path), path, reading.encoding)
+    content = as_utf8(content, path, reading.encoding)
     check_fits(path, _BYTES_PER_BYTE * len(content))
-    records = _records(_parsed(content, path))
-    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
-        raise DataError(f"{path} must hold an object for each row: in one list, or one in each line.")
-    frame = _columns(records, "", path, reading)
+    try:
+        records = _records(_parsed(content, path))
+        if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+            raise DataError(f"{path} must hold an object for each row: in one list, or one in each line.")
+        frame = _columns(records, "", path, reading)
+    except RecursionError:
+        raise DataError(f"{path} is nested too deeply to be a table. Check that it is not damaged.") from None
     check_names(list(frame), str(path))
     return Sheet(frame.set_axis(frame.index + 1))
 
@@ -37,6 +41,13 @@ def _parsed(content: bytes, path: Path) -> Any:
     for number, text in lines.items() if is_by_line else [(1, content)]:
         try:
             values.append(json.loads(text))
+            if b"\\ud" in text.lower():
+                json.dumps(values[-1], ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            raise DataError(
+                f"Line {number} of {path} has half of a character, as where an emoji was cut in two: "
+                f"{error.object[: error.end][-40:]!a}. Mend or delete it."
+            ) from None
         except json.JSONDecodeError as error:
             raise DataError(
                 f"Line {number + error.lineno - 1} of {path} is not JSON ({error.msg}). Mend it."

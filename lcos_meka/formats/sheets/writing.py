@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 
 from lcos_meka._utils.resources import check_fits
-from lcos_meka.data.cells.sheet import Sheet
-from lcos_meka.data.cells.texts import text_series, texts_of, unguarded
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, snake_case
+from lcos_meka.data.layout import as_table
 from lcos_meka.data.matrices import dense
-from lcos_meka.data.outputs import with_vectors_gathered
+from lcos_meka.data.names import places_of
 from lcos_meka.data.table import EXACT_INTEGERS, WEIGHT_COLUMN, Column, Table
 from lcos_meka.formats.reading import format_named
 from lcos_meka.formats.sheets import csv, excel, json, parquet
+from lcos_meka.formats.sheets.sheet import Sheet
+from lcos_meka.schema.label_columns import own_columns
+from lcos_meka.schema.rewriting import numbers_or_integers, rewritten, with_vectors_gathered
+from lcos_meka.schema.texts import text_series, texts_of, unguarded
 
 _WRITERS = {
     "csv": csv.write_csv,
@@ -30,20 +32,21 @@ _BYTES_PER_CELL = 32
 
 def write_sheet(data: Dataset, path: Path) -> list[str]:
     """Returns notes on what had to change."""
-    is_as_read = data.sheet is not None and data.sheet.describes(data)
-    like = data.sheet if is_as_read else Sheet(pd.DataFrame())
-    needed = data.with_labels(data.Y[:, :0], []) if is_as_read and data.tags else data
+    like = data.origin.cells if isinstance(data.origin.cells, Sheet) else Sheet(pd.DataFrame())
+    has_tags = any(name in like.names for name in data.read_by.tag_columns)
+    needed = data.without(data.label_names) if has_tags else data
     check_fits(path, _BYTES_PER_CELL * len(data) * len(needed.columns))
-    frame = plain_frame(with_vectors_gathered(needed).to_table())
-    if is_as_read:
-        frame = _as_typed(data, frame, format_named(path) == "csv")
+    frame = plain_frame(as_table(with_vectors_gathered(needed)))
+    if data.origin.cells is like:
+        frame = _as_typed(data, like, frame, format_named(path) == "csv")
     notes = []
     if np.any(data.weights != 1):
-        frame[WEIGHT_COLUMN] = data.weights
-        if like.origin.decimal == "," and like.origin.is_guarded and format_named(path) == "csv":
-            frame[WEIGHT_COLUMN] = text_series(texts_of(frame[WEIGHT_COLUMN])).str.replace(".", ",")
-        if WEIGHT_COLUMN not in like.frame:
-            notes.append(f"This format has no row weights, so they are in the column {WEIGHT_COLUMN!r}.")
+        name = own_columns(like.names).get(WEIGHT_COLUMN, WEIGHT_COLUMN)
+        frame[name] = data.weights
+        if data.read_by.decimal == "," and like.is_text and format_named(path) == "csv":
+            frame[name] = text_series(texts_of(frame[name])).str.replace(".", ",")
+        if name not in like.names:
+            notes.append(f"This format has no row weights, so they are in the column {name!r}.")
     if like.header is None and list(frame) != list(like.frame):
         like = replace(like, header={})
         notes.append("The output has a header, so that the added columns are known by their names.")
@@ -70,9 +73,7 @@ def _typed(column: Column, cells: np.ndarray) -> Any:
 
         return pd.to_datetime([cell + zone_offset(np.nan_to_num(cell)) for cell in cells], unit="ms")
     if column.kind == "numeric" or column.role == "label":
-        known = cells[~np.isnan(cells)]
-        is_whole = np.all((np.abs(known) < 2**63) & (known == np.round(known)))
-        return pd.array(cells, "Int64") if is_whole else cells
+        return numbers_or_integers(cells)
     codes = np.nan_to_num(cells, nan=-1).astype(int)
     if column.kind == "nominal":
         return pd.Categorical.from_codes(codes, list(column.values))
@@ -85,20 +86,25 @@ def clean(cells: pd.Series) -> pd.Series:
     return texts.mask(texts == "")
 
 
-def _as_typed(data: Dataset, plain: pd.DataFrame, as_csv: bool) -> pd.DataFrame:
+def _as_typed(data: Dataset, sheet: Sheet, plain: pd.DataFrame, as_csv: bool) -> pd.DataFrame:
     """The sheet's cells in its order. Columns that it lacks go where they leave the labels at their end."""
-    sheet: Sheet = data.sheet
-    typed = sheet.rows_of(data)
-    tags = data.tags.columns if data.tags else []
-    columns = {name: cells for name, cells in typed.items() if name in plain or name in tags}
-    if sheet.origin.is_guarded and not as_csv:
+    plain = plain.rename(columns=_names_in(sheet, data))
+    tags = data.read_by.tag_columns
+    columns = {name: cells for name, cells in rewritten(data).items() if name in plain or name in tags}
+    if sheet.is_text and not as_csv:
         columns = {name: _from_text(cells, plain.get(name)) for name, cells in columns.items()}
-    elif as_csv and not sheet.origin.is_guarded:  # Numbers that were text may have another decimal mark.
+    elif as_csv and not sheet.is_text and data.read_by.decimal:  # Numbers that were text may have commas.
         as_text = [c.name for c in data.features if c.kind == "numeric" and c.name in columns]
         columns |= {name: plain[name] for name in as_text if columns[name].dtype.kind not in "iu"}
-    own = {n: cells for n, cells in plain.items() if n not in columns or snake_case(n) in PROVENANCE_COLUMNS}
-    first = data.columns[0].name
-    return pd.DataFrame(own | columns | own if first in own and first not in columns else columns | own)
+    added = {name: cells for name, cells in plain.items() if name not in columns}
+    return pd.DataFrame(added | columns if data.columns[0].name in added else columns | added)
+
+
+def _names_in(sheet: Sheet, data: Dataset) -> dict[str, str]:
+    """A later file may spell the schema's names in its own way."""
+    names = [column.name for column in data.columns if column.role != "label" or not data.read_by.tag_columns]
+    places = zip(names, places_of(sheet.names, names), strict=True)
+    return {name: sheet.names[place] for name, place in places if place is not None}
 
 
 def _from_text(typed: pd.Series, values: pd.Series | None) -> pd.Series:

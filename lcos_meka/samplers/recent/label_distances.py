@@ -26,13 +26,15 @@ def column_weights(X: Matrix, Y: np.ndarray, alpha: float, beta: float) -> np.nd
 
 def coefficients(X: Matrix, Y: np.ndarray, alpha: float, beta: float) -> np.ndarray:
     """By accelerated proximal gradient. `alpha` ties related labels' outputs, and `beta` zeroes columns."""
-    _check_room(X.shape[1])
+    _check_room(min(X.shape))
+    is_wide = X.shape[1] > X.shape[0]
     cosines = label_cosines(Y)
     laplacian = np.diag(cosines.sum(axis=1)) - cosines
-    gram = dense(X.T @ X)
+    gram = dense(X @ X.T if is_wide else X.T @ X)  # Both have one norm, and the smaller serves.
     targets = X.T @ Y
     lipschitz = 2 * np.linalg.norm(gram) * np.sqrt(1 + (alpha * np.linalg.norm(laplacian)) ** 2)
-    W = np.linalg.solve(gram + _RIDGE * np.eye(len(gram)), targets)
+    ridged = gram + _RIDGE * np.eye(len(gram))
+    W = X.T @ np.linalg.solve(ridged, Y) if is_wide else np.linalg.solve(ridged, targets)
     if not lipschitz:
         return W
 
@@ -41,7 +43,7 @@ def coefficients(X: Matrix, Y: np.ndarray, alpha: float, beta: float) -> np.ndar
     loss_before = 0.0
     for _ in range(_MOST_STEPS):
         ahead = W + (W - previous) * (t_before - 1) / t
-        products = gram @ ahead
+        products = X.T @ (X @ ahead) if is_wide else gram @ ahead
         moved = ahead - (products - targets + alpha * products @ laplacian) / lipschitz
         previous = W
         W = np.sign(moved) * np.maximum(np.abs(moved) - beta / lipschitz, 0)
@@ -56,10 +58,10 @@ def coefficients(X: Matrix, Y: np.ndarray, alpha: float, beta: float) -> np.ndar
     return W
 
 
-def _check_room(n_columns: int) -> None:
-    needed = _SQUARE_ARRAYS * 8 * n_columns**2
+def _check_room(size: int) -> None:
+    needed = _SQUARE_ARRAYS * 8 * size**2
     if needed > free_memory():
         raise TooLargeError(
-            f"LSDMLO needs about {needed / 1e9:,.1f} GB of memory for {n_columns:,} features. "
-            "Select fewer features, or use another sampler."
+            f"LSDMLO needs about {needed / 1e9:,.1f} GB of memory for {size:,} rows and features. "
+            "Select fewer, or use another sampler."
         )

@@ -183,7 +183,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
     failed = false;
     Instances resampled = apply(reply, instances);
     outputFormatPeek().setRelationName(resampled.relationName());
-    laterRelation = reply.has("later_relation") ? reply.texts("later_relation")[0] : null;
+    laterRelation = reply.texts("later_relation")[0];
     return resampled;
   }
 
@@ -228,9 +228,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
     Message reply = ask(data, parents);
     Instances result = apply(reply, data);
-    if (reply.has("inner_relation")) {
-      result.setRelationName(reply.texts("inner_relation")[0]);
-    }
+    result.setRelationName(reply.texts("inner_relation")[0]);
     return result;
   }
 
@@ -248,7 +246,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
       request.put("label_names", parents.keySet().toArray(new String[0]));
       request.put("label_parents", parents.values().toArray(new String[0]));
     }
-    Message reply = Python.ask(request, getPython());
+    Message reply = Python.ask("resample", request, getPython());
     for (String note : reply.texts(getDebug() ? "notes" : "warnings")) {
       System.err.println(getClass().getSimpleName() + ": " + note);
     }

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** Named arrays of text, numbers or bytes, as lcos_meka/messages/message.py states them. */
 public final class Message {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
   private static final int MAGIC = 0x534f434c; // "LCOS"
   private static final int TEXT = 0;
   private static final int INTS = 1;

@@ -46,12 +46,6 @@ public final class Python {
     }
   }
 
-  /** The reply to a request for resampling, which is the operation that needs no name. */
-  public static Message ask(Message request, String option)
-      throws ResamplingException, InterruptedException {
-    return ask("", request, option);
-  }
-
   /** The reply to a request. An empty {@code option} leaves the choice of interpreter open. */
   public static Message ask(String operation, Message request, String option)
       throws ResamplingException, InterruptedException {
@@ -60,9 +54,7 @@ public final class Python {
           "The model asks Python to train or resample as it predicts, which could run a class that"
               + " its file names. Use no lazy learner, such as LWL, around a resampling filter.");
     }
-    if (!operation.isEmpty()) {
-      request.put("operation", operation);
-    }
+    request.put("operation", operation);
     Host inProcess = option.isEmpty() ? host : null;
     String interpreter = inProcess == null ? interpreter(option) : inProcess.interpreter();
     byte[] bytes =
@@ -74,10 +66,6 @@ public final class Python {
       reply = Message.fromBytes(bytes);
     } catch (IllegalArgumentException e) {
       throw new ResamplingException(interpreter, e.getMessage() + " " + Worker.REINSTALL);
-    }
-    if (request.has("operation") && !reply.has("operation")) {
-      throw new ResamplingException(
-          interpreter, "Its lcos-meka is older than this jar. " + Worker.REINSTALL);
     }
     if (reply.has("python_warnings")) {
       for (String warning : reply.texts("python_warnings")) {
@@ -98,8 +86,8 @@ public final class Python {
       String operation, Message request, String field, byte[] content, String option)
       throws ResamplingException, InterruptedException {
     Message reply = ask(operation, request, option);
-    boolean namesOnlyTheOperation = reply.fieldCount() == 1;
-    return namesOnlyTheOperation ? ask(operation, request.put(field, content), option) : reply;
+    boolean isForgotten = reply.fieldCount() == 0;
+    return isForgotten ? ask(operation, request.put(field, content), option) : reply;
   }
 
   /**

@@ -127,7 +127,9 @@ final class LabelledRows {
       Sample known = all.where(row -> !isUnknown[row]);
       if (known.size() == 0) {
         throw new IllegalArgumentException(
-            "The label '" + names.get(label) + "' is unknown in every row. Leave it out.");
+            "The label '"
+                + names.get(label)
+                + "' is unknown in every row. Leave it out, as --min-label-rows=1 does.");
       }
       machines[label] = train(known.size() == all.size() ? shared : problem(known), has(label));
     }

@@ -1,0 +1,1 @@
+"""Which rows are related, and the folds that keep them together."""

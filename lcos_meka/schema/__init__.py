@@ -1,0 +1,1 @@
+"""What a table's columns mean: `infer` decides it once, and `read` applies it and guesses nothing."""
