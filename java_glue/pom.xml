@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>lcosmeka</groupId>
   <artifactId>lcos-meka</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>lcos-meka</name>
   <description>Multi-label resampling filters for Weka, MEKA and Mulan</description>
 
