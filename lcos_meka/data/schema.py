@@ -31,7 +31,7 @@ class Schema(Stored):
         Each has a `name`, a `role` ("feature", "label" or "carried") and a `reason`. A feature has a
         `kind`, and a nominal one its `values`. A carried one has a `content`, such as "text" or "id".
     decimal, empty_label, minus_one_label : str or None
-        As in `load`. None where the table had no such cell.
+        The decimal mark, and what an empty label and one of -1 mean. None where the table had no such cell.
     tag_columns, tag_separators : tuple of str
         The columns that hold the labels as tags, and what stands between those.
     tag_layout : {"names", "flags", "places"}

@@ -20,6 +20,7 @@ from lcos_meka.folds.splitting import refuse_resampled
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.loading import read_dataset
 from lcos_meka.formats.reading import Reading
+from lcos_meka.schema.giveaways import check_settled
 from lcos_meka.schema.inputs import from_weka, new_rows, true_labels
 from lcos_meka.study.splits import NEVER_TESTED, SplitData, numbered_folds, taken_out, warn_of_parted_groups
 from lcos_meka.study.treatments import TABLE, check_keys
@@ -97,6 +98,7 @@ def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path |
         data, groups = taken_out(data, "groups", entry["groups"])
         data = data.with_groups(groups)
     if test is not None:
+        check_settled(data.columns)  # Joining keeps only the columns that are learned from.
         try:
             n_training, data = len(data), _with_test_rows(data, test, entry, base)
         except DataError as error:

@@ -148,7 +148,7 @@ def test_python_is_asked_once_for_a_test_set_with_text_and_never_for_one_with_on
         operations.clear()
         confidences(model, tickets(10, seed=1, columns=columns))
         assert operations == expected
-    assert "Not used, as IDs" in model.getModel()
+    assert "Not used, since it is named like an ID" in model.getModel()
 
 
 def test_a_row_that_is_in_no_data_set_gets_the_same_answer():

@@ -99,7 +99,7 @@ def test_broken_columns_are_named_unless_kept_whole(dtype):
 def test_samplers_that_copy_or_delete_take_texts(name, X):
     sampler = make_sampler(name, seed=0)
     texts, Y = sampler.fit_resample(X, DATA.Y)
-    assert len(texts) == len(Y) != 300 and isinstance(texts, np.ndarray if X is TEXTS else type(X))
+    assert len(texts) == len(Y) != 300 and isinstance(texts, type(X))
     assert np.asarray(texts).tolist() == np.asarray(X)[sampler.sample_indices_].tolist()
 
 

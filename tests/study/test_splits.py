@@ -69,12 +69,15 @@ def test_a_test_file_is_read_by_the_training_files_columns(tmp_path):
     held_out[["remark", "plants", "ph", "soil"]].to_csv(tmp_path / "test.csv", index=False)
     flags = ["--tags", "plants", "--text", "remark", "--samplers", "none", "--learners", "LinearSVM"]
     files = [tmp_path / "train.csv", "--test", tmp_path / "test.csv", "-o", tmp_path / "out"]
-    outcome = CliRunner().invoke(app, ["compare", *map(str, files), *flags], catch_exceptions=False)
+    assert "--nominal=soil" in CliRunner().invoke(app, ["compare", *map(str, files), *flags]).output
+    outcome = CliRunner().invoke(app, ["compare", *map(str, files), *flags, "--nominal=soil"])
     assert outcome.exit_code == 0, outcome.output
     results = open_study(tmp_path / "out")
     assert results.table[["training_rows", "subset_accuracy"]].to_numpy().tolist() == [[60, 1]]
     assert pd.read_csv(results.folder / "folds.csv")["fold"].tolist() == [0] * 60 + [1] * len(held_out)
-    split, _ = planned({"path": files[0], "test": files[2], "tags": "plants", "text": "remark"})
+    split, _ = planned(
+        {"path": files[0], "test": files[2], "tags": "plants", "text": "remark", "nominal": "soil"}
+    )
     assert split.data.texts(*split.data.text_columns)[60:].tolist() == held_out["remark"].tolist()
 
 
