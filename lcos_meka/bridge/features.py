@@ -11,6 +11,7 @@ from lcos_meka.data.layout import positions
 from lcos_meka.data.matrices import beside, take_columns
 from lcos_meka.data.schema import Schema
 from lcos_meka.features.step import FeatureStep
+from lcos_meka.folds.related import related
 from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.kinship import inner_relation, with_kinship
 from lcos_meka.messages.message import Message
@@ -32,7 +33,7 @@ def fit_features(request: Message) -> Message:
         raise DataError(nothing_to_learn_from(data))
     reply = {
         "notes": [remarks.column_uses(data.columns, advice="")],
-        "relation": [inner_relation(data.origin.relation, data)],
+        "relation": [inner_relation(data.origin.relation, related(data) if data.sources else data)],
     }
     if not any(feature.made_of for feature in features):
         kept = _laid_out(labels, positions(data, "feature"), _are_first(labels))

@@ -30,7 +30,7 @@ def plan_folds(request: Message) -> Message:
     twin, data, rng = _twin("Thresholds", request)
     folds = twin.plan(data, rng)
     training, held_out = zip(*folds, strict=True)
-    return {**_folds(data, training, held_out), **_rows("learned", data, [learned_rows(folds, len(data))])}
+    return {**_folds(data, training, held_out), **_rows("learned", data, [learned_rows(folds, data)])}
 
 
 def fold_thresholds(request: Message) -> Message:
@@ -39,7 +39,8 @@ def fold_thresholds(request: Message) -> Message:
     scores = np.empty(data.Y.shape)
     scores[np.concatenate([held_out for _, held_out in folds])] = _scores(request, data)
     scored = scored_rows(folds)
-    return {"thresholds": cutoffs.tuned_thresholds(scores[scored], data.Y[scored], twin.objective)}
+    weights = data.weights[scored]
+    return {"thresholds": cutoffs.tuned_thresholds(scores[scored], data.Y[scored], twin.objective, weights)}
 
 
 def plan_members(request: Message) -> Message:
@@ -56,7 +57,7 @@ def member_thresholds(request: Message) -> Message:
     twin, data, rng = _twin("Ensemble", request)
     held_out = [member.held_out for member in twin.plan(data, rng)]
     scores = np.split(_scores(request, data), np.cumsum(list(map(len, held_out)))[:-1])
-    return {"thresholds": ensemble_thresholds(held_out, scores, data.Y, twin.objective)[0]}
+    return {"thresholds": ensemble_thresholds(held_out, scores, data.Y, twin.objective, data.weights)[0]}
 
 
 def topics(request: Message) -> Message:
@@ -85,7 +86,7 @@ def coupled_topics(request: Message) -> Message:
 
 def best_f1_thresholds(request: Message) -> Message:
     data = meka_data(request)
-    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y)}
+    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y, data.weights)}
 
 
 def _twin(name: str, request: Message) -> tuple[Any, Dataset, np.random.Generator]:

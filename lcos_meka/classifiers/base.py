@@ -21,7 +21,9 @@ from lcos_meka.data.matrices import Matrix, column_ranges
 from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import Column
 from lcos_meka.features.step import COMPACT, FeatureStep, Vocabulary
+from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import check_scorable, fold_notes
+from lcos_meka.samplers.handed_on import recalled
 from lcos_meka.schema.frames import as_frame
 from lcos_meka.schema.giveaways import check_settled
 from lcos_meka.schema.inputs import as_dataset, from_weka, new_rows, true_labels
@@ -63,6 +65,10 @@ class Classifier(ClassifierMixin, Configurable):
         """Whether a row's answer depends on the rows that are predicted with it."""
         return False
 
+    def _needs_kinship(self, data: Dataset) -> bool:
+        """Whether it draws folds, or what it wraps may do so once text and dates have become numbers."""
+        return bool(data.sources and _wrapped_by(self))
+
     @property
     def feature_names_in_(self) -> np.ndarray:
         """The names of the columns that it uses, if it was fitted on a `Dataset` or a frame."""
@@ -90,6 +96,8 @@ class Classifier(ClassifierMixin, Configurable):
         data = as_dataset(X, y, _nominal_columns(self))
         for note in () if isinstance(X, Dataset) else data.notes:
             warnings.warn(note, LcosMekaWarning, stacklevel=3)
+        if not isinstance(X, Dataset):
+            data = recalled(data, with_weights=sample_weight is None)
         if sample_weight is not None:
             data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))
         if groups is not None:
@@ -97,7 +105,7 @@ class Classifier(ClassifierMixin, Configurable):
         check_settled(data.columns)
         self.matches_by_name_ = isinstance(X, Dataset) or as_frame(X) is not None
         self._schema: Schema | None = data.schema
-        return data
+        return related(data) if self._needs_kinship(data) else data
 
     def _encoded(self, data: Dataset) -> Dataset:
         """Fit the feature step, and give the rows as the hooks take them."""

@@ -83,7 +83,7 @@ class COCOA(MultiLabelClassifier):
             self.models_.append(
                 [train_coupled(learner, data, label, p, self.merge_positive, rng) for p in partners]
             )
-        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y)
+        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, data.weights)
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return summed_chances(self.models_, X) / len(self.models_[0])

@@ -48,17 +48,22 @@ def cut(scores: np.ndarray, thresholds: np.ndarray) -> Prediction:
     return Prediction((scores > thresholds).astype(int), scores)
 
 
-def tuned_thresholds(scores: np.ndarray, Y: np.ndarray, objective: str) -> np.ndarray:
+def tuned_thresholds(
+    scores: np.ndarray, Y: np.ndarray, objective: str, weights: np.ndarray | None = None
+) -> np.ndarray:
     """The rule, for any learner's scores of rows that it has not seen."""
-    weights = np.ones(len(Y))
+    weights = np.ones(len(Y)) if weights is None else weights / weights.mean()
     predictable = better_than_chance(scores, Y)
     allowed = list(map(informative, curves(scores, Y, weights), predictable))
-    return steady_thresholds(scores, _sigmoid_probabilities(scores, Y), Y, weights, objective, allowed)
+    return steady_thresholds(
+        scores, _sigmoid_probabilities(scores, Y, weights), Y, weights, objective, allowed
+    )
 
 
-def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
+def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """Those with the best F1 on these very rows, as COCOA and LDAML-IMB define theirs."""
-    return _choose(curves(scores, Y, np.ones(len(Y))), "macro_f1", false_alarm_cost=0.0)
+    weights = np.ones(len(Y)) if weights is None else weights
+    return _choose(curves(scores, Y, weights), "macro_f1", false_alarm_cost=0.0)
 
 
 def informative(curve: Curve, is_predictable: bool) -> np.ndarray:
@@ -103,14 +108,16 @@ def steady_thresholds(
     return _choose(smooth, objective, _FALSE_ALARM_COST)
 
 
-def _sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
+def _sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The scores of these rows as probabilities, by a sigmoid fitted to each label (Platt scaling)."""
     probabilities = Y.astype(float)
     for score, label, result in zip(scores.T, Y.T, probabilities.T, strict=True):
         known = ~np.isnan(label)
         if len(np.unique(label[known])) == 2:
             standard = ((score[known] - score[known].mean()) / max(score[known].std(), 1e-9))[:, None]
-            sigmoid = LogisticRegression(C=100, solver="newton-cholesky").fit(standard, label[known])
+            sigmoid = LogisticRegression(C=100, solver="newton-cholesky").fit(
+                standard, label[known], weights[known]
+            )
             result[known] = sigmoid.predict_proba(standard)[:, 1]
     return probabilities
 

@@ -12,11 +12,13 @@ from lcos_meka._utils.progress import track
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, tuned_thresholds
+from lcos_meka.classifiers.held_out import learned_rows
 from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.resampled import SAMPLER, ResampledClassifier
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, fresh, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import Split, folds_of
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.lcos.sampler import LCOS
@@ -118,15 +120,22 @@ class ResamplingEnsemble(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
+    def _needs_kinship(self, data: Dataset) -> bool:
+        return True
+
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""
         return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
 
     def plan(self, data: Dataset, rng: np.random.Generator) -> list[Member]:
         """Each member's rows and sampler. They do not depend on the learner."""
+        data = related(data)
         splits: list[Split] = []
         while len(splits) < self.n_estimators:
-            splits += folds_of(data, self.n_folds, draw_seed(rng))
+            splits += folds_of(
+                data, self.n_folds, draw_seed(rng), forward=False
+            )  # Members need late rows too.
+        learned_rows(splits, data)
         return [
             Member(*split, fresh(sampler, rng))
             for split, sampler in zip(splits[: self.n_estimators], cycle(self._samplers()))
@@ -140,7 +149,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
             self.estimators_.append(train(estimator, sampler.resample_quietly(data.take(training))[0], rng))
             scores.append(ask(self.estimators_[-1], data.X[held_out]).confidences)
         self.thresholds_, self.predicted_shares_ = ensemble_thresholds(
-            [member.held_out for member in members], scores, data.Y, self.objective
+            [member.held_out for member in members], scores, data.Y, self.objective, data.weights
         )
 
     def _samplers(self) -> list[Sampler]:
@@ -153,23 +162,30 @@ class ResamplingEnsemble(MultiLabelClassifier):
 
 
 def ensemble_thresholds(
-    held_out: Sequence[np.ndarray], scores: Sequence[np.ndarray], Y: np.ndarray, objective: str
+    held_out: Sequence[np.ndarray],
+    scores: Sequence[np.ndarray],
+    Y: np.ndarray,
+    objective: str,
+    weights: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Thresholds for the mean of all members, and the share of rows that they give each label.
 
     `scores` holds each member's confidences for its `held_out` rows.
     """
+    weights = np.ones(len(Y)) if weights is None else weights
     total, squares, times = np.zeros(Y.shape), np.zeros(Y.shape), np.zeros((len(Y), 1))
     for rows, confidences in zip(held_out, scores, strict=True):
         total[rows] += confidences
         squares[rows] += confidences**2
         times[rows] += 1
-    total, squares, times, Y = (part[times[:, 0] > 0] for part in (total, squares, times, Y))
+    total, squares, times, Y, weights = (
+        part[times[:, 0] > 0] for part in (total, squares, times, Y, weights)
+    )
     means = total / times
     disagreement = (squares - total * means).sum(axis=0) / max((times - 1).sum(), 1)
     means = _narrowed(means, disagreement, len(scores), float(np.mean(1 / times)))
-    thresholds = tuned_thresholds(means, Y, objective)
-    return thresholds, cut(means, thresholds).labels.mean(axis=0)
+    thresholds = tuned_thresholds(means, Y, objective, weights)
+    return thresholds, np.average(cut(means, thresholds).labels, axis=0, weights=weights)
 
 
 def _narrowed(means: np.ndarray, disagreement: np.ndarray, members: int, noise_kept: float) -> np.ndarray:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lcos_meka._utils.errors import LcosMekaWarning
+from lcos_meka._utils.errors import DataError, LcosMekaWarning
+from lcos_meka.data.dataset import Dataset
 from lcos_meka.folds.splitting import Split
 
 
@@ -14,9 +15,16 @@ def scored_rows(folds: Sequence[Split]) -> np.ndarray:
     return np.unique(np.concatenate([held_out for _, held_out in folds]))
 
 
-def learned_rows(folds: Sequence[Split], n_rows: int) -> np.ndarray:
+def learned_rows(folds: Sequence[Split], data: Dataset) -> np.ndarray:
     """Those that the folds use. Thresholds would not fit a model that had learned from any other."""
     rows = np.unique(np.concatenate([part for fold in folds for part in fold]))
+    n_rows, lineage = len(data), data.full_lineage
+    if lineage.taught.any() and not lineage.added[rows].any():
+        raise DataError(
+            "These rows come from a sampler whose teacher has seen every original row, so no fold can learn "
+            "from them, and they would have no effect. Train on the original rows with the sampler inside: "
+            "TunedThresholds(ResampledClassifier(learner, sampler)), or auto's resampling=sampler."
+        )
     if len(rows) < n_rows:
         warnings.warn(
             f"{n_rows - len(rows):,} row(s) that resampling added were left out, as no fold could learn from "

@@ -183,7 +183,7 @@ class LDAMLIMB(LDAML):
             [train_coupled(learner, data, label, bit, self.merge_positive, rng) for bit in bits.T]
             for label in data.Y.T
         ]
-        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y)
+        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, data.weights)
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return (super().answer(X).confidences + summed_chances(self.models_, X)) / (1 + len(self.models_[0]))

@@ -81,6 +81,9 @@ class TunedThresholds(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
+    def _needs_kinship(self, data: Dataset) -> bool:
+        return True
+
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""
         return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
@@ -97,9 +100,10 @@ class TunedThresholds(MultiLabelClassifier):
         for training, held_out in track(folds, "Setting thresholds"):
             scores[held_out] = ask(train(estimator, data.take(training), rng), data.X[held_out]).confidences
         scored = scored_rows(folds)
-        self.thresholds_ = tuned_thresholds(scores[scored], data.Y[scored], self.objective)
-        self.predicted_shares_ = cut(scores[scored], self.thresholds_).labels.mean(axis=0)
-        self.model_ = train(estimator, data.take(learned_rows(folds, len(data))), rng)
+        scores, weights = scores[scored], data.weights[scored]
+        self.thresholds_ = tuned_thresholds(scores, data.Y[scored], self.objective, weights)
+        self.predicted_shares_ = np.average(cut(scores, self.thresholds_).labels, axis=0, weights=weights)
+        self.model_ = train(estimator, data.take(learned_rows(folds, data)), rng)
 
     def answer(self, X: Matrix) -> Prediction:
         return cut(ask(self.model_, X).confidences, self.thresholds_)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +37,7 @@ def run(
     from lcos_meka.models.new_rows import read_for_model
     from lcos_meka.models.predictions import doubtful_features
     from lcos_meka.models.saved import read_card
-    from lcos_meka.models.training_rows import rows_digest
+    from lcos_meka.models.training_rows import suspected_rows
 
     if output is not None:
         from lcos_meka.report.evaluation_page import OUTPUTS, write_evaluation
@@ -49,6 +50,13 @@ def run(
     check_one_part(rows)
     if rows.lineage is not None:
         raise refusal(file, reading, *HONEST_TEST)
+    suspected = suspected_rows(fitted, card, rows)
+    if suspected.any() and not suspected.all():
+        left_out = (
+            f"{file.name} holds rows that the model was trained on. The scores are without the "
+            f"{suspected.sum():,} rows that may be such; about an eighth of the other rows are among them."
+        )
+        rows = replace(rows.take(~suspected), notes=(*rows.notes, left_out))
     if not (rows.Y == 1).any():
         raise DataError(
             f"No row of {file} has any of the model's labels, so there is nothing to score. "
@@ -59,7 +67,7 @@ def run(
     notes = [*rows.notes, *doubtful_features(fitted, rows), *absent_labels(found)]
     title = f"{model.name} on {file.name}"
     heading = f"{found['rows']} rows"
-    if card.get("training_digest") == rows_digest(fitted, rows):
+    if suspected.all():
         found["training_scores"] = True
         title = f"Training scores of {title}"
         heading = f"Training scores, {heading}"

@@ -63,6 +63,7 @@ _READING_FLAGS = {
     "nominal": ("COLUMNS", "Columns of categories, even if they look like numbers."),
     "numeric": ("COLUMNS", "Columns of numbers, even if they look like IDs."),
     "text": ("COLUMNS", "Columns of free text to learn from."),
+    "time": ("COLUMN", "Dates or numbers that say which rows are later. Only later rows are tested."),
     "encoder": (
         "NAME_OR_FOLDER",
         "A pretrained sentence encoder for the free text, such as all-MiniLM-L6-v2. A name is downloaded.",
@@ -72,7 +73,10 @@ _READING_FLAGS = {
     "header": (None, "The first line names the columns, whatever it looks like."),
     "header_rows": ("N", "The header takes this many lines, of which the first names the columns."),
     "no_header": (None, "The first line is a row; the columns are column1, column2 and so on."),
-    "independent_rows": (None, "Draw folds row by row, even where rows are copies or share an ID."),
+    "independent_rows": (
+        None,
+        "Draw folds row by row, even where rows are near copies, form runs or share an ID.",
+    ),
     "separator": ("CHARACTER", "What stands between a CSV file's cells, such as ';' or tab."),
     "decimal": ("point|comma", "The decimal mark, where numbers such as 1,234 leave it open."),
     "encoding": ("NAME", "That of a file which is not UTF-8, such as cp1252."),

@@ -32,6 +32,7 @@ def run(
         raise ParameterError(f"--train and --test both name {train}. Give each a file of its own.")
     start_java_for(reading, file, train, test)
     from lcos_meka._utils.atomic import together
+    from lcos_meka.folds.related import related
     from lcos_meka.folds.splitting import fold_notes, stratified_split
     from lcos_meka.formats.saving import check_destination, save, unmarked_columns
     from lcos_meka.study.splits import taken_out
@@ -43,6 +44,7 @@ def run(
         check_destination(path, data.origin.files, data)
     if groups is not None:
         data = data.with_groups(taken_out(data, "groups", groups)[1])
+    data = related(data)
     parts = stratified_split(data, test_size, random_state=seed)
     with together():  # New training rows beside old test rows would overlap.
         notes = [*fold_notes(data), *save(parts[0], train), *save(parts[1], test)]
@@ -53,8 +55,6 @@ def run(
     print_table(["Label", "Training rows", "Test rows"], rows)
     if one_sided := [name for name, *sides in rows if any(sides) and not all(sides)]:
         notes.append(f"Too few rows or groups have {listing(one_sided)} for both files to get some.")
-    if groups is not None:
-        notes.append(f"Give --groups {groups} to train too, so that its inner folds keep the groups whole.")
     for text in dict.fromkeys(notes):
         note(text)
     typer.echo(f"Wrote {train} with {len(parts[0])} rows and {test} with {len(parts[1])}.")

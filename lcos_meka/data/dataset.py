@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lcos_meka.data.kinship import marks
+from lcos_meka.data.kinship.kinship import Kinship
 from lcos_meka.data.kinship.lineage import Lineage
 from lcos_meka.data.label_xml import Hierarchy
 from lcos_meka.data.matrices import Matrix, beside, column, take_columns
@@ -43,6 +44,8 @@ class Dataset:
         What was decided while reading, for the user to check.
     groups : ndarray or None
         A number for each row. Rows that share one stay in one fold.
+    times : ndarray or None
+        A number for each row, from the column that `load` was given as `time`. Folds then run forward.
     lineage : Lineage or None
         Only resampled data has one. Its `added` marks the added rows, and `parents` names their parents.
 
@@ -62,9 +65,12 @@ class Dataset:
     hierarchy: Hierarchy = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     groups: np.ndarray | None = None
+    times: np.ndarray | None = None
     lineage: Lineage | None = None
+    kinship: Kinship | None = None
+    """None until folds have needed it."""
     independent_rows: bool = False
-    """Folds may part rows that are copies of each other."""
+    """Nothing is guessed about which rows are related."""
     keeps_whole: bool = False
     """Samplers keep its whole numbers whole unless told otherwise, as they do for a table or frame."""
     embeddings: Any = None
@@ -227,18 +233,20 @@ class Dataset:
             carried=self.carried[rows],
             weights=self.weights[rows],
             groups=None if self.groups is None else self.groups[rows],
+            times=None if self.times is None else self.times[rows],
+            kinship=None if self.kinship is None else self.kinship[rows],
             lineage=None if self.lineage is None else self.lineage[rows],
             origin=self.origin.take(rows),
         )
 
     def with_groups(self, groups: Any) -> "Dataset":
         """With the groups that the user stated, in place of any that an ID column gave."""
-        return replace(self, groups=groups, read_by=replace(self.read_by, grouped_by=()))
+        return replace(self, groups=groups, kinship=None, read_by=replace(self.read_by, grouped_by=()))
 
     def with_independent_rows(self) -> "Dataset":
         """Only stated groups will hold rows together in folds."""
         data = self.with_groups(None) if self.read_by.grouped_by else self
-        return replace(data, independent_rows=True)
+        return replace(data, independent_rows=True, kinship=None)
 
     def with_features(self, X: Matrix, features: Sequence[Column]) -> "Dataset":
         """With further features after its own. It is sparse if either part is."""

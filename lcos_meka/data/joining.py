@@ -11,7 +11,7 @@ from lcos_meka.data.origin import Origin
 
 
 def followed_by(data: Dataset, other: Dataset) -> Dataset:
-    """With only the columns that a learner sees, which `other` must have too, and without groups."""
+    """With only the columns that a learner sees, which `other` must have too, and without groups or times."""
     if other.features != data.features:
         raise DataError(f"{data.name!r} and {other.name!r} have different columns and cannot be joined.")
     data = data.without([c.name for c in data.columns if c.role == "carried" and c not in data.sources])
@@ -30,5 +30,7 @@ def followed_by(data: Dataset, other: Dataset) -> Dataset:
         carried=carried,
         weights=np.concatenate([data.weights, other.weights]),
         groups=None,
+        times=None,
+        kinship=None,
         origin=Origin(data.origin.relation, data.origin.files + other.origin.files),
     )

@@ -1,66 +1,81 @@
 """A date as its place in time, in the year, in the week and in the day."""
 
 import warnings
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.state import named_alike
-from lcos_meka.data.table import MISSING_WORDS
+from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.bursts import come_in_bursts, lasting_labels
+from lcos_meka.data.table import MISSING_WORDS, Column
 from lcos_meka.features.maker import Cells, Maker
-from lcos_meka.schema.dates import is_date
+from lcos_meka.schema.dates import DAY_FIRST, days_of
 
-_DAY_MILLISECONDS, _YEAR_DAYS, _WEEK_DAYS = 86_400_000, 365.2425, 7
+_YEAR_DAYS, _WEEK_DAYS = 365.2425, 7
 # Counting Monday as 0, and days from 1 January 1970.
 _FIRST_WEEKDAY, _SATURDAY = 3, 5
-_OF_THE_DAY = ["days", "season_sin", "season_cos", "weekday", "weekend"]
+_OF_THE_SEASON = ["season_sin", "season_cos"]
+_OF_THE_DAY = ["days", *_OF_THE_SEASON, "weekday", "weekend"]
 _OF_THE_HOUR = ["hour_sin", "hour_cos"]
+_LEAST_CORRELATION_WITH_TIME = 0.9
 
 
 class Dates(Maker):
-    """The season and the hour are points on a circle, so that December is next to January."""
+    """The season and the hour are points on a circle, so that December is next to January.
+
+    Of a date that tells the rows' place in time, only the cycles that have come round twice are used.
+    """
 
     _kind, made_of = "dates", "date"
-    _state = named_alike("day_first", "has_hours")
+    _revision = 2
+    _state = named_alike("day_first", "has_hours", "unused")
+    _added: ClassVar[Mapping[str, Any]] = {"unused": ()}
 
-    def __init__(self, source: str, texts: np.ndarray, day_first: bool) -> None:
-        self.source = source
-        self.day_first = day_first
-        self.has_hours = bool(np.any(self._days(texts) % 1 > 0))
+    def __init__(self, source: Column, data: Dataset) -> None:
+        self.source = source.name
+        self.day_first = source.notation == DAY_FIRST
+        days = days_of(data.texts(source), self.day_first)
+        self.has_hours = bool(np.any(days % 1 > 0))
+        self.unused: list[str] = []
+        if _is_a_clock(days, data):
+            span = np.nanmax(days) - np.nanmin(days)
+            self.unused = ["days", *(_OF_THE_SEASON if span < 2 * _YEAR_DAYS else [])]
 
     def names(self) -> list[str]:
-        return [f"{self.source}:{part}" for part in _OF_THE_DAY + (_OF_THE_HOUR if self.has_hours else [])]
+        return [f"{self.source}:{part}" for part in self._parts()]
+
+    def _parts(self) -> list[str]:
+        parts = _OF_THE_DAY + (_OF_THE_HOUR if self.has_hours else [])
+        return [part for part in parts if part not in self.unused]
 
     def make(self, cells: Cells) -> np.ndarray:
         texts = cells.texts[self.source]
-        days = self._days(texts)
+        days = days_of(texts, self.day_first)
         if odd := [text for text in set(texts[np.isnan(days)]) if text.strip().lower() not in MISSING_WORDS]:
             message = f"In {self.source!r}, what is no date was taken as missing: {listing(sorted(odd), 3)}."
             warnings.warn(message, LcosMekaWarning, stacklevel=2)
         weekday = (np.floor(days) + _FIRST_WEEKDAY) % _WEEK_DAYS
         weekend = np.where(np.isnan(days), np.nan, weekday >= _SATURDAY)
-        parts = [days, *_on_a_circle(days / _YEAR_DAYS), weekday, weekend]
-        return np.column_stack(parts + (_on_a_circle(days % 1) if self.has_hours else []))
-
-    def _days(self, texts: np.ndarray) -> np.ndarray:
-        """Since 1970, in UTC where a date names its zone."""
-        places, distinct = pd.factorize(texts)
-        dates = pd.Series(
-            [text.strip() if is_date(text.strip()) else None for text in distinct], dtype=object
-        )
-        days = _as_days(dates, format="ISO8601")
-        others = np.isnan(days)
-        days[others] = _as_days(dates[others], format="mixed", dayfirst=self.day_first)
-        return days[places]
+        columns = [days, *_on_a_circle(days / _YEAR_DAYS), weekday, weekend, *_on_a_circle(days % 1)]
+        made = dict(zip(_OF_THE_DAY + _OF_THE_HOUR, columns, strict=True))
+        return np.column_stack([made[part] for part in self._parts()])
 
 
-def _as_days(dates: Any, **form: object) -> np.ndarray:
-    with warnings.catch_warnings(action="ignore"):  # Of zones such as EST, which it does not know.
-        moments = pd.to_datetime(dates, errors="coerce", utc=True, **form).dt.tz_localize(None)
-    milliseconds = moments.to_numpy().astype("datetime64[ms]").astype(float)
-    return np.where(moments.isna(), np.nan, milliseconds / _DAY_MILLISECONDS)
+def _is_a_clock(days: np.ndarray, data: Dataset) -> bool:
+    """Whether it runs with the stated time, or labels come and go along it. A birthday does neither."""
+    rows = np.intersect1d(data.original_rows, np.flatnonzero(~np.isnan(days)))
+    rows = np.random.default_rng(0).permutation(rows)
+    # One row for each date, or the rows of one person would pass for a burst.
+    rows = rows[np.unique(days[rows], return_index=True)[1]]
+    if data.times is not None and len(rows) > 1:
+        ranks = pd.DataFrame({"days": days[rows], "times": data.times[rows]}).corr("spearman")
+        if ranks.iat[0, 1] > _LEAST_CORRELATION_WITH_TIME:
+            return True
+    return not data.independent_rows and come_in_bursts(lasting_labels(data.Y[rows] == 1))
 
 
 def _on_a_circle(turns: np.ndarray) -> list[np.ndarray]:

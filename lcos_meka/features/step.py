@@ -14,7 +14,6 @@ from lcos_meka.features.embedding import Embedded
 from lcos_meka.features.maker import Cells, Maker
 from lcos_meka.features.old_words import OldWords
 from lcos_meka.features.terms import CharacterGrams, Values, Words
-from lcos_meka.schema.dates import DAY_FIRST
 from lcos_meka.schema.giveaways import check_settled
 
 
@@ -32,7 +31,7 @@ FULL = Vocabulary(words=30_000, grams=30_000)
 
 
 class FeatureStep(Stored):
-    """It learns from the cells of the rows that it is fitted to, and never from their labels."""
+    """It learns from the cells of its training rows. Their labels only show which date is a clock."""
 
     _kind = "feature-step"
     _state = named_alike("inputs", "makers", "label_names")
@@ -100,9 +99,9 @@ def encoded(data: Dataset) -> Dataset:
 
 
 def _makers(source: Column, data: Dataset, vocabulary: Vocabulary) -> list[Maker]:
-    cells = data.texts(source)
     if source.content == "date":
-        return [Dates(source.name, cells, day_first=source.notation == DAY_FIRST)]
+        return [Dates(source, data)]
+    cells = data.texts(source)
     if source.content == "text":
         return [
             Words(source.name, cells, vocabulary.words),

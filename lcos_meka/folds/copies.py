@@ -1,78 +1,126 @@
-"""Rows that are copies of each other: equal in all that a learner sees, and not by chance."""
+"""Near copies: rows that are far nearer to each other than the rows of their table usually are.
+
+Among rows that are alike by chance, there are ever more pairs at ever greater distances. Copies show as a
+heap of close pairs with next to none beyond it. Distances are taken as shares of the usual one.
+"""
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from sklearn.utils.extmath import safe_sparse_dot
 
-from lcos_meka.data.matrices import Matrix, beside, chunks, tidy, values_per_row
+from lcos_meka.data.kinship.groups import joined
+from lcos_meka.data.matrices import Matrix, chunks, squared_norms
 
-_CELLS_AT_ONCE = 2**22
-# More equal rows than this share, and than this number, are a common case and no repeated entry.
-_LARGEST_SHARE, _FEW_ROWS = 0.05, 10
-_NEAR_MISSES_OF_CHANCE = 2  # One may be the same entry with a slip in it.
-_BITS_PER_CHARACTER = 1.0  # Shannon's estimate for English prose.
-
-
-def copy_numbers(X: Matrix, carried: np.ndarray, text_lengths: np.ndarray) -> np.ndarray:
-    """For each row, the number of the first row that it is a copy of, or else its own.
-
-    `carried` has the cells of the columns that features are made of, and `text_lengths` each row's
-    characters of free text. Among n rows, equal ones are copies if a row like them has a chance below
-    1 in n squared: not even one such pair would then be expected in a table full of rows so rare.
-    Columns that go together make rows less rare than they seem, and that shows in near misses.
-    """
-    cells = beside(X, carried) if carried.size else X
-    n_rows = cells.shape[0]
-    hashes = row_hashes(cells)
-    kinds = pd.factorize(hashes)[0]
-    _, firsts, sizes = np.unique(kinds, return_index=True, return_counts=True)
-    are_copies = (sizes > 1) & (sizes <= max(_LARGEST_SHARE * n_rows, _FEW_ROWS))
-    if are_copies.any():
-        distinct = tidy(cells[firsts])
-        bits = _surprise(distinct) + _BITS_PER_CHARACTER * text_lengths[firsts]
-        are_copies &= bits > 2 * np.log2(n_rows)
-        are_copies &= _near_misses(distinct, hashes[firsts]) < _NEAR_MISSES_OF_CHANCE
-    return np.where(are_copies[kinds], firsts[kinds], np.arange(n_rows))
+_PAIRS_SAMPLED, _FEWEST_ROWS_SAMPLED, _PAIRS_AT_ONCE = 2_000_000, 200, 2**21
+_STEP = 1.03
+_EDGES = 0.86 / _STEP ** np.arange(385)[::-1]  # The first is as near as rounding leaves exact copies.
+_LARGEST_RADIUS, _PLAINLY_NEAR = 0.72, 0.1
+_FEWEST_PAIRS = 6
+# More close rows than this share, and than this number, are a common case and no repeated entry.
+_COMMON_SHARE, _FEW_ROWS = 0.05, 10
+_LARGEST_GROUP = 0.2
+_ROWS_OF_A_LEAF, _MOST_ROUNDS, _NEGLIGIBLE = 1024, 12, 0.005
 
 
-def row_hashes(matrix: Matrix) -> np.ndarray:
-    """64 bits for each row, the same for its dense and its sparse form."""
-    hashes = np.zeros(matrix.shape[0], dtype=np.uint64)
-    for part in chunks(matrix.shape[0], _CELLS_AT_ONCE / values_per_row(matrix)):
-        rows = tidy(matrix[part])
-        sums = np.concatenate([np.zeros(1, dtype=np.uint64), np.cumsum(_cell_hashes(rows))])
-        hashes[part] = np.diff(sums[rows.indptr])
-    return hashes
+def copy_groups(points: Matrix) -> np.ndarray | None:
+    """For each row a number that it shares with its copies; or None, if there are none."""
+    n_rows = points.shape[0]
+    # An empty text says nothing of its row.
+    rows = np.flatnonzero(points.getnnz(axis=1)) if sparse.issparse(points) else np.arange(n_rows)
+    radius = _radius(points if len(rows) == n_rows else points[rows]) if len(rows) > 2 else None
+    if radius is None:
+        return None
+    groups = np.arange(n_rows)
+    for tried in (radius, radius / 4):  # Rows that chain up to one huge group get a second, stricter try.
+        found = _linked(points[rows], tried)
+        is_huge = np.bincount(found)[found] > max(_LARGEST_GROUP * n_rows, _FEW_ROWS)
+        groups[rows[~is_huge]] = (groups.max() + 1 + found)[~is_huge]
+        if not len(rows := rows[is_huge]):
+            break
+    return groups
 
 
-def _cell_hashes(rows: Matrix) -> np.ndarray:
-    """Of each stored cell's value and column."""
-    values = pd.util.hash_array(np.where(np.isnan(rows.data), np.nan, rows.data))
-    return pd.util.hash_array(values + rows.indices.astype(np.uint64))
+def _radius(points: Matrix) -> float | None:
+    """The greatest distance within which pairs are copies."""
+    usual, pairs = _pairs_by_distance(points)
+    within = pairs.cumsum(axis=1)
+    is_rare = within <= max(_COMMON_SHARE * points.shape[0], _FEW_ROWS)
+    counts = is_rare.T.astype(float) @ within  # For each radius, among the rows that are rare within it.
+    for step in np.flatnonzero(pairs.any(axis=0) & (_EDGES <= _LARGEST_RADIUS))[::-1]:
+        if _is_a_heap(counts[step], step):
+            return float(usual * _EDGES[step])
+    return None
 
 
-def _near_misses(distinct: Matrix, hashes: np.ndarray) -> np.ndarray:
-    """For each row, the number of columns in which another row differs from it, and in no other."""
-    rows = np.repeat(np.arange(len(hashes)), np.diff(distinct.indptr))
-    columns = distinct.indices
-    without_cell = hashes[rows] - _cell_hashes(distinct)
-    with_zero = pd.Index(hashes).get_indexer(without_cell)
-    has_zero = with_zero >= 0
-    has_other = pd.Index(without_cell + columns.astype(np.uint64)).duplicated(keep=False)
-    own = has_zero | has_other
-    misses = np.hstack([[rows[own], columns[own]], [with_zero[has_zero], columns[has_zero]]])
-    return np.bincount(np.unique(misses, axis=1)[0], minlength=len(hashes))
+def _is_a_heap(within: np.ndarray, step: int) -> bool:
+    """`within` counts the pairs up to each of the `_EDGES`."""
+    radius, heap = _EDGES[step], within[step]
+    if heap < (1 if radius <= _PLAINLY_NEAR else _FEWEST_PAIRS):
+        return False
+    # Copies that lie far apart trail off slowly, and have little room before the usual distance.
+    beyond = within[np.searchsorted(_EDGES, min(4 * radius, np.sqrt(radius)))] - heap
+    # Whole numbers have room between their distances anyway, but chance puts more pairs at the next one.
+    further = within[within > heap][:2]
+    at_the_next = further.max(initial=heap) - heap
+    return bool(beyond <= (0.1 + 1.5 * radius**2) * heap and at_the_next < heap / 2)
 
 
-def _surprise(distinct: Matrix) -> np.ndarray:
-    """Each row's bits, if every column drew its value as often as the other rows hold it."""
-    n_rows, n_columns = distinct.shape
+def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:
+    """The usual distance, and for each row of a sample how many others lie within each step of `_EDGES`."""
+    n_rows = points.shape[0]
+    sample = np.random.default_rng(0).permutation(n_rows)[
+        : max(_PAIRS_SAMPLED // n_rows, _FEWEST_ROWS_SAMPLED)
+    ]
+    some = _Distances(points[sample[:_FEWEST_ROWS_SAMPLED]]).squared(slice(None))
+    some = some[some > 1e-9 * some.max()]
+    usual = float(np.sqrt(np.median(some))) if len(some) else 1.0
+    distances, limits = _Distances(points), (usual * _EDGES) ** 2
+    pairs = np.zeros((len(sample), len(_EDGES)))
+    for part in chunks(len(sample), _PAIRS_AT_ONCE / n_rows):
+        squared = distances.squared(sample[part])
+        squared[np.arange(len(squared)), sample[part]] = np.inf
+        near = np.flatnonzero(squared < limits[-1])
+        steps = np.log(np.maximum(squared.ravel()[near] / limits[0], 1)) / np.log(_STEP**2)
+        cells = near // n_rows * len(_EDGES) + np.minimum(np.ceil(steps).astype(int), len(_EDGES) - 1)
+        pairs[part] = np.bincount(cells, minlength=pairs[part].size).reshape(-1, len(_EDGES))
+    return usual, pairs
 
-    def bits(holders: np.ndarray) -> np.ndarray:
-        return -np.log2((np.maximum(holders, 1) - 0.5) / (n_rows - 0.5))  # The row itself counts half.
 
-    values = pd.factorize(_cell_hashes(distinct))[0]
-    of_zero = bits(n_rows - np.bincount(distinct.indices, minlength=n_columns))
-    beyond_zero = bits(np.bincount(values)[values]) - of_zero[distinct.indices]
-    by_cell = sparse.csr_matrix((beyond_zero, distinct.indices, distinct.indptr), distinct.shape)
-    return of_zero.sum() + by_cell @ np.ones(n_columns)
+def _linked(points: Matrix, radius: float) -> np.ndarray:
+    """Groups of rows within the radius. So that time grows linearly, only rows of one leaf are compared."""
+    rng = np.random.default_rng(0)
+    groups = np.arange(points.shape[0])
+    for _ in range(_MOST_ROUNDS):
+        leaves = _leaves(points, rng)
+        found = np.empty_like(groups)
+        for rows in leaves:
+            is_near = _Distances(points[rows]).squared(slice(None)) <= radius**2
+            found[rows] = rows[connected_components(sparse.csr_matrix(is_near), directed=False)[1]]
+        before, groups = groups.max(), joined(groups, found)
+        if len(leaves) == 1 or before - groups.max() <= _NEGLIGIBLE * (len(groups) - groups.max()):
+            break
+    return groups
+
+
+def _leaves(points: Matrix, rng: np.random.Generator) -> list[np.ndarray]:
+    """The rows, halved again and again along random directions."""
+    leaves = [np.arange(points.shape[0])]
+    while len(leaves[0]) > _ROWS_OF_A_LEAF:
+        along = points @ rng.normal(size=points.shape[1])
+        leaves = [half for rows in leaves for half in np.array_split(rows[np.argsort(along[rows])], 2)]
+    return leaves
+
+
+class _Distances:
+    def __init__(self, points: Matrix) -> None:
+        self._points = points
+        self._norms = squared_norms(points)
+        self._columns = points.T.tocsr() if sparse.issparse(points) else points.T
+
+    def squared(self, rows: np.ndarray | slice) -> np.ndarray:
+        """From some rows to all."""
+        result = safe_sparse_dot(-2 * self._points[rows], self._columns, dense_output=True)
+        result += self._norms
+        result += self._norms[rows, None]
+        return result

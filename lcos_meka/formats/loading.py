@@ -33,6 +33,7 @@ def load(
     nominal: Names = (),
     numeric: Names = (),
     text: Names = (),
+    time: str | None = None,
     header: bool = False,
     header_rows: int = 0,
     no_header: bool = False,
@@ -71,6 +72,9 @@ def load(
         an ID or a long text that repeats joins them, and "none" keeps every line as a row.
     nominal, numeric, text : str or list of str, optional
         Columns that hold categories, numbers or free text, whatever they look like.
+    time : str, optional
+        A column of dates or numbers that says which rows are later. Splits and folds then test on later rows
+        only, and no model learns a row's place in time.
     header : bool, default=False
         The first line below any title names the columns, whatever it looks like.
     header_rows : int, optional
@@ -95,7 +99,7 @@ def load(
         A pretrained sentence encoder, by its name on Hugging Face or its folder. Its vector for a row's
         free text joins the features of every model that is trained on the data. It needs the extra "text".
     independent_rows : bool, default=False
-        Draw folds row by row. By default rows that are copies of each other, or share an ID, stay together.
+        Draw folds row by row. By default near copies, runs, and rows that share an ID stay together.
     min_label_rows : int, default=0
         Labels that fewer rows have are left out.
 

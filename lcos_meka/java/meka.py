@@ -1,6 +1,7 @@
 """Any MEKA classifier as a scikit-learn estimator."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,14 +10,16 @@ import numpy as np
 from sklearn.base import clone
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.errors import JavaError, ParameterError
+from lcos_meka._utils.errors import JavaError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
+from lcos_meka.classifiers.held_out import scored_rows
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
-from lcos_meka.folds.splitting import check_scorable
+from lcos_meka.folds.related import related
+from lcos_meka.folds.splitting import check_scorable, fold_groups, fold_notes, folds_of
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, AsBaseLearner, AsCommand, meka_classifier
@@ -154,20 +157,14 @@ class MekaClassifier(MultiLabelClassifier):
         check_scorable(X)
         rows = self._new_rows(X)
         Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
-        thresholds, evaluations = self._score_thresholds(scores), java_class("lcosmeka.meka.Evaluations")
-
-        def evaluate() -> MekaEvaluation:
-            test = self._rows(rows, Y)
-            result = evaluations.evaluate(self.model_.jobject, test, scores.ravel(), thresholds, verbosity)
-            return MekaEvaluation(str(result), _figures(result.output))
-
-        return call_model("MEKA could not evaluate the model", evaluate)
+        return self._evaluation(rows, Y, scores, self._score_thresholds(scores), verbosity)
 
     def cross_validate(self, X: Any, y: Any = None, *, folds: int = 10, verbosity: int = 3) -> MekaEvaluation:
         """Run MEKA's own cross-validation, as its `-x` does. This classifier stays as it is.
 
-        MEKA's folds are runs of consecutive rows, neither shuffled nor stratified, and know no groups. It
-        scores all their predictions together, at `threshold` on its raw scores, and takes 0.5 for PCut.
+        MEKA's folds are runs of consecutive rows, neither shuffled nor stratified. Where rows are related,
+        the folds of `StratifiedFolds` take their place. MEKA scores all their predictions together, at
+        `threshold` on its raw scores, and takes 0.5 for PCut.
 
         Parameters
         ----------
@@ -186,9 +183,14 @@ class MekaClassifier(MultiLabelClassifier):
         whole(2).check("folds", folds)
         whole(1).check("verbosity", verbosity)
         copy, X = clone(self), from_weka(X)
-        check_scorable(X)
-        data = fully_labelled(copy._encoded(copy._training_data(X, y)), "MEKA's cross-validation")
+        data = related(copy._training_data(X, y))
+        check_scorable(data)
+        data = fully_labelled(copy._encoded(data), "MEKA's cross-validation")
         copy.label_names_ = data.label_names
+        if fold_groups(data) is not None:
+            for note in fold_notes(data):
+                warnings.warn(note, LcosMekaWarning, stacklevel=2)
+            return copy._on_our_folds(data, int(folds), verbosity)
         classifier = meka_classifier(self.classname, self.options)
         evaluation = java_class("meka.classifiers.multilabel.Evaluation")
 
@@ -198,6 +200,31 @@ class MekaClassifier(MultiLabelClassifier):
             return MekaEvaluation(str(result), _figures(result.output))
 
         return call(f"MEKA could not cross-validate {self.classname}", validate)
+
+    def _needs_kinship(self, data: Dataset) -> bool:
+        return bool(data.sources)
+
+    def _on_our_folds(self, data: Dataset, n_folds: int, verbosity: int) -> MekaEvaluation:
+        """Scored as MEKA scores its own: all raw scores together, at one threshold."""
+        scores, folds = np.empty(data.Y.shape), folds_of(data, n_folds, seed=0)
+        for training, test in folds:
+            self.learn(data.take(training))
+            scores[test] = self._scores(data.X[test])
+        scored = scored_rows(folds)
+        thresholds = np.full(data.Y.shape[1], 0.5 if isinstance(self.threshold, str) else self.threshold)
+        return self._evaluation(data.X[scored], data.Y[scored], scores[scored], thresholds, verbosity)
+
+    def _evaluation(
+        self, X: Matrix, Y: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, verbosity: int
+    ) -> MekaEvaluation:
+        evaluations = java_class("lcosmeka.meka.Evaluations")
+
+        def evaluate() -> MekaEvaluation:
+            test = self._rows(X, Y)
+            result = evaluations.evaluate(self.model_.jobject, test, scores.ravel(), thresholds, verbosity)
+            return MekaEvaluation(str(result), _figures(result.output))
+
+        return call_model("MEKA could not evaluate the model", evaluate)
 
     def for_few_labels(self) -> "MekaClassifier":
         """What learns in this one's place where there are as few as two labels: BR in place of RAkEL."""
@@ -218,6 +245,8 @@ class MekaClassifier(MultiLabelClassifier):
         def train() -> tuple[Any, Any]:
             rows = self._rows(data.X, data.Y, data.weights, inner_relation("data", data))
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
+            if data.lineage is not None and len(originals := data.take(data.original_rows)):
+                rows = self._rows(originals.X, originals.Y, originals.weights)  # New rows are like these.
             return scale, java_class("lcosmeka.meka.Evaluations").cardinalities(classifier, rows)
 
         try:

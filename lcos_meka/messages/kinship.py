@@ -1,34 +1,30 @@
-"""Rows' parents and groups, on their way through Java's classifiers to the next inner fold.
+"""Rows' parents and relatives, on their way through Java's classifiers to the next inner fold.
 
 Weka's rows have no place for them. They stay here, and the relation's name, which every copy of the rows
 keeps, holds their digest. Such a name is never for a file.
 """
 
+import pickle
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.kinship.marks import checksum, marked_relation
 from lcos_meka.messages.kept import Kept
 
 _REFERENCE = re.compile(r" lcos-kinship-([0-9a-f]{64})")
+_TRAVELLING = ("lineage", "groups", "times", "kinship", "independent_rows")
 _kept = Kept()
 
 
 def inner_relation(relation: str, data: Dataset) -> str:
     """`relation` as the name of these rows inside a model."""
     relation = marked_relation(relation, data.lineage, data.Y)
-    if data.lineage is None and data.groups is None and not data.independent_rows:
+    known = {name: getattr(data, name) for name in _TRAVELLING}
+    if all(value is None or value is False for value in known.values()):
         return relation
-    kinship = {"lineage": data.lineage, "groups": data.groups, "independent_rows": data.independent_rows}
-    lineage = data.full_lineage
-    groups = np.empty(0) if data.groups is None else group_numbers(data.groups, len(data))
-    facts = repr((_rows_of(data), data.lineage is None, data.independent_rows)).encode()
-    content = facts + lineage.added.tobytes() + lineage.parents.tobytes() + groups.tobytes()
-    digest = _kept.add((_rows_of(data), kinship), content)
+    value = _rows_of(data), known
+    digest = _kept.add(value, pickle.dumps(value))
     name, colon, options = relation.partition(":")
     return f"{name} lcos-kinship-{digest}{colon}{options}"
 

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import with_labels_first
 from lcos_meka.data.relation import relation_with_count
 from lcos_meka.features.step import FeatureStep, encoded
+from lcos_meka.folds.related import kinship_of
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.loading import read_dataset
 from lcos_meka.formats.reading import Reading
@@ -29,6 +32,9 @@ def encoded_alike(training: Dataset, others: Sequence[Path], reading: Reading) -
     """The training rows, then each other file's in the same columns, of which it teaches nothing."""
     check_settled(training.columns)
     step = FeatureStep.fitted_to(training) if training.sources else None
+    if training.sources and training.times is None:  # Copies do not show in features as they do in text.
+        groups = kinship_of(training, with_runs=False).groups
+        training = training.with_groups(groups) if len(np.unique(groups)) < len(groups) else training
     header = _ready(training if step is None else step.encoded(training))
     yield replace(header, notes=())
     by_name = replace(reading, labels=None, tags=None, tag_separator=None, join_by=None, encoder=None)

@@ -27,7 +27,7 @@ from lcos_meka.java.model import JavaModel
 from lcos_meka.methods.registry import needs_java
 from lcos_meka.models.card import card_of
 from lcos_meka.models.new_rows import schema_of_card
-from lcos_meka.models.training_rows import rows_digest
+from lcos_meka.models.training_rows import marks_of
 from lcos_meka.teaching import sampler  # noqa: F401  (a model may hold its kind)
 
 VERSION = 4
@@ -55,7 +55,7 @@ def save_model(
     inputs : list of paths, optional
         Files that must not be written over.
     trained_on : Dataset, optional
-        The file keeps its name and size, any out-of-fold scores, and one hash of its original rows,
+        The file keeps its name and size, any out-of-fold scores, and a coarse sketch of its original rows,
         by which `lcos-meka evaluate` knows them again.
 
     Examples
@@ -70,7 +70,7 @@ def save_model(
     check_output(Path(path), inputs)
     stated: dict[str, Any] = {"labels": model.label_names_}
     if trained_on is not None:
-        stated["training_digest"] = rows_digest(model, trained_on.take(trained_on.original_rows))
+        stated |= marks_of(model, trained_on.take(trained_on.original_rows))
         stated |= card_of(model, trained_on)
     with replacing(Path(path)) as temporary:
         _write(model, temporary, path, **stated)

@@ -253,7 +253,9 @@ def _split(results: StudyResults, dataset: str) -> Entry:
     split = results.split(dataset)
     if split["by"] == "test":
         return Entry("test file" if split["repeats"] == 1 else f"test file, {split['repeats']} runs")
-    kind = {"labels": "stratified", "groups": "grouped", "fold_column": "given"}[split["by"]]
+    kind = {"labels": "stratified", "groups": "grouped", "fold_column": "given", "time": "forward"}[
+        split["by"]
+    ]
     return Entry(f"{split['repeats']} \N{MULTIPLICATION SIGN} {split['folds']} {kind}")
 
 

@@ -17,6 +17,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import stack_rows, values_per_row
 from lcos_meka.neighbors.device import check_device
 from lcos_meka.samplers.docstrings import documented_sampler
+from lcos_meka.samplers.handed_on import recalled, remember
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 from lcos_meka.schema.arrays import choose
 from lcos_meka.schema.frames import as_frame
@@ -121,7 +122,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
             return result if y is None else (result, labels_like(y, result.Y, self.sample_indices_))
         data = as_dataset(X, y, getattr(self, "categorical_features", None))
-        result = self.resample(data)
+        result = self.resample(recalled(data))
+        remember(result)
         frame = as_frame(X) if hasattr(X, "columns") else None
         self._describe_input(getattr(frame, "columns", None), len(data.schema.feature_names))
         self.notes_[:0] = data.notes

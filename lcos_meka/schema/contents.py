@@ -65,9 +65,7 @@ def by_its_texts(raw: RawColumn) -> Column:
     if width := vector_width(sample, raw.name):
         return column.carried_as("vector", notation=str(width))
     if are_dates(sample):
-        has_year_last = matches(raw.trimmed, r"^\d\d?[-/.]")
-        is_day_first = day_comes_first(raw.trimmed.filter(has_year_last).to_pylist())
-        return column.carried_as("date", notation=DAY_FIRST if is_day_first else "")
+        return column.carried_as("date", notation=date_notation(raw))
     if _hold_mostly(map(_ADDRESS.fullmatch, starts), len(starts)):
         return column.carried_as("id", "it holds addresses, file names or hashes")
     if separator := _list_separator(sample):
@@ -80,6 +78,11 @@ def by_its_texts(raw: RawColumn) -> Column:
     if _are_formulas(starts):
         return column.carried_as("text", "it holds long formulas or sequences")
     return column.carried_as("category") if recur else column.carried_as("id", HARDLY_RECURS)
+
+
+def date_notation(raw: RawColumn) -> str:
+    has_year_last = matches(raw.trimmed, r"^\d\d?[-/.]")
+    return DAY_FIRST if day_comes_first(raw.trimmed.filter(has_year_last).to_pylist()) else ""
 
 
 def are_dates(texts: list[str]) -> bool:

@@ -13,7 +13,7 @@ from lcos_meka.data.kinship.groups import group_numbers, grouping_columns
 from lcos_meka.data.label_xml import Hierarchy
 from lcos_meka.data.names import find_columns
 from lcos_meka.data.schema import Schema
-from lcos_meka.data.table import WEIGHT_COLUMN, Column, label_column
+from lcos_meka.data.table import GROUP_COLUMN, TIME_COLUMN, WEIGHT_COLUMN, Column, label_column
 from lcos_meka.schema import kinds, remarks
 from lcos_meka.schema.cells import Cells, Frame
 from lcos_meka.schema.contents import is_id_name
@@ -72,7 +72,12 @@ def infer(
         for j, name in enumerate(cells.names)
         if name not in of_labels and name not in unread
     }
-    grouped_by = _grouping(originals, others, stated)
+    grouped_by = (own[GROUP_COLUMN],) if GROUP_COLUMN in own else _grouping(originals, others, stated)
+    if time := _time_name(cells.names, flags, of_labels):
+        for place in _places_of_time(cells, time, others):
+            name = cells.names[place]
+            others[place] = kinds.time_column(cells, place, is_ignored=stated.get(name) == "ignore")
+            stated[name] = "time"
     guessed = {j: column for j, column in others.items() if column.name not in stated}
     label_names = schema.label_names if given is None else given.label_names
     for j, column in with_giveaways_marked(
@@ -92,9 +97,27 @@ def infer(
     if is_guessed or any(column.role == "carried" for column in columns):
         notes.append(remarks.column_uses(columns))
     notes += remarks.on_spellings(others.values())
-    return Inferred(
-        replace(schema, columns=columns, decimal=decimal, grouped_by=grouped_by), notes, hierarchy
-    )
+    schema = replace(schema, columns=columns, decimal=decimal, grouped_by=grouped_by, time=time)
+    return Inferred(schema, notes, hierarchy)
+
+
+def _time_name(names: Sequence[str], flags: Flags, of_labels: set[str]) -> str | None:
+    if flags.time is None:
+        return own_columns(names).get(TIME_COLUMN)
+    found = [names[position] for position in find_columns(names, [flags.time])]
+    if len(found) != 1 or found[0] in of_labels:
+        raise ParameterError(f"--time takes one column, which is not a label; got {flags.time!r}.")
+    return found[0]
+
+
+def _places_of_time(cells: Cells, time: str, columns: dict[int, Column]) -> list[int]:
+    """Its own, and that of any column with the same numbers, as the one from which lcos_time was written."""
+    place = cells.names.index(time)
+    numbers = cells[place].numbers
+    if numbers is None or time not in own_columns(cells.names).values():
+        return [place]
+    numeric = (j for j, column in columns.items() if column.kind == "numeric")
+    return [place, *(j for j in numeric if np.all(cells[j].numbers == numbers))]
 
 
 def _stated_kinds(names: Sequence[str], flags: Flags) -> dict[str, str]:

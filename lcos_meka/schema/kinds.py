@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from lcos_meka._utils.errors import DataError
 from lcos_meka.data.table import MISSING_WORDS, Column, truth_of
 from lcos_meka.schema.cells import Cells, RawColumn
-from lcos_meka.schema.contents import are_dates, by_its_texts, is_id_name, sample_of
+from lcos_meka.schema.contents import are_dates, by_its_texts, date_notation, is_id_name, sample_of
 from lcos_meka.schema.flags import flag
 from lcos_meka.schema.numerals import Numerals
 from lcos_meka.schema.texts import text_of
@@ -36,6 +36,23 @@ def stated_column(cells: Cells, position: int, kind: str) -> Column:
     if declared and declared.kind == kind:
         return declared
     return column if kind == "numeric" else nominal_column(cells[position], column.reason)
+
+
+def time_column(cells: Cells, position: int, is_ignored: bool) -> Column:
+    """Of dates a model may still learn the weekday and the like. Numbers are only a place in time."""
+    raw, declared = cells[position], cells.declared(position)
+    is_date = declared is not None and declared.kind == "date"
+    if not is_date and raw.numbers is None and raw.comma_numbers is None:
+        is_date = are_dates(sample_of(raw))
+        if not is_date:
+            raise DataError(
+                f"{raw.name!r} holds neither dates nor numbers, so it cannot be the --time. "
+                "Write its cells as in 2024-03-31, or name another column."
+            )
+    notation = date_notation(raw) if is_date else ""
+    return Column(raw.name).carried_as(
+        "date" if is_date and not is_ignored else "ignored", "it is the time", notation
+    )
 
 
 def guessed_column(cells: Cells, position: int) -> Column:

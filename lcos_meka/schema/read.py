@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+import pandas as pd
 
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.dataset import Dataset
@@ -17,6 +18,7 @@ from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import LEARNED_FROM, WEIGHT_COLUMN, Column
 from lcos_meka.schema import values
 from lcos_meka.schema.cells import Cells, Declared, Frame
+from lcos_meka.schema.dates import DAY_FIRST, days_of
 from lcos_meka.schema.items import joined
 from lcos_meka.schema.label_columns import own_columns
 from lcos_meka.schema.label_values import read_label
@@ -35,7 +37,7 @@ def read(cells: Cells, schema: Schema) -> Dataset:
     grouping = [carried[name][1] for name in schema.grouped_by if name in carried]
     grouping += [cells[places[name]].codes for name in schema.grouped_by if name in places.keys() - carried]
     numbered = [groups.group_numbers(of_column, len(cells)) for of_column in grouping]
-    return Dataset(
+    data = Dataset(
         X,
         Y,
         tuple(columns),
@@ -48,6 +50,17 @@ def read(cells: Cells, schema: Schema) -> Dataset:
         read_by=replace(schema, columns=()),
         origin=_origin(cells),
     )
+    if schema.time not in places:
+        return data
+    (time,) = (column for column in data.columns if column.name == schema.time)
+    return replace(data, times=_times(data.texts(time), time, schema))
+
+
+def _times(texts: np.ndarray, column: Column, schema: Schema) -> np.ndarray:
+    """Numbers as they are, and dates as days."""
+    plain = pd.Series(texts).str.replace(schema.decimal or ",", ".")
+    numbers = pd.to_numeric(plain, errors="coerce").to_numpy(float)
+    return days_of(texts, column.notation == DAY_FIRST) if np.isnan(numbers).mean() > 0.5 else numbers
 
 
 def _present_columns(cells: Cells, schema: Schema) -> tuple[list[Column], dict[str, int]]:

@@ -34,6 +34,8 @@ class Job:
 
     fingerprint: str
     test_rows: np.ndarray
+    unused_rows: np.ndarray
+    """Later than the test rows, or too near them in a run."""
     seed: int
     treatment: Treatment
     tuning: Tuning
@@ -101,7 +103,7 @@ class Fold:
 
 
 def _training_rows(data: Dataset, job: Job) -> Dataset:
-    training = data.take(np.delete(np.arange(len(data)), job.test_rows))
+    training = data.take(np.delete(np.arange(len(data)), np.append(job.test_rows, job.unused_rows)))
     hidden = np.random.default_rng([job.seed, 1]).random(training.Y.shape) < job.hide_labels
     Y = np.where(hidden, np.nan, training.Y)
     return replace(training, Y=np.nan_to_num(Y) if job.treatment.unknown_as_absent else Y)

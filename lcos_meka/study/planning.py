@@ -10,6 +10,8 @@ import pandas as pd
 
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.measures import describe
+from lcos_meka.features.dates import Dates
+from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import fold_groups, fold_notes
 from lcos_meka.samplers.whole import whole_columns
 from lcos_meka.study.evaluation import Job
@@ -19,6 +21,7 @@ from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
 
 PLACE = ("dataset", "sampler", "learner", "repeat", "fold")
+_WEIGHTS_REVISION = 2  # Raised whenever more of a model heeds them.
 
 
 @dataclass(frozen=True)
@@ -38,18 +41,19 @@ def plan(
     `stored_as` gives the names under which a folder already holds cells, by their keys.
     """
     for dataset, given in datasets.items():
-        split = given if isinstance(given, SplitData) else SplitData(given)
+        split = given if isinstance(given, SplitData) else SplitData(related(given))
         of_data = _data_inputs(split.data)
         of_folds = _found_groups(split.data)
         keeps_whole = whole_columns(split.data, None) is not None
         sent_as = cell_key({**of_data, **of_folds, "keeps_whole": keeps_whole})
-        for (repeat, fold, test_rows), (sampler, treatment) in product(
+        for (repeat, fold, test_rows, unused), (sampler, treatment) in product(
             _tests(spec, split), spec.samplers.items()
         ):
             seed = _seed(spec.seed, repeat - 1, fold)
             shared = {
                 **of_data,
                 "test_rows": cell_key({"rows": test_rows}),
+                **({"unused_rows": cell_key({"rows": unused})} if len(unused) else {}),
                 "seed": seed,
                 "hide_labels": float(spec.hide_labels),
             }
@@ -61,7 +65,10 @@ def plan(
                 key = (stored_as or {}).get(key, key)
                 cells.append(Cell((dataset, sampler, name, repeat, fold), inputs, key))
                 learners[key] = learner
-            yield Job(sent_as, test_rows, seed, treatment, spec.tuning, spec.hide_labels, learners), cells
+            yield (
+                Job(sent_as, test_rows, unused, seed, treatment, spec.tuning, spec.hide_labels, learners),
+                cells,
+            )
 
 
 def folds_table(spec: Specification, datasets: Mapping[str, SplitData]) -> pd.DataFrame:
@@ -97,15 +104,19 @@ def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list
 
 def _data_inputs(data: Dataset) -> dict[str, Any]:
     inputs: dict[str, Any] = {"data": fingerprint(data)}
-    if np.any(data.weights != 1):  # In version 1 only the Java learners used them.
-        inputs["weighted"] = True
+    if np.any(data.weights != 1):
+        inputs["weighted"] = _WEIGHTS_REVISION
+    if any(column.content == "date" for column in data.sources):
+        inputs["dates"] = [Dates._revision, data.independent_rows]
+    if data.times is not None:
+        inputs["times"] = cell_key({"times": np.unique(data.times, return_inverse=True)[1]})
     if data.groups is not None and not data.read_by.grouped_by:  # Inner folds follow them.
         inputs["groups"] = cell_key({"groups": pd.Series(data.groups).factorize()[0]})
     return inputs
 
 
 def _found_groups(data: Dataset) -> dict[str, Any]:
-    """What IDs and copies add to the stated groups. The outer folds are in the key as its test rows."""
+    """What IDs, copies and runs add to the stated groups. The outer folds are in the key as its test rows."""
     return {"found_groups": cell_key({"groups": fold_groups(data)})} if fold_notes(data) else {}
 
 
@@ -114,10 +125,12 @@ def _folds(spec: Specification, split: SplitData) -> list[np.ndarray]:
     return [split.folds(spec.folds, _seed(spec.seed, repeat)) for repeat in range(repeats)]
 
 
-def _tests(spec: Specification, split: SplitData) -> Iterator[tuple[int, int, np.ndarray]]:
-    """Each repeat and fold, counted from 1, with its test rows."""
-    for repeat, folds in enumerate(_folds(spec, split), 1):
-        yield from ((repeat, fold, np.flatnonzero(folds == fold)) for fold in range(1, folds.max() + 1))
+def _tests(spec: Specification, split: SplitData) -> Iterator[tuple[int, int, np.ndarray, np.ndarray]]:
+    """Each repeat and fold, counted from 1, with its test rows and those that it must not train on either."""
+    rows = np.arange(len(split.data))
+    for repeat in range(split.described(spec.folds, spec.repeats)["repeats"]):
+        for fold, (training, test) in enumerate(split.splits(spec.folds, _seed(spec.seed, repeat)), 1):
+            yield repeat + 1, fold, test, np.delete(rows, np.append(training, test))
 
 
 def _seed(*numbers: int) -> int:

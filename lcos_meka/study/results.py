@@ -96,7 +96,7 @@ class StudyResults:
         """How a data set was split: `by` what, into how many `folds` and `repeats`, and whether `fixed`."""
         drawn = {"by": "labels", "folds": self.manifest["folds"], "repeats": self.manifest["repeats"]}
         split = self.manifest["datasets"][dataset].get("split", drawn)
-        return {**split, "fixed": split["by"] in ("test", "fold_column")}
+        return {**split, "fixed": split["by"] in ("test", "fold_column", "time")}
 
     @property
     def sampler_methods(self) -> dict[str, str]:

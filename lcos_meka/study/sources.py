@@ -16,6 +16,7 @@ from lcos_meka.data.joining import followed_by
 from lcos_meka.data.names import fold
 from lcos_meka.datasets.catalogue import CATALOGUE, published_parts, published_preparation
 from lcos_meka.datasets.preparation import PAPER_DEFAULTS, Preparation
+from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import refuse_resampled
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.loading import read_dataset
@@ -69,6 +70,8 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
     if entry.get("test") is True and not _is_public(entry):
         raise ParameterError("test = true is for a public data set's own test file. Give the path of yours.")
     if "data" in entry:
+        if "time" in entry:
+            raise ParameterError("A Dataset brings its own times. Give time to load instead.")
         files = entry["data"].origin.files
         named_by_file = files and entry["data"].name not in CATALOGUE
         return {"name": plain_name(files[0]).stem if named_by_file else entry["data"].name, **entry}
@@ -112,7 +115,7 @@ def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path |
     if folds is not None and set(folds[kept]) != set(folds):
         raise DataError(f"drop_unlabelled leaves a fold of {entry['name']!r} without rows. Turn it off.")
     folds = None if folds is None else folds[kept]
-    return SplitData(preparation.apply(data), folds, test is not None, kept, entry.get("repeats"))
+    return SplitData(related(preparation.apply(data)), folds, test is not None, kept, entry.get("repeats"))
 
 
 def _is_public(entry: Mapping[str, Any]) -> bool:
@@ -169,6 +172,8 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
         raise DataError("No row has a known label. Give labelled rows.")
     rows = replace(new_rows(test, data.schema, owner="the training data"), Y=Y, weights=test.weights)
     both = followed_by(data, replace(rows, origin=test.origin))
+    if data.times is not None:  # Only the training rows' are used, by inner folds.
+        both = replace(both, times=np.append(data.times, np.full(len(test), np.inf)))
     if data.groups is None:
         return both
     return replace(both, groups=np.concatenate([data.groups, _groups(test, entry)]))

@@ -10,7 +10,8 @@ import pandas as pd
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.names import find_columns, fold
-from lcos_meka.folds.splitting import fold_groups, folds_of
+from lcos_meka.folds.related import kinship_of, related
+from lcos_meka.folds.splitting import Split, fold_groups, folds_of
 
 NEVER_TESTED = 0
 MOST_FOLDS = 1000
@@ -28,14 +29,16 @@ class SplitData:
     """Which of the file's rows these are, as its preparation may drop some."""
     repeats: int | None = None
     """Instead of the study's."""
-    _drawn: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
+    _drawn: dict[tuple[int, int], list[Split]] = field(default_factory=dict, init=False)
 
     @property
     def row_numbers(self) -> np.ndarray:
         return np.arange(len(self.data)) if self.kept is None else np.flatnonzero(self.kept)
 
     def described(self, n_folds: int, repeats: int) -> dict[str, Any]:
-        """By default given folds run once, as only the methods' seeds would differ."""
+        """By default given folds, and those in time, run once, as only the methods' seeds would differ."""
+        if self.given_folds is None and self.data.times is not None:
+            return {"by": "time", "folds": n_folds, "repeats": self.repeats or 1}
         if self.given_folds is None:
             by = "labels" if fold_groups(self.data) is None else "groups"
             return {"by": by, "folds": n_folds, "repeats": self.repeats or repeats}
@@ -46,11 +49,18 @@ class SplitData:
         """The fold that tests each row."""
         if self.given_folds is not None:
             return self.given_folds
+        folds = np.full(len(self.data), NEVER_TESTED)
+        for number, (_, test) in enumerate(self.splits(n_folds, seed), 1):
+            folds[test] = number
+        return folds
+
+    def splits(self, n_folds: int, seed: int) -> list[Split]:
+        """Each fold's training and test rows. In time and in runs, some rows are neither."""
+        if (given := self.given_folds) is not None:
+            numbers = range(1, given.max() + 1)
+            return [(np.flatnonzero(given != number), np.flatnonzero(given == number)) for number in numbers]
         if (n_folds, seed) not in self._drawn:
-            folds = np.full(len(self.data), NEVER_TESTED)
-            for number, (_, test) in enumerate(folds_of(self.data, n_folds, seed), 1):
-                folds[test] = number
-            self._drawn[n_folds, seed] = folds
+            self._drawn[n_folds, seed] = folds_of(self.data, n_folds, seed)
         return self._drawn[n_folds, seed]
 
 
@@ -96,18 +106,20 @@ def numbered_folds(cells: np.ndarray) -> np.ndarray:
 
 
 def warn_of_parted_groups(name: str, data: Dataset, folds: np.ndarray) -> None:
+    data = related(data)
     groups = fold_groups(data)
-    if groups is None:
+    if groups is None or data.times is not None:
         return
     parted = np.flatnonzero(pd.Series(folds).groupby(groups).transform("nunique") > 1)
-    if not len(parted):
+    cuts = folds.max() if kinship_of(data).gap else 0  # A run has to be cut somewhere.
+    if len(np.unique(groups[parted])) <= cuts:
         return
     stated = (
         []
         if data.groups is None or data.read_by.grouped_by
         else pd.Series(data.groups[parted]).dropna().unique()
     )
-    which = listing(sorted(stated), 3) or "rows that share an ID, or are copies of each other"
+    which = listing(sorted(stated), 3) or "rows that share an ID or a run, or are copies of each other"
     warnings.warn(
         f"The given split of {name} has {len(np.unique(groups[parted]))} group(s) among both training and "
         f"test rows, which flatters the scores: {which}.",

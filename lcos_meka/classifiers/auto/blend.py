@@ -170,8 +170,8 @@ def held_out_probabilities(
     Each second stage has a scale of its own, and a threshold must cut off the same share of rows in both.
     """
     ranked = np.empty(Y.shape)
-    for training, held_out in track(folds, "Cross-validating the blend"):
-        blend = LabelBlend(final.shared, logits, Y, weights * np.isin(np.arange(len(Y)), training))
+    for _, held_out in track(folds, "Cross-validating the blend"):
+        blend = LabelBlend(final.shared, logits, Y, weights * ~np.isin(np.arange(len(Y)), held_out))
         ranked[held_out] = blend.probabilities(logits[:, held_out])
     for of_label, scale in zip(ranked.T, final.probabilities(logits).T, strict=True):
         of_label[:] = np.sort(scale)[rankdata(of_label).astype(int) - 1]

@@ -16,7 +16,7 @@ from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.blend import LabelBlend, SharedBlend, held_out_probabilities
 from lcos_meka.classifiers.auto.decisions import OutOfFold, guess_limits, thresholds_under
 from lcos_meka.classifiers.auto.encoding import PointEncoder
-from lcos_meka.classifiers.auto.part import Examples
+from lcos_meka.classifiers.auto.part import Examples, weighed
 from lcos_meka.classifiers.auto.requirements import REQUIREMENT, by_label, demands_met
 from lcos_meka.classifiers.auto.selection import PARTS, is_rough, select_parts
 from lcos_meka.classifiers.auto.size import check_training_fits
@@ -132,6 +132,9 @@ class RareLabelClassifier(PointClassifier):
         self.resampling = resampling
         self.categorical_features = categorical_features
 
+    def _needs_kinship(self, data: Dataset) -> bool:
+        return True
+
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that the parts train on, and never those that set the blend and thresholds."""
         return self.set_params(resampling=sampler)
@@ -152,8 +155,9 @@ class RareLabelClassifier(PointClassifier):
         weights = row_weights(data)
         labelled = np.flatnonzero(weights > 0)
         n_folds = 5 if len(labelled) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3
-        folds = inner_folds(_rows_of(data, labelled), n_folds, rng)
-        learned = learned_rows(folds, len(labelled))
+        known = _rows_of(data, labelled)
+        folds = inner_folds(known, n_folds, rng)
+        learned = learned_rows(folds, known)
         scored = labelled[scored_rows(folds)]
 
         training = _rows_of(data, labelled[learned])
@@ -165,7 +169,7 @@ class RareLabelClassifier(PointClassifier):
         self._limit_guesses(examples, ~out_of_fold.predictable & (precision == 0) & (recall == 0), rng)
 
         labels = rules.decided(out_of_fold.probabilities, self.thresholds_)
-        self.predicted_shares_ = labels.mean(axis=0)
+        self.predicted_shares_ = np.average(labels, axis=0, weights=out_of_fold.weights)
         self.unpredictable_labels_ = self._labels_without(out_of_fold.predictable)
         met = demands_met(labels, out_of_fold.Y, out_of_fold.weights, precision, recall)
         self.unmet_labels_ = self._labels_without(met)
@@ -200,7 +204,10 @@ class RareLabelClassifier(PointClassifier):
     def _limit_guesses(self, examples: Examples, guessed: np.ndarray, rng: np.random.Generator) -> None:
         if guessed.any():
             rows = rng.permutation(len(examples.Y))[:_MOST_ROWS_TO_CHECK_GUESSES]
-            limits = guess_limits(self._probabilities(examples.points[rows]), examples.Y)
+            shares = weighed(examples.Y == 1, examples.weights) / weighed(
+                ~np.isnan(examples.Y), examples.weights
+            ).clip(1e-12)
+            limits = guess_limits(self._probabilities(examples.points[rows]), examples.weights[rows], shares)
             self.thresholds_[guessed] = np.maximum(self.thresholds_, limits)[guessed]
 
     def _keep_out_of_fold(self, data: Dataset, scored: np.ndarray, answers: Prediction) -> None:

@@ -44,16 +44,17 @@ def thresholds_under(
     return thresholds
 
 
-def guess_limits(probabilities: np.ndarray, Y: np.ndarray) -> np.ndarray:
+def guess_limits(probabilities: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """For each label, the lowest threshold that gives it to few enough rows for a mere guess.
 
     The scores of a label that cannot be learned lie so close together that the step from the folds' models
     to the final one can lift them all over a threshold. So these are the final model's own probabilities.
     """
-    shares = np.sum(Y == 1, axis=0) / np.maximum(np.sum(~np.isnan(Y), axis=0), 1)
     guesses = np.minimum(
         MOST_GUESSES_A_POSITIVE * shares, shares + MOST_FALSE_ALARMS_A_NEGATIVE * (1 - shares)
     )
-    places = np.minimum(guesses * len(probabilities), len(probabilities) - 1).astype(int)
-    falling = np.sort(probabilities, axis=0)[::-1]
-    return np.minimum(falling[places, np.arange(len(places))] + 1e-9, PLAIN_THRESHOLD)
+    falling = np.argsort(-probabilities, axis=0)
+    within = np.sum(np.cumsum(weights[falling], axis=0) <= guesses * weights.sum(), axis=0)
+    labels = np.arange(len(shares))
+    rows = falling[np.minimum(within, len(weights) - 1), labels]
+    return np.minimum(probabilities[rows, labels] + 1e-9, PLAIN_THRESHOLD)

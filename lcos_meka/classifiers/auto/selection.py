@@ -82,7 +82,7 @@ def select_parts(
 
     parts: dict[str, Part] = {}
     held_out: dict[str, np.ndarray] = {}
-    if "forest" in names and sampler is None:
+    if "forest" in names and sampler is None and not trials.run_forward:
         parts["forest"] = final["forest"]()
         held_out["forest"] = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
     held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)

@@ -43,6 +43,11 @@ class Trials:
         self.folds = folds
         self._encoders = [PointEncoder(data.X[training], data.features) for training, _ in folds]
 
+    @property
+    def run_forward(self) -> bool:
+        """A forest that scored itself on such folds would have no tree that knows the latest rows."""
+        return self._data.times is not None
+
     def small_folds(self) -> list[Split]:
         """For a forest, each of whose trees stays outside half of them."""
         return inner_folds(self._data, _SMALL_FOLDS, self._rng)

@@ -28,6 +28,11 @@ class Lineage:
         numbers = np.where(added, UNKNOWN, np.arange(len(added)))
         return cls(added, np.column_stack([numbers, numbers]))
 
+    @property
+    def taught(self) -> np.ndarray:
+        """The added rows that have a seed, and owe the rest to more rows than can be named."""
+        return self.added & (self.parents[:, 0] != UNKNOWN) & (self.parents[:, 1] == UNKNOWN)
+
     def __getitem__(self, rows: Any) -> "Lineage":
         return Lineage(self.added[rows], self.parents[rows])
 

@@ -7,9 +7,11 @@ import lcosmeka.meka.Wrapper;
 import meka.classifiers.multilabel.PythonClassifier;
 import meka.classifiers.multilabel.meta.LDAMLIMB;
 import meka.classifiers.multilabel.meta.ResampledClassifier;
+import meka.core.MLEvalUtils;
 import meka.core.Result;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
+import weka.core.Instances;
 
 /** MEKA cuts every classifier's confidences at one threshold, which would undo tuned ones. */
 final class Decisions {
@@ -45,8 +47,24 @@ final class Decisions {
     }
   }
 
+  /** PCut would give the test rows as many labels as the added rows have. */
+  static void calibrate(Result result, String option, Instances originals) {
+    if (option.startsWith("PCut") && result.getInfo(THRESHOLD) != null) {
+      try {
+        scoreAt(result, MLEvalUtils.getThreshold(result.predictions, originals, option));
+      } catch (Exception e) {
+        throw new IllegalStateException(option + " could not be set on the original rows.", e);
+      }
+      result.setInfo(NOTE, option + " was calibrated on the original rows.");
+    }
+  }
+
   private static void scoreAtTheCut(Result result) {
-    result.setInfo(THRESHOLD, CUT);
+    scoreAt(result, CUT);
+  }
+
+  private static void scoreAt(Result result, String threshold) {
+    result.setInfo(THRESHOLD, threshold);
     result.output = Result.getStats(result, result.getInfo("Verbosity"));
   }
 

@@ -1,6 +1,8 @@
 package lcosmeka.gui;
 
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import weka.core.Instances;
 import weka.filters.supervised.instance.LCOS;
 import weka.filters.supervised.instance.MultiLabelResample;
@@ -26,7 +28,18 @@ final class Leaks {
           TaughtSampler.class.getName(),
           MultiLabelResample.class.getName());
 
+  private static final Pattern ORIGINALS = Pattern.compile("lcos-resampled-(\\d{1,9})-");
+
   private Leaks() {}
+
+  /**
+   * The rows that stand before the first added one; or all, if the relation does not count them.
+   */
+  static Instances originalRows(Instances data) {
+    Matcher mark = ORIGINALS.matcher(data.relationName());
+    int count = mark.find() ? Integer.parseInt(mark.group(1)) : 0;
+    return count > 0 && count < data.size() ? new Instances(data, 0, count) : data;
+  }
 
   static boolean isResampled(Instances data) {
     return data.attribute(SYNTHETIC_COLUMN) != null

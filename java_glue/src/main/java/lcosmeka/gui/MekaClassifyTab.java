@@ -108,6 +108,10 @@ final class MekaClassifyTab extends ClassifyTab {
   /** Every mode ends here, and so does re-evaluation. A payload is a classifier and its header. */
   @Override
   public void addResultToHistory(Result result, Object payload, String suffix) {
+    Instances originals = getData() == null ? null : Leaks.originalRows(getData());
+    if (originals != getData() && isMode(TYPE_SUPPLIEDTESTSET)) {
+      Decisions.calibrate(result, m_TOP, originals);
+    }
     Decisions.mend(result, (Classifier) ((Object[]) payload)[0]);
     super.addResultToHistory(result, payload, suffix);
   }
