@@ -5,6 +5,7 @@ heap of close pairs with next to none beyond it. Distances are taken as shares o
 """
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import safe_sparse_dot
@@ -13,6 +14,7 @@ from lcos_meka.data.kinship.groups import joined
 from lcos_meka.data.matrices import Matrix, chunks, squared_norms
 
 _PAIRS_SAMPLED, _FEWEST_ROWS_SAMPLED, _PAIRS_AT_ONCE = 2_000_000, 200, 2**21
+_EQUAL_ROWS_SAMPLED = 20
 _STEP = 1.03
 _EDGES = 0.86 / _STEP ** np.arange(385)[::-1]  # The first is as near as rounding leaves exact copies.
 _LARGEST_RADIUS, _PLAINLY_NEAR = 0.72, 0.1
@@ -69,9 +71,7 @@ def _is_a_heap(within: np.ndarray, step: int) -> bool:
 def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:
     """The usual distance, and for each row of a sample how many others lie within each step of `_EDGES`."""
     n_rows = points.shape[0]
-    sample = np.random.default_rng(0).permutation(n_rows)[
-        : max(_PAIRS_SAMPLED // n_rows, _FEWEST_ROWS_SAMPLED)
-    ]
+    sample = _sample(points)
     some = _Distances(points[sample[:_FEWEST_ROWS_SAMPLED]]).squared(slice(None))
     some = some[some > 1e-9 * some.max()]
     usual = float(np.sqrt(np.median(some))) if len(some) else 1.0
@@ -85,6 +85,16 @@ def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:
         cells = near // n_rows * len(_EDGES) + np.minimum(np.ceil(steps).astype(int), len(_EDGES) - 1)
         pairs[part] = np.bincount(cells, minlength=pairs[part].size).reshape(-1, len(_EDGES))
     return usual, pairs
+
+
+def _sample(points: Matrix) -> np.ndarray:
+    """Random rows, and after them some that have an equal, as a large table may have only a few."""
+    rng = np.random.default_rng(0)
+    rows = rng.permutation(points.shape[0])
+    count = max(_PAIRS_SAMPLED // len(rows), _FEWEST_ROWS_SAMPLED)
+    along = (points @ rng.normal(size=points.shape[1])).round(11)
+    has_equal = pd.Index(along).duplicated(keep=False)
+    return np.append(rows[:count], rows[count:][has_equal[rows[count:]]][:_EQUAL_ROWS_SAMPLED])
 
 
 def _linked(points: Matrix, radius: float) -> np.ndarray:

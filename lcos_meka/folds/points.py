@@ -34,7 +34,7 @@ def number_view(data: Dataset) -> View | None:
     others = [data.cells(column) for column in data.sources if column.content in ("category", "list")]
     if len(data.features) + len(others) < 2:
         return None
-    nominal = data.categorical_features
+    nominal = [j for j, column in enumerate(data.features) if len(column.values) > 2]
     numeric = np.setdiff1d(np.arange(len(data.features)), nominal)
     parts = [_scaled(take_columns(data.X, numeric))] if len(numeric) else []
     if codes := [*dense(take_columns(data.X, nominal)).T, *others]:

@@ -35,7 +35,7 @@ def runs_in(order: np.ndarray, has: np.ndarray, views: Sequence[Matrix], is_date
     for points in (view[order] for view in views):
         if not sparse.issparse(points):
             is_key = _are_sort_keys(points)
-            shows_the_order |= is_key.any()
+            shows_the_order |= bool(is_key.any())
             points = points[:, ~is_key]
         reaches.append(_feature_reach(points, has))
     if shows_the_order and come_in_bursts(lasting):
@@ -52,7 +52,7 @@ def _are_sort_keys(points: np.ndarray) -> np.ndarray:
 
     def is_key(cells: np.ndarray) -> bool:
         signs = np.sign(np.diff(cells))
-        return signs.any() and np.count_nonzero(np.diff(signs[signs != 0])) <= 1
+        return bool(signs.any() and np.count_nonzero(np.diff(signs[signs != 0])) <= 1)
 
     return np.array([is_key(cells) for cells in points.T], dtype=bool)
 

@@ -53,7 +53,7 @@ def marks_of(model: MultiLabelClassifier, rows: Dataset) -> dict[str, Any]:
         unrelated = hashes[np.unique(kinship_of(rows, with_runs=False).groups, return_index=True)[1]]
     alike = pd.Index(unrelated).duplicated(keep=False).mean()  # A fresh row equals one of these as often.
     sketch = {
-        "bits": base64.b64encode(np.packbits(bits)).decode(),
+        "bits": base64.b64encode(np.packbits(bits).tobytes()).decode(),
         "chance": alike + (1 - alike) * bits.mean(),
     }
     return {"training_digest": _digest(hashes), "training_sketch": sketch}

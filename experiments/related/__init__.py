@@ -1,0 +1,1 @@
+"""Whether the score that `train` prints is the one that fresh rows get. See docs/folds.md."""
