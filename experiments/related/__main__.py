@@ -23,7 +23,7 @@ from lcos_meka.models.card import card_of
 Line = dict[str, Any]
 Case = tuple[Line, Callable[[], Line]]
 _KINDS = ("independent", *RELATIONS, "mixed")
-_SIZES, _SEEDS, _FRESH_ROWS = (600, 2000, 6000), 6, 10_000
+_SIZES, _SEEDS, _FRESH_ROWS = (600, 2000, 6000), 10, 10_000
 
 
 def simulation() -> Iterator[Case]:

@@ -4,6 +4,8 @@ Among rows that are alike by chance, there are ever more pairs at ever greater d
 heap of close pairs with next to none beyond it. Distances are taken as shares of the usual one.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -16,13 +18,26 @@ from lcos_meka.data.matrices import Matrix, chunks, squared_norms
 _PAIRS_SAMPLED, _FEWEST_ROWS_SAMPLED, _PAIRS_AT_ONCE = 2_000_000, 200, 2**21
 _EQUAL_ROWS_SAMPLED = 20
 _STEP = 1.03
-_EDGES = 0.86 / _STEP ** np.arange(385)[::-1]  # The first is as near as rounding leaves exact copies.
-_LARGEST_RADIUS, _PLAINLY_NEAR = 0.72, 0.1
-_FEWEST_PAIRS = 6
+_EDGES = 0.95 / _STEP ** np.arange(388)[::-1]  # The first is as near as rounding leaves exact copies.
+_FARTHEST_NEXT = 0.86
 # More close rows than this share, and than this number, are a common case and no repeated entry.
 _COMMON_SHARE, _FEW_ROWS = 0.05, 10
+_LEAST_RARE_SHARE = 0.3  # Fewer are the outliers, around which it is empty anyway.
 _LARGEST_GROUP = 0.2
 _ROWS_OF_A_LEAF, _MOST_ROUNDS, _NEGLIGIBLE = 1024, 12, 0.005
+
+
+class _Shell(NamedTuple):
+    """How empty it must be around a heap. By chance, pairs grow at least as fast as the distance does."""
+
+    fewest_pairs: int
+    width: float
+    most_growth: float
+    largest_radius: float
+
+
+_SHELLS = _Shell(60, 1.2, 1.15, 0.9), _Shell(20, 2, 1.45, 0.9), _Shell(1, 4, 1.45, 0.1)
+"""The fewer the pairs, the wider the shell that it takes to tell."""
 
 
 def copy_groups(points: Matrix) -> np.ndarray | None:
@@ -49,7 +64,8 @@ def _radius(points: Matrix) -> float | None:
     within = pairs.cumsum(axis=1)
     is_rare = within <= max(_COMMON_SHARE * points.shape[0], _FEW_ROWS)
     counts = is_rare.T.astype(float) @ within  # For each radius, among the rows that are rare within it.
-    for step in np.flatnonzero(pairs.any(axis=0) & (_EDGES <= _LARGEST_RADIUS))[::-1]:
+    is_tried = (is_rare.mean(axis=0) >= _LEAST_RARE_SHARE) & (_SHELLS[0].largest_radius >= _EDGES)
+    for step in np.flatnonzero(pairs.any(axis=0) & is_tried)[::-1]:
         if _is_a_heap(counts[step], step):
             return float(usual * _EDGES[step])
     return None
@@ -58,14 +74,15 @@ def _radius(points: Matrix) -> float | None:
 def _is_a_heap(within: np.ndarray, step: int) -> bool:
     """`within` counts the pairs up to each of the `_EDGES`."""
     radius, heap = _EDGES[step], within[step]
-    if heap < (1 if radius <= _PLAINLY_NEAR else _FEWEST_PAIRS):
-        return False
-    # Copies that lie far apart trail off slowly, and have little room before the usual distance.
-    beyond = within[np.searchsorted(_EDGES, min(4 * radius, np.sqrt(radius)))] - heap
     # Whole numbers have room between their distances anyway, but chance puts more pairs at the next one.
-    further = within[within > heap][:2]
-    at_the_next = further.max(initial=heap) - heap
-    return bool(beyond <= (0.1 + 1.5 * radius**2) * heap and at_the_next < heap / 2)
+    at_the_next = within[(within > heap) & (_EDGES < _FARTHEST_NEXT)][:2].max(initial=heap)
+    for shell in _SHELLS:
+        # The root keeps a shell clear of the usual distance.
+        outer = within[np.searchsorted(_EDGES, min(shell.width * radius, np.sqrt(radius)))]
+        applies = heap >= shell.fewest_pairs and radius <= shell.largest_radius
+        if applies and max(outer, at_the_next) <= shell.most_growth * heap:
+            return True
+    return False
 
 
 def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:
