@@ -37,12 +37,6 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Instead of folds: train on all rows, and test on these."),
     ] = None,
-    groups: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN", help="Rows with the same value here, such as a patient, stay in one fold."
-        ),
-    ] = None,
     fold_column: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Instead of drawn folds: each row's fold, or train and test."),
@@ -84,7 +78,6 @@ def run(
             scheduler=scheduler,
             base_learner=base_learner,
             test=test,
-            groups=groups,
             fold_column=fold_column,
             metrics=metrics,
             reference=reference,

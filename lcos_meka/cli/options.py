@@ -63,6 +63,7 @@ _READING_FLAGS = {
     "nominal": ("COLUMNS", "Columns of categories, even if they look like numbers."),
     "numeric": ("COLUMNS", "Columns of numbers, even if they look like IDs."),
     "text": ("COLUMNS", "Columns of free text to learn from."),
+    "groups": ("COLUMN", "Rows with the same value, such as one patient's, are never tested apart."),
     "time": ("COLUMN", "Dates or numbers that say which rows are later. Only later rows are tested."),
     "encoder": (
         "NAME_OR_FOLDER",

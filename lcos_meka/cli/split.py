@@ -17,9 +17,6 @@ def run(
     test_size: Annotated[
         float, typer.Option(metavar="SHARE", help="The share of the rows to test on.")
     ] = 0.2,
-    groups: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Rows with the same value go to the same file.")
-    ] = None,
     seed: options.Seed = 0,
     heap: options.Heap = None,
     *,
@@ -35,15 +32,12 @@ def run(
     from lcos_meka.folds.related import related
     from lcos_meka.folds.splitting import fold_notes, stratified_split
     from lcos_meka.formats.saving import check_destination, save, unmarked_columns
-    from lcos_meka.study.splits import taken_out
 
     data = read(file, reading)
     if data.lineage is not None:
         raise refusal(file, reading, *HONEST_TEST)
     for path in (train, test):
         check_destination(path, data.origin.files, data)
-    if groups is not None:
-        data = data.with_groups(taken_out(data, "groups", groups)[1])
     data = related(data)
     parts = stratified_split(data, test_size, random_state=seed)
     with together():  # New training rows beside old test rows would overlap.

@@ -35,9 +35,6 @@ def run(
     min_recall: Annotated[
         list[str] | None, typer.Option(metavar="[LABEL=]SHARE", help=_DEMAND.format("recall"))
     ] = None,
-    groups: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Rows with the same value stay in one inner fold.")
-    ] = None,
     base_learner: options.BaseLearner = None,
     settings: Annotated[
         list[str] | None,
@@ -57,7 +54,6 @@ def run(
     from lcos_meka.formats.loading import check_one_part
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
     from lcos_meka.models.training_rows import holds_training_rows
-    from lcos_meka.study.splits import taken_out
 
     model = _checked_model(learner, sampler, settings or (), objective, seed, base_learner)
     demands = {"min_precision": _parsed(min_precision), "min_recall": _parsed(min_recall)}
@@ -68,9 +64,6 @@ def run(
     data = read(file, reading)
     check_one_part(data)
     check_output(output, data.origin.files)
-    if groups is not None:
-        data, cells = taken_out(data, "groups", groups)
-        data = data.with_groups(cells)
     model.set_params(**{name: _by_label(given, data) for name, given in demands.items() if given})
     if data.text_columns and data.embeddings is None:
         note(

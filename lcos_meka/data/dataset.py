@@ -241,7 +241,9 @@ class Dataset:
 
     def with_groups(self, groups: Any) -> "Dataset":
         """With the groups that the user stated, in place of any that an ID column gave."""
-        return replace(self, groups=groups, kinship=None, read_by=replace(self.read_by, grouped_by=()))
+        return replace(
+            self, groups=groups, kinship=None, read_by=replace(self.read_by, grouped_by=(), groups=None)
+        )
 
     def with_independent_rows(self) -> "Dataset":
         """Only stated groups will hold rows together in folds."""

@@ -38,8 +38,8 @@ class Schema(Stored):
         A cell names its tags, maps each to 0 or 1, or has a place for each.
     joined_by, grouped_by : tuple of str
         Lines with the same value in these columns are one row, or stay in one fold.
-    time : str or None
-        The column that says which rows are later.
+    groups, time : str or None
+        The columns that were stated to say which rows belong together, and which are later.
     left_out : tuple of str
         Columns that are not read at all, such as labels with too few rows.
     options : dict
@@ -60,7 +60,7 @@ class Schema(Stored):
     _state = named_alike(
         *("columns", "decimal", "empty_label", "minus_one_label"),
         *("tag_columns", "tag_separators", "tag_layout", "joined_by", "grouped_by"),
-        *("time", "left_out", "options"),
+        *("groups", "time", "left_out", "options"),
     )
 
     columns: tuple[Column, ...] = ()
@@ -72,6 +72,7 @@ class Schema(Stored):
     tag_layout: str = "names"
     joined_by: tuple[str, ...] = ()
     grouped_by: tuple[str, ...] = ()
+    groups: str | None = None
     time: str | None = None
     left_out: tuple[str, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict, compare=False)

@@ -18,7 +18,7 @@ MadeOf = Literal["words", "characters", "values", "embedding", "date", "vector"]
 LEARNED_FROM: tuple[Content, ...] = ("text", "list", "category", "date")
 """The contents of which a model makes features."""
 
-WEIGHT_COLUMN, GROUP_COLUMN, TIME_COLUMN = "lcos_row_weight", "lcos_group", "lcos_time"
+WEIGHT_COLUMN = "lcos_row_weight"
 """Where a format without row weights gets them."""
 MISSING_WORDS = ("", "?", "na", "n/a", "nan", "null", "none", "#n/a", "<na>")
 """What stands for a missing number or label, in any letter case."""

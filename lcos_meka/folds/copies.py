@@ -36,35 +36,38 @@ class _Shell(NamedTuple):
     largest_radius: float
 
 
-_SHELLS = _Shell(60, 1.2, 1.15, 0.9), _Shell(20, 2, 1.45, 0.9), _Shell(1, 4, 1.45, 0.1)
+_SHELLS = _Shell(60, 1.2, 1.15, 1), _Shell(20, 2, 1.45, 1), _Shell(1, 4, 1.45, 0.1)
 """The fewer the pairs, the wider the shell that it takes to tell."""
 
 
-def copy_groups(points: Matrix) -> np.ndarray | None:
+def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
     """For each row a number that it shares with its copies; or None, if there are none."""
     n_rows = points.shape[0]
     # An empty text says nothing of its row.
     rows = np.flatnonzero(points.getnnz(axis=1)) if sparse.issparse(points) else np.arange(n_rows)
-    radius = _radius(points if len(rows) == n_rows else points[rows]) if len(rows) > 2 else None
+    radius = (
+        _radius(points if len(rows) == n_rows else points[rows], largest_radius) if len(rows) > 2 else None
+    )
     if radius is None:
         return None
     groups = np.arange(n_rows)
     for tried in (radius, radius / 4):  # Rows that chain up to one huge group get a second, stricter try.
         found = _linked(points[rows], tried)
-        is_huge = np.bincount(found)[found] > max(_LARGEST_GROUP * n_rows, _FEW_ROWS)
+        is_huge = np.bincount(found)[found] > _LARGEST_GROUP * n_rows
         groups[rows[~is_huge]] = (groups.max() + 1 + found)[~is_huge]
         if not len(rows := rows[is_huge]):
             break
     return groups
 
 
-def _radius(points: Matrix) -> float | None:
+def _radius(points: Matrix, largest: float) -> float | None:
     """The greatest distance within which pairs are copies."""
     usual, pairs = _pairs_by_distance(points)
     within = pairs.cumsum(axis=1)
-    is_rare = within <= max(_COMMON_SHARE * points.shape[0], _FEW_ROWS)
+    n_rows = points.shape[0]
+    is_rare = within <= max(_COMMON_SHARE * n_rows, min(_FEW_ROWS, n_rows / _FEW_ROWS))
     counts = is_rare.T.astype(float) @ within  # For each radius, among the rows that are rare within it.
-    is_tried = (is_rare.mean(axis=0) >= _LEAST_RARE_SHARE) & (_SHELLS[0].largest_radius >= _EDGES)
+    is_tried = (is_rare.mean(axis=0) >= _LEAST_RARE_SHARE) & (largest >= _EDGES)
     for step in np.flatnonzero(pairs.any(axis=0) & is_tried)[::-1]:
         if _is_a_heap(counts[step], step):
             return float(usual * _EDGES[step])

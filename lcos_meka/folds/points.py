@@ -16,6 +16,7 @@ _MOST_DEVIATIONS = 4  # So that a few outliers do not make all other rows look a
 _OF_A_NOMINAL = 0.7  # Two values then lie as far apart as a deviation.
 _FEWEST_FINE_VALUES = 20
 _FINE_COLUMNS = range(3, 33)
+_HALF_OF_THE_CELLS = 0.73
 _HASHED_TERMS = 2**18
 _LOOKED_AT_CHARACTERS, _SPELLED_CHARACTERS = 2000, 300
 _CHARACTERS_OF_A_WORD = 15
@@ -27,6 +28,8 @@ class View(NamedTuple):
     name: str
     """What is compared, for a note."""
     points: Matrix
+    largest_radius: float = 0.9
+    """How far apart copies may lie, as a share of the usual distance."""
 
 
 def number_view(data: Dataset) -> View | None:
@@ -48,7 +51,11 @@ def cell_view(data: Dataset) -> View | None:
     if not _FINE_COLUMNS.start <= len(data.features) <= _MOST_DENSE_COLUMNS:
         return None
     fine = [cells for cells in dense(data.X).T if _is_fine(cells)][: _FINE_COLUMNS.stop]
-    return View("most of their cells", _one_hot(fine)) if len(fine) >= _FINE_COLUMNS.start else None
+    return (
+        View("most of their cells", _one_hot(fine), _HALF_OF_THE_CELLS)
+        if len(fine) >= _FINE_COLUMNS.start
+        else None
+    )
 
 
 def text_view(data: Dataset) -> View | None:

@@ -45,8 +45,8 @@ def _found(data: Dataset, with_runs: bool) -> Kinship:
         )
         kinship = replace(kinship, notes=(note,))
     if not data.independent_rows and len(data) > 2:
-        views = [view for view in (number_view(data), text_view(data)) if view]
-        for view in filter(None, (*views, cell_view(data))):
+        views = [view for view in (text_view(data), number_view(data)) if view]
+        for view in filter(None, (cell_view(data), *views)):  # The surest first.
             kinship = _with_copies(kinship, view)
         if with_runs:
             kinship = _with_runs(kinship, data, views)
@@ -54,7 +54,7 @@ def _found(data: Dataset, with_runs: bool) -> Kinship:
 
 
 def _with_copies(kinship: Kinship, view: View) -> Kinship:
-    copies = copy_groups(view.points)
+    copies = copy_groups(view.points, view.largest_radius)
     if copies is None:
         return kinship
     groups = joined(kinship.groups, group_numbers(copies, len(copies)))

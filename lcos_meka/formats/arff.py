@@ -10,12 +10,10 @@ from lcos_meka._utils.errors import DataError, JavaError, listing
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.label_xml import label_xml, read_label_xml
 from lcos_meka.data.layout import meka_table
-from lcos_meka.data.table import GROUP_COLUMN, TIME_COLUMN, Table
+from lcos_meka.data.table import Table
 from lcos_meka.formats.compression import as_utf8, not_utf8, plain_name, writing
 from lcos_meka.formats.reading import Reading, Remarks
-from lcos_meka.formats.relatives import as_comments, relatives, with_commented_columns
 from lcos_meka.schema.cells import Declared
-from lcos_meka.schema.label_columns import own_columns
 from lcos_meka.schema.remarks import past_exact_integers
 
 
@@ -38,7 +36,7 @@ def read_arff(content: bytes, path: Path, reading: Reading, remarks: Remarks) ->
     if any("\ufffd" in text for text in texts) and "\ufffd".encode() not in content:
         raise not_utf8(path)
     remarks.notes += _rounded(table)
-    return Declared(with_commented_columns(table, content.removeprefix(codecs.BOM_UTF8), str(path)))
+    return Declared(table)
 
 
 def _rounded(table: Table) -> list[str]:
@@ -54,8 +52,6 @@ def write_arff(data: Dataset, path: Path) -> list[str]:
     from lcos_meka.java.arff import arff_text
 
     notes = []
-    own = own_columns(data.carried_names)
-    data = data.without([own[name] for name in (GROUP_COLUMN, TIME_COLUMN) if name in own])
     table = meka_table(data)
     if table.names != [column.name for column in data.columns]:
         notes.append("The labels were moved to the front, because MEKA needs them all first or all last.")
@@ -67,7 +63,6 @@ def write_arff(data: Dataset, path: Path) -> list[str]:
         )
     xml, text = xml_to_write(data, path), arff_text(table)
     with writing(path) as stream:
-        stream.write(as_comments(relatives(data), text))
         stream.write(text)
         stream.flush()  # A full disk shows before the XML file is written.
         if xml:

@@ -16,7 +16,6 @@ from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import Column, Table, label_column, number_text
 from lcos_meka.formats.compression import as_utf8, writing
 from lcos_meka.formats.reading import Reading, Remarks
-from lcos_meka.formats.relatives import relatives
 from lcos_meka.schema.cells import Declared
 
 MOST_FEATURES = 2_000_000
@@ -82,7 +81,6 @@ def check_libsvm(data: Dataset, path: Path) -> None:
         else []
     )
     lost += ["row weights"] if np.any(data.weights != 1) else []
-    lost += ["groups or times of rows"] if relatives(data) else []
     lost += [f"the column {c.name!r}" for c in data.columns if c.role == "carried"]
     lost += [f"the nominal column {c.name!r}" for c in data.features if len(c.values) > 2]
     if lost:

@@ -10,6 +10,7 @@ from lcos_meka.data.schema import Schema
 from lcos_meka.features.embedding import Embeddings
 from lcos_meka.formats.opening import Opened, open_file
 from lcos_meka.formats.reading import ONLY_FOR, Reading, Remarks
+from lcos_meka.formats.relatives import Relatives
 from lcos_meka.schema import remarks
 from lcos_meka.schema.adapt import adapted, by_position
 from lcos_meka.schema.cells import Frame
@@ -33,6 +34,7 @@ def load(
     nominal: Names = (),
     numeric: Names = (),
     text: Names = (),
+    groups: str | None = None,
     time: str | None = None,
     header: bool = False,
     header_rows: int = 0,
@@ -72,6 +74,8 @@ def load(
         an ID or a long text that repeats joins them, and "none" keeps every line as a row.
     nominal, numeric, text : str or list of str, optional
         Columns that hold categories, numbers or free text, whatever they look like.
+    groups : str, optional
+        A column, such as a patient's name. Rows with the same value stay in one fold, and it is no feature.
     time : str, optional
         A column of dates or numbers that says which rows are later. Splits and folds then test on later rows
         only, and no model learns a row's place in time.
@@ -137,13 +141,16 @@ def read_dataset(
     """`load`, with its options in one object. The last two say how a `schema` is applied."""
     with Remarks() as said:
         cells, flags, xml, files = _opened(source, reading, said, schema or Schema())
+        is_open = schema is None and files and not (flags.groups or flags.time)
+        relatives = Relatives.beside(files[0]) if is_open else None
         if schema is None:
-            inferred = infer(cells, flags, xml)
+            inferred = infer(cells, replace(flags, **relatives.flags) if relatives else flags, xml)
         else:
             inferred = adapted(schema if by_name else Schema(schema.labels), cells, flags, with_labels)
         if not by_name:
             inferred = inferred._replace(schema=by_position(inferred.schema, cells, flags))
         data = inferred.read(cells)
+        data = relatives.given_to(data) if relatives else data
     options = {name: value for name, value in reading.stated.items() if name in _KEPT}
     is_settled = reading.empty_label or reading.minus_one_label == "unknown" or data.read_by.tag_columns
     advice = "" if is_settled else "If empty means absent, give --empty-label absent."

@@ -1,55 +1,76 @@
-"""Groups and times in a file: as columns of a table, and as comments of ARFF, lest Weka learn from them."""
+"""A file's groups and times, in a small file beside it, so that its own rows stay as they were typed."""
 
-import re
-import zlib
-from dataclasses import replace
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.groups import group_numbers
-from lcos_meka.data.matrices import stack_columns
-from lcos_meka.data.table import GROUP_COLUMN, TIME_COLUMN, Column, Table, number_text
-
-_COMMENT = re.compile(rf"^% ({GROUP_COLUMN}|{TIME_COLUMN}) ([0-9a-f]{{8}}):(.*)$".encode(), re.MULTILINE)
-_DATA = re.compile(rb"^@data\s*$", re.MULTILINE | re.IGNORECASE)
+from lcos_meka.data.kinship.marks import checksum
+from lcos_meka.schema.flags import flag
 
 
-def relatives(data: Dataset) -> dict[str, np.ndarray]:
-    """By column name, what reading the data's own columns again would not find."""
-    found = {}
-    ids = data.read_by.grouped_by
-    if data.groups is not None and not (ids and {column.name for column in data.columns}.issuperset(ids)):
-        found[GROUP_COLUMN] = group_numbers(data.groups, len(data)) + 1.0
+def path_beside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.folds.json")
+
+
+def write_relatives(data: Dataset, path: Path) -> list[str]:
+    """It names their column; or, if the file has none, lists each row's value. Returns a note."""
+    schema, names = data.read_by, {column.name for column in data.columns}
+    stated: dict[str, Any] = {}
     if data.times is not None:
-        found[TIME_COLUMN] = data.times
-    return found
+        stated = {"time": schema.time} | ({} if schema.time in names else {"times": data.times.tolist()})
+    elif schema.groups in names:
+        stated = {"groups": schema.groups}
+    elif data.groups is not None and not (schema.grouped_by and names.issuperset(schema.grouped_by)):
+        stated = {"grouped_by": schema.grouped_by, "numbers": group_numbers(data.groups, len(data)).tolist()}
+    if not stated:
+        path_beside(path).unlink(missing_ok=True)
+        return []
+    write_atomically(path_beside(path), json.dumps(stated | {"labels": checksum(data.Y)}))
+    return [f"{path_beside(path).name} says which rows of {path.name} are related. Keep the two together."]
 
 
-def as_comments(columns: dict[str, np.ndarray], arff: bytes) -> bytes:
-    """The lines to stand before this text. Each has a checksum of its rows."""
-    checksum = _checksum(arff) if columns else ""
-    lines = (f"% {name} {checksum}: {' '.join(map(number_text, cells))}\n" for name, cells in columns.items())
-    return "".join(lines).encode()
+@dataclass(frozen=True)
+class Relatives:
+    """What such a file states."""
 
+    path: Path
+    stated: dict[str, Any]
 
-def with_commented_columns(table: Table, content: bytes, file: str) -> Table:
-    for name, checksum, cells in _COMMENT.findall(content) if content.startswith(b"% lcos_") else ():
-        if checksum.decode() != _checksum(content):
-            raise DataError(
-                f"The rows of {file} have changed since its comment {name.decode()} was written, which has a "
-                "value for each row. Write the file again, or delete that line."
+    @classmethod
+    def beside(cls, path: Path) -> "Relatives | None":
+        path = path_beside(path)
+        try:
+            return cls(path, dict(json.loads(path.read_bytes()))) if path.is_file() else None
+        except (ValueError, TypeError):
+            raise DataError(f"{path} is damaged. Delete it, and give --groups or --time.") from None
+
+    @property
+    def flags(self) -> dict[str, str]:
+        is_listed = "times" in self.stated
+        return {
+            name: self.stated[name] for name in ("groups", "time") if name in self.stated and not is_listed
+        }
+
+    def given_to(self, data: Dataset) -> Dataset:
+        """`data` was read with its `flags`."""
+        if self.flags:
+            return replace(
+                data, notes=(*data.notes, f"Read with {flag(**self.flags)}, as {self.path.name} says.")
             )
-        column = np.array(cells.split(), dtype=float)[:, None]
-        table = replace(
-            table,
-            columns=(*table.columns, Column(name.decode())),
-            matrix=stack_columns([table.matrix, column]),
-        )
-    return table
-
-
-def _checksum(arff: bytes) -> str:
-    """Of the data lines, however they end."""
-    return f"{zlib.crc32(b''.join(_DATA.split(arff, maxsplit=1)[-1].split())):08x}"
+        values = np.array(self.stated.get("times", self.stated.get("numbers", ())), dtype=float)
+        if len(values) != len(data) or self.stated.get("labels") != checksum(data.Y):
+            raise DataError(
+                f"{self.path} says which rows are related, but the rows or labels have changed since it was "
+                "written. Write both files again from the original one, or delete it."
+            )
+        if "times" in self.stated:
+            return replace(data, times=values, read_by=replace(data.read_by, time=self.stated["time"]))
+        schema = replace(data.read_by, grouped_by=tuple(self.stated.get("grouped_by", ())))
+        return replace(data, groups=values, read_by=schema)

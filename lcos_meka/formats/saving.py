@@ -10,6 +10,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.marks import PARENT_COLUMNS, SYNTHETIC_COLUMN
 from lcos_meka.formats import arff, libsvm
 from lcos_meka.formats.reading import SHEET_FORMATS, format_named
+from lcos_meka.formats.relatives import write_relatives
 from lcos_meka.formats.sheets.writing import write_sheet
 from lcos_meka.schema.contents import is_id_name
 from lcos_meka.schema.kinds import counts_rows
@@ -47,6 +48,10 @@ def save(data: Dataset, path: str | Path, *, mark: bool = True) -> list[str]:
     path = Path(path)
     check_destination(path, data.origin.files)
     data = _marked_for(path, data) if mark else replace(data, lineage=None)
+    return _write(data, path) + write_relatives(data, path)
+
+
+def _write(data: Dataset, path: Path) -> list[str]:
     if format_named(path) in SHEET_FORMATS:
         return write_sheet(data, path)
     if format_named(path) == "libsvm":
@@ -75,7 +80,7 @@ def unmarked_columns(data: Dataset, path: Path) -> list[str]:
     names = [
         column.name
         for column in unused
-        if column.name not in own and not is_id_name(column.name)
+        if column.name not in (*own, data.read_by.groups, data.read_by.time) and not is_id_name(column.name)
         if not (column.kind == "numeric" and counts_rows(data.cells(column)[data.original_rows]))
     ]
     return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []

@@ -32,9 +32,8 @@ def encoded_alike(training: Dataset, others: Sequence[Path], reading: Reading) -
     """The training rows, then each other file's in the same columns, of which it teaches nothing."""
     check_settled(training.columns)
     step = FeatureStep.fitted_to(training) if training.sources else None
-    if training.sources and training.times is None:  # Copies do not show in features as they do in text.
-        groups = kinship_of(training, with_runs=False).groups
-        training = training.with_groups(groups) if len(np.unique(groups)) < len(groups) else training
+    if training.text_columns and training.times is None:
+        training = _with_copies_as_groups(training)
     header = _ready(training if step is None else step.encoded(training))
     yield replace(header, notes=())
     by_name = replace(reading, labels=None, tags=None, tag_separator=None, join_by=None, encoder=None)
@@ -43,6 +42,17 @@ def encoded_alike(training: Dataset, others: Sequence[Path], reading: Reading) -
         rows = _ready(rows if step is None else step.encoded(rows))
         origin = replace(rows.origin, relation=header.origin.relation)
         yield replace(rows, columns=header.columns, hierarchy=header.hierarchy, origin=origin)
+
+
+def _with_copies_as_groups(data: Dataset) -> Dataset:
+    """Copies do not show among a file's features as they do in its text."""
+    groups = kinship_of(data, with_runs=False).groups
+    if len(np.unique(groups)) == len(data):
+        return data
+    if data.groups is not None and not data.read_by.grouped_by:
+        return data.with_groups(groups)
+    names = (*data.read_by.grouped_by, *(column.name for column in data.text_columns))
+    return replace(data, groups=groups, read_by=replace(data.read_by, grouped_by=names))
 
 
 def file_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> Path:

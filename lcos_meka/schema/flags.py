@@ -26,6 +26,7 @@ class Flags:
     nominal: Names = ()
     numeric: Names = ()
     text: Names = ()
+    groups: str | None = None
     time: str | None = None
     tag_separator: str | None = None
     join_by: Names | None = None

@@ -13,7 +13,7 @@ from lcos_meka.data.kinship.groups import group_numbers, grouping_columns
 from lcos_meka.data.label_xml import Hierarchy
 from lcos_meka.data.names import find_columns
 from lcos_meka.data.schema import Schema
-from lcos_meka.data.table import GROUP_COLUMN, TIME_COLUMN, WEIGHT_COLUMN, Column, label_column
+from lcos_meka.data.table import WEIGHT_COLUMN, Column, label_column
 from lcos_meka.schema import kinds, remarks
 from lcos_meka.schema.cells import Cells, Frame
 from lcos_meka.schema.contents import is_id_name
@@ -64,6 +64,11 @@ def infer(
 
     rows = _original_rows(cells, labels_of)
     originals = cells if len(rows) == len(cells) else cells.take(rows)
+    groups, time = (_one_column(cells.names, flags, name, of_labels) for name in ("groups", "time"))
+    if groups:
+        stated[groups] = "groups"
+    if time:
+        stated[time] = "unused time" if stated.get(time) == "ignore" else "time"
     own = own_columns(cells.names)
     unread = {own.get(WEIGHT_COLUMN)}.difference(stated)
     stated = dict.fromkeys(own.values(), "ignore") | stated
@@ -72,12 +77,7 @@ def infer(
         for j, name in enumerate(cells.names)
         if name not in of_labels and name not in unread
     }
-    grouped_by = (own[GROUP_COLUMN],) if GROUP_COLUMN in own else _grouping(originals, others, stated)
-    if time := _time_name(cells.names, flags, of_labels):
-        for place in _places_of_time(cells, time, others):
-            name = cells.names[place]
-            others[place] = kinds.time_column(cells, place, is_ignored=stated.get(name) == "ignore")
-            stated[name] = "time"
+    grouped_by = () if groups else _grouping(originals, others, stated)
     guessed = {j: column for j, column in others.items() if column.name not in stated}
     label_names = schema.label_names if given is None else given.label_names
     for j, column in with_giveaways_marked(
@@ -97,27 +97,21 @@ def infer(
     if is_guessed or any(column.role == "carried" for column in columns):
         notes.append(remarks.column_uses(columns))
     notes += remarks.on_spellings(others.values())
-    schema = replace(schema, columns=columns, decimal=decimal, grouped_by=grouped_by, time=time)
+    schema = replace(
+        schema, columns=columns, decimal=decimal, grouped_by=grouped_by, groups=groups, time=time
+    )
     return Inferred(schema, notes, hierarchy)
 
 
-def _time_name(names: Sequence[str], flags: Flags, of_labels: set[str]) -> str | None:
-    if flags.time is None:
-        return own_columns(names).get(TIME_COLUMN)
-    found = [names[position] for position in find_columns(names, [flags.time])]
-    if len(found) != 1 or found[0] in of_labels:
-        raise ParameterError(f"--time takes one column, which is not a label; got {flags.time!r}.")
-    return found[0]
-
-
-def _places_of_time(cells: Cells, time: str, columns: dict[int, Column]) -> list[int]:
-    """Its own, and that of any column with the same numbers, as the one from which lcos_time was written."""
-    place = cells.names.index(time)
-    numbers = cells[place].numbers
-    if numbers is None or time not in own_columns(cells.names).values():
-        return [place]
-    numeric = (j for j, column in columns.items() if column.kind == "numeric")
-    return [place, *(j for j in numeric if np.all(cells[j].numbers == numbers))]
+def _one_column(names: Sequence[str], flags: Flags, option: str, of_labels: set[str]) -> str | None:
+    if (wanted := getattr(flags, option)) is None:
+        return None
+    first, *others = (names[position] for position in find_columns(names, [wanted]))
+    if others:
+        raise ParameterError(f"--{option} takes one column, and {wanted!r} names several. Name one.")
+    if first in of_labels:
+        raise DataError(f"{first!r} is a label, so it cannot be the {option} too. Name another column.")
+    return first
 
 
 def _stated_kinds(names: Sequence[str], flags: Flags) -> dict[str, str]:

@@ -24,10 +24,12 @@ _MOST_YEARS = 200
 
 
 def stated_column(cells: Cells, position: int, kind: str) -> Column:
-    """For one that is given to --ignore, --text, --nominal or --numeric."""
+    """For one that is given to a flag such as --ignore or --text."""
     column = Column(cells.names[position], reason=f"it is given to --{kind}")
     declared = cells.declared(position)
-    if kind == "ignore":
+    if kind.endswith("time"):
+        return _time_column(cells, position, is_ignored=kind != "time")
+    if kind in ("ignore", "groups"):
         return column.carried_as("ignored", column.reason)
     if declared and declared.kind == "relational":
         raise DataError(f"{column.name!r} is relational, so it cannot be {kind}. Leave it out of --{kind}.")
@@ -38,7 +40,7 @@ def stated_column(cells: Cells, position: int, kind: str) -> Column:
     return column if kind == "numeric" else nominal_column(cells[position], column.reason)
 
 
-def time_column(cells: Cells, position: int, is_ignored: bool) -> Column:
+def _time_column(cells: Cells, position: int, is_ignored: bool) -> Column:
     """Of dates a model may still learn the weekday and the like. Numbers are only a place in time."""
     raw, declared = cells[position], cells.declared(position)
     is_date = declared is not None and declared.kind == "date"

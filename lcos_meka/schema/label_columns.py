@@ -11,12 +11,12 @@ from lcos_meka.data.kinship.marks import PROVENANCE_COLUMNS, snake_case
 from lcos_meka.data.label_xml import Hierarchy, read_label_xml
 from lcos_meka.data.names import columns_among, find_columns
 from lcos_meka.data.relation import declared_count
-from lcos_meka.data.table import GROUP_COLUMN, TIME_COLUMN, WEIGHT_COLUMN
+from lcos_meka.data.table import WEIGHT_COLUMN
 from lcos_meka.schema.cells import Cells
 from lcos_meka.schema.flags import LabelOption
 
 DISAGREE = "the two disagree"
-OWN_COLUMNS = (WEIGHT_COLUMN, GROUP_COLUMN, TIME_COLUMN, *PROVENANCE_COLUMNS)
+OWN_COLUMNS = (WEIGHT_COLUMN, *PROVENANCE_COLUMNS)
 """Those that this package adds to a file."""
 
 

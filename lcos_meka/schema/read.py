@@ -34,7 +34,7 @@ def read(cells: Cells, schema: Schema) -> Dataset:
     Y, of_labels = read_labels(cells, schema)
     carried = {c.name: values.carried(cells, places[c.name], c) for c in columns if c.role == "carried"}
     columns = [carried[c.name][0] if c.name in carried else _as_declared(cells, places, c) for c in columns]
-    grouping = [carried[name][1] for name in schema.grouped_by if name in carried]
+    grouping = [carried[name][1] for name in (*schema.grouped_by, schema.groups) if name in carried]
     grouping += [cells[places[name]].codes for name in schema.grouped_by if name in places.keys() - carried]
     numbered = [groups.group_numbers(of_column, len(cells)) for of_column in grouping]
     data = Dataset(

@@ -26,14 +26,13 @@ def rewritten(data: Dataset) -> pd.DataFrame:
     """It has each row's line, in the types and spellings of the line's own cells."""
     cells, lines = data.origin.cells, data.origin.lines
     assert cells is not None and lines is not None
-    before = read(cells, replace(data.schema, joined_by=(), grouped_by=(), time=None))
+    before = read(cells, replace(data.schema, joined_by=(), grouped_by=(), groups=None, time=None))
     frame = cells.frame.iloc[lines].reset_index(drop=True)
     columns = dict(frame.items())
     columns.update(_features(data, before, cells, frame))
     columns.update((_tags if data.read_by.tag_columns else _labels)(data, before, cells, frame))
     own = {WEIGHT_COLUMN: data.weights, **provenance_cells(data.full_lineage)}
-    names = own_columns(cells.names)
-    columns.update({names[kind]: numbers_or_integers(own[kind]) for kind in own if kind in names})
+    columns.update({name: numbers_or_integers(own[kind]) for kind, name in own_columns(cells.names).items()})
     return pd.DataFrame(columns)
 
 

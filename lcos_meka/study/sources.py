@@ -31,7 +31,7 @@ _NAMES = TEXT | Rule(lambda v: isinstance(v, list | tuple), "a list of names")
 _PATH = Rule(lambda v: isinstance(v, str | Path), "a path")
 _DATASET = Rule(lambda v: isinstance(v, Dataset), "a Dataset")
 _COLUMN = TEXT | Rule(lambda v: np.ndim(v) == 1, "a value for each row")
-_READING_KEYS = {field.name: TEXT for field in fields(Reading)} | {
+_READING_KEYS = {field.name: TEXT for field in fields(Reading) if field.name != "groups"} | {
     **dict.fromkeys(("tags", "join_by", "ignore", "nominal", "numeric", "text"), _NAMES),
     "labels": _NAMES | _PATH | Rule(lambda v: isinstance(v, int), "a count"),
     "encoder": _PATH,
@@ -70,7 +70,7 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
     if entry.get("test") is True and not _is_public(entry):
         raise ParameterError("test = true is for a public data set's own test file. Give the path of yours.")
     if "data" in entry:
-        if "time" in entry:
+        if "time" in entry and entry["data"].times is None:
             raise ParameterError("A Dataset brings its own times. Give time to load instead.")
         files = entry["data"].origin.files
         named_by_file = files and entry["data"].name not in CATALOGUE

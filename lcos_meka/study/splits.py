@@ -119,9 +119,10 @@ def warn_of_parted_groups(name: str, data: Dataset, folds: np.ndarray) -> None:
         if data.groups is None or data.read_by.grouped_by
         else pd.Series(data.groups[parted]).dropna().unique()
     )
+    count = len(stated) or len(np.unique(groups[parted]))
     which = listing(sorted(stated), 3) or "rows that share an ID or a run, or are copies of each other"
     warnings.warn(
-        f"The given split of {name} has {len(np.unique(groups[parted]))} group(s) among both training and "
+        f"The given split of {name} has {count} group(s) among both training and "
         f"test rows, which flatters the scores: {which}.",
         LcosMekaWarning,
         stacklevel=2,

@@ -169,8 +169,9 @@ def test_groups_keep_near_copies_out_of_the_held_out_scores():
     X = rng.normal(size=(80, 20))[groups] + rng.normal(scale=0.01, size=(320, 20))
     Y = (rng.random((80, 2)) < 0.4)[groups]
     model = lm.RareLabelClassifier(parts=["kernel", "forest"], resampling=None)
-    assert roc_auc_score(Y, model.fit(X, Y).oof_probabilities_) > 0.9
-    assert roc_auc_score(Y, model.fit(X, Y, groups=groups).oof_probabilities_) < 0.62
+    parted = lm.Dataset.from_arrays(X, Y, independent_rows=True)
+    assert roc_auc_score(Y, model.fit(parted).oof_probabilities_) > 0.9
+    assert roc_auc_score(Y, model.fit(parted, groups=groups).oof_probabilities_) < 0.62
 
 
 def test_text_alone_is_learned_and_ids_are_not(tmp_path):

@@ -49,7 +49,7 @@ def test_rows_entered_twice_do_not_make_noise_precise():
     with pytest.warns(lm.LcosMekaWarning) as said:
         model = lm.RareLabelClassifier(min_precision=0.8, resampling=None).fit(X[rows], Y[rows])
     assert len(model.unmet_labels_) == 3
-    assert "90 row(s) repeat the features of another row" in str(said[-1].message)
+    assert "180 rows repeat each other" in str(said[-1].message)
 
 
 def test_nothing_scores_a_model_on_resampled_rows():
@@ -93,5 +93,6 @@ def test_groups_reach_the_folds_inside_ldaml():
     X = rng.normal(size=(80, 20))[groups] + rng.normal(scale=0.01, size=(320, 20))
     Y = (rng.random((80, 3)) < 0.4)[groups]
     model = lm.LDAML(lm.RareLabelClassifier(parts=["kernel"], resampling=None), random_state=0)
-    assert model.fit(X, Y).topic_model_.choices_["final"] > 0.95
-    assert len(model.fit(X, Y, groups=groups).topic_model_.unpredictable_labels_) == 2
+    parted = lm.Dataset.from_arrays(X, Y, independent_rows=True)
+    assert model.fit(parted).topic_model_.choices_["final"] > 0.95
+    assert len(model.fit(parted, groups=groups).topic_model_.unpredictable_labels_) == 2

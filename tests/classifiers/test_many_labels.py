@@ -154,7 +154,7 @@ def test_a_model_that_lacks_the_end_of_an_array_is_refused_or_predicts_as_before
 
 
 def test_folds_of_very_many_labels_share_out_each(monkeypatch):
-    monkeypatch.setattr(folds, "_MOST_LABELS_TO_ITERATE", 10)
+    monkeypatch.setattr("lcos_meka.folds.dealing._MOST_LABELS_TO_ITERATE", 10)
     Y = long_tail(Shape(rows=600, words=50, labels=40, tags_a_row=2, length=10))[0].Y
     counts = np.array([Y[test].sum(axis=0) for _, test in folds.stratified_folds(Y, 3, 0)])
     assert np.ptp(counts, axis=0).mean() < 2.5 and counts.sum() == Y.sum()

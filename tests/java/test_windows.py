@@ -110,6 +110,7 @@ def test_mekas_explorer_tests_on_no_resampled_row_and_offers_the_same_filter(dri
     assert (found["offered"], found["chosen"], found["rows"]) == (found["honest"], "true", "150")
     assert "test set was resampled" in found["resampled test set"] and found["has test set"] == "false"
     assert found["2 BR trained on resampled"] == found["3 tuned trained on resampled"] == "true"
+    assert (found["PCut1 as on originals"], found["PCut1 as on all"]) == ("true", "false")
     assert LEAK in found["saved file"] and found["after opening"] == "150 ResampledClassifier"
 
 

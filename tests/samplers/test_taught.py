@@ -107,10 +107,9 @@ def test_thresholds_tuned_on_taught_rows_are_not_flattered_by_the_teachers_memor
     rng = np.random.default_rng(0)
     noise = lm.Dataset.from_arrays(rng.random((300, 10)), rng.random((300, 3)) < 0.2)
     taught = TaughtSampler(ExtraTreesClassifier(20), None).resample(noise)
-    tuned = lm.TunedThresholds(lm.MLkNN(), random_state=0)
-    with pytest.warns(lm.LcosMekaWarning, match="900 row.* left out"):
-        thresholds = tuned.fit(taught).thresholds_
-    np.testing.assert_array_equal(thresholds, tuned.fit(noise).thresholds_)
+    for tuned in (lm.TunedThresholds(), lm.ResamplingEnsemble(), lm.RareLabelClassifier()):
+        with pytest.raises(lm.DataError, match=r"teacher has seen every.*ResampledClassifier"):
+            tuned.fit(taught)
 
 
 def test_text_is_taught_inside_a_model_that_is_saved_and_opened(tmp_path):

@@ -41,7 +41,7 @@ def visits(tmp_path):
 def test_labels_that_only_identify_the_group_score_at_chance(visits, tmp_path):
     datasets = [
         {**visits, "name": "grouped", "groups": "Patient"},
-        {**visits, "name": "leaky", "ignore": "patient"},
+        {**visits, "name": "leaky", "ignore": "patient", "independent_rows": True},
     ]
     study = {
         "datasets": datasets,
@@ -69,7 +69,9 @@ def test_a_test_file_is_read_by_the_training_files_columns(tmp_path):
     held_out[["remark", "plants", "ph", "soil"]].to_csv(tmp_path / "test.csv", index=False)
     flags = ["--tags", "plants", "--text", "remark", "--samplers", "none", "--learners", "LinearSVM"]
     files = [tmp_path / "train.csv", "--test", tmp_path / "test.csv", "-o", tmp_path / "out"]
-    assert "--nominal=soil" in CliRunner().invoke(app, ["compare", *map(str, files), *flags]).output
+    assert (
+        "--nominal=soil" in CliRunner().invoke(app, ["compare", *map(str, files), *flags]).exception.args[0]
+    )
     outcome = CliRunner().invoke(app, ["compare", *map(str, files), *flags, "--nominal=soil"])
     assert outcome.exit_code == 0, outcome.output
     results = open_study(tmp_path / "out")

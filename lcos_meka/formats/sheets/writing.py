@@ -13,9 +13,8 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import as_table
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.names import places_of
-from lcos_meka.data.table import EXACT_INTEGERS, GROUP_COLUMN, TIME_COLUMN, WEIGHT_COLUMN, Column, Table
+from lcos_meka.data.table import EXACT_INTEGERS, WEIGHT_COLUMN, Column, Table
 from lcos_meka.formats.reading import format_named
-from lcos_meka.formats.relatives import relatives
 from lcos_meka.formats.sheets import csv, excel, json, parquet
 from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.schema.label_columns import own_columns
@@ -29,7 +28,6 @@ _WRITERS = {
     "json": json.write_json,
 }
 _BYTES_PER_CELL = 32
-_HELD_IN = {WEIGHT_COLUMN: "row weights", GROUP_COLUMN: "groups", TIME_COLUMN: "times of rows"}
 
 
 def write_sheet(data: Dataset, path: Path) -> list[str]:
@@ -42,14 +40,13 @@ def write_sheet(data: Dataset, path: Path) -> list[str]:
     if data.origin.cells is like:
         frame = _as_typed(data, like, frame, format_named(path) == "csv")
     notes = []
-    weights = {WEIGHT_COLUMN: data.weights} if np.any(data.weights != 1) else {}
-    for own, cells in (weights | relatives(data)).items():
-        name = own_columns(like.names).get(own, own)
-        frame[name] = cells if own == WEIGHT_COLUMN else numbers_or_integers(cells)
+    if np.any(data.weights != 1):
+        name = own_columns(like.names).get(WEIGHT_COLUMN, WEIGHT_COLUMN)
+        frame[name] = data.weights
         if data.read_by.decimal == "," and like.is_text and format_named(path) == "csv":
             frame[name] = text_series(texts_of(frame[name])).str.replace(".", ",")
         if name not in like.names:
-            notes.append(f"This format has no {_HELD_IN[own]}, so they are in the column {name!r}.")
+            notes.append(f"This format has no row weights, so they are in the column {name!r}.")
     if like.header is None and list(frame) != list(like.frame):
         like = replace(like, header={})
         notes.append("The output has a header, so that the added columns are known by their names.")

@@ -103,6 +103,13 @@ public class Scores extends Screen {
       say(name + " trained on resampled", trainedOn.equals((double) resampled.size()));
     }
 
+    choose(CLASSIFIERS.get("2 BR"));
+    Result cut = resultOf(() -> click(classify, "Start"));
+    for (Instances rows : List.of(read(file), resampled)) {
+      String mekas = meka.core.MLEvalUtils.getThreshold(cut.predictions, rows, "PCut1");
+      say("PCut1 as on " + (rows == resampled ? "all" : "originals"), mekas.equals(cut.getInfo("Threshold")));
+    }
+
     select(ClassifyTab.TYPE_CROSSVALIDATION);
     onScreen(() -> explorer.save(new File(saved), null));
     onScreen(() -> explorer.open(new File(saved), new ArffLoader()));
