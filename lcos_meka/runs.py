@@ -124,7 +124,7 @@ def compare(
         A column, or a value for each row. Rows that share a value stay in one fold, inner folds too.
         By default an ID column whose values repeat gives the groups.
     independent_rows : bool, optional
-        Draw folds row by row, even where rows are copies or share an ID. By default only the public sets'
+        Draw folds row by row, even where rows are related. By default only the public sets'
         folds are, as in the papers.
     fold_column : str or array-like, optional
         A column, or a value for each row, that gives its fold. Rows marked "train" or -1 are never tested.

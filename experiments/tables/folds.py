@@ -1,0 +1,45 @@
+"""The tables of docs/folds.md."""
+
+import pandas as pd
+
+from experiments.tables._pages import RESULTS
+
+_MOST_ABOVE = 0.05
+
+
+def simulation() -> pd.DataFrame:
+    runs = pd.read_csv(RESULTS / "related-simulation.csv")
+    runs["above"] = runs["printed"] - runs["fresh"]
+    runs["kind"] = pd.Categorical(runs["kind"], runs["kind"].unique())
+    by_line = runs.groupby(["kind", "rows"], observed=True)
+    means = by_line.mean(numeric_only=True)
+    table = {
+        "printed": means["printed"],
+        "fresh": means["fresh"],
+        "printed less fresh": means["above"].map("{:+.3f}".format),
+        "runs at most .05 above": by_line["above"].agg(
+            lambda above: f"{sum(above <= _MOST_ABOVE)} of {len(above)}"
+        ),
+        "row by row: printed": means["printed_row_by_row"],
+        "row by row: fresh": means["fresh_row_by_row"],
+    }
+    return pd.DataFrame(table).reset_index().rename(columns={"kind": "relation"})
+
+
+def sets() -> pd.DataFrame:
+    names = {"dataset": "set", "copies": "rows with a copy", "blocks": "blocks of runs"}
+    found = pd.read_csv(RESULTS / "related-sets.csv")
+    return found.rename(columns=lambda name: names.get(name, name.replace("_", " ")))
+
+
+def cost() -> pd.DataFrame:
+    found = pd.read_csv(RESULTS / "benchmark" / "related.csv")
+    shares = found["finding_seconds"] / found["training_seconds"]
+    found["cell"] = [
+        f"{s:.2f} s, {share:.1%}" for s, share in zip(found["finding_seconds"], shares, strict=True)
+    ]
+    table = found.pivot(index="kind", columns="rows", values="cell").rename(columns="{:,} rows".format)
+    return table.rename_axis("relation").reset_index()
+
+
+TABLES = {"simulation": simulation, "sets": sets, "cost": cost}
