@@ -15,7 +15,7 @@ from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.classifiers import cutoffs
 from lcos_meka.classifiers.coupling import ON, balanced_rows
 from lcos_meka.classifiers.ensemble import ensemble_thresholds
-from lcos_meka.classifiers.held_out import learned_rows, scored_rows
+from lcos_meka.classifiers.held_out import learned_rows, original_weights, scored_rows
 from lcos_meka.classifiers.ldaml import topic_bits
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.messages.kinship import inner_relation
@@ -86,7 +86,7 @@ def coupled_topics(request: Message) -> Message:
 
 def best_f1_thresholds(request: Message) -> Message:
     data = meka_data(request)
-    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y, data.weights)}
+    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y, original_weights(data))}
 
 
 def _twin(name: str, request: Message) -> tuple[Any, Dataset, np.random.Generator]:

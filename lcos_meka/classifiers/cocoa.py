@@ -11,6 +11,7 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.coupling import summed_chances, train_coupled
 from lcos_meka.classifiers.cutoffs import best_f1_thresholds, cut
+from lcos_meka.classifiers.held_out import original_weights
 from lcos_meka.classifiers.linear import MulticlassSVM
 from lcos_meka.classifiers.wrapping import ESTIMATOR
 from lcos_meka.data.dataset import Dataset
@@ -50,6 +51,7 @@ class COCOA(MultiLabelClassifier):
     """
 
     _kind = "cocoa"
+    _revision = 2
     _state = named_alike("models_", "thresholds_")
     _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"learner": MulticlassSVM}
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -83,7 +85,7 @@ class COCOA(MultiLabelClassifier):
             self.models_.append(
                 [train_coupled(learner, data, label, p, self.merge_positive, rng) for p in partners]
             )
-        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, data.weights)
+        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, original_weights(data))
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return summed_chances(self.models_, X) / len(self.models_[0])

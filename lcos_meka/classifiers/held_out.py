@@ -35,6 +35,12 @@ def learned_rows(folds: Sequence[Split], data: Dataset) -> np.ndarray:
     return rows
 
 
+def original_weights(data: Dataset) -> np.ndarray:
+    """For thresholds that are set on the training rows: an added row counts for nothing, unless all are."""
+    added = data.full_lineage.added
+    return data.weights if added.all() else data.weights * ~added
+
+
 def among(rows: np.ndarray, folds: Sequence[Split]) -> list[Split]:
     """The same folds of only these rising rows, which are numbered anew."""
     return [

@@ -12,6 +12,7 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.coupling import summed_chances, train_coupled
 from lcos_meka.classifiers.cutoffs import best_f1_thresholds, cut
+from lcos_meka.classifiers.held_out import original_weights
 from lcos_meka.classifiers.linear import MulticlassSVM
 from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
@@ -150,6 +151,7 @@ class LDAMLIMB(LDAML):
     """
 
     _kind = "ldaml-imb"
+    _revision = 2
     _state = named_alike("models_", "thresholds_")
 
     def __init__(
@@ -183,7 +185,7 @@ class LDAMLIMB(LDAML):
             [train_coupled(learner, data, label, bit, self.merge_positive, rng) for bit in bits.T]
             for label in data.Y.T
         ]
-        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, data.weights)
+        self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, original_weights(data))
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return (super().answer(X).confidences + summed_chances(self.models_, X)) / (1 + len(self.models_[0]))

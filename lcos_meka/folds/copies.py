@@ -19,7 +19,7 @@ _PAIRS_SAMPLED, _FEWEST_ROWS_SAMPLED, _PAIRS_AT_ONCE = 2_000_000, 200, 2**21
 _EQUAL_ROWS_SAMPLED = 20
 _STEP = 1.03
 _EDGES = 0.95 / _STEP ** np.arange(388)[::-1]  # The first is as near as rounding leaves exact copies.
-_FARTHEST_NEXT = 0.86
+_FARTHEST_NEXT, _STEPS_OF_A_LEVEL = 0.86, 2
 # More close rows than this share, and than this number, are a common case and no repeated entry.
 _COMMON_SHARE, _FEW_ROWS = 0.05, 10
 _LEAST_RARE_SHARE = 0.3  # Fewer are the outliers, around which it is empty anyway.
@@ -36,8 +36,8 @@ class _Shell(NamedTuple):
     largest_radius: float
 
 
-_SHELLS = _Shell(60, 1.2, 1.15, 1), _Shell(20, 2, 1.45, 1), _Shell(1, 4, 1.45, 0.1)
-"""The fewer the pairs, the wider the shell that it takes to tell."""
+_SHELLS = _Shell(60, 1.2, 1.15, 1), _Shell(20, 2, 1.45, 1), _Shell(1, 4, 1.45, 0.1), _Shell(60, 4, 2.2, 1e-4)
+"""The fewer the pairs, the wider the shell. The last is for equal rows, of which chance makes far fewer."""
 
 
 def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
@@ -45,9 +45,9 @@ def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
     n_rows = points.shape[0]
     # An empty text says nothing of its row.
     rows = np.flatnonzero(points.getnnz(axis=1)) if sparse.issparse(points) else np.arange(n_rows)
-    radius = (
-        _radius(points if len(rows) == n_rows else points[rows], largest_radius) if len(rows) > 2 else None
-    )
+    if len(rows) <= 2:
+        return None
+    radius = _radius(points if len(rows) == n_rows else points[rows], largest_radius)
     if radius is None:
         return None
     groups = np.arange(n_rows)
@@ -77,15 +77,21 @@ def _radius(points: Matrix, largest: float) -> float | None:
 def _is_a_heap(within: np.ndarray, step: int) -> bool:
     """`within` counts the pairs up to each of the `_EDGES`."""
     radius, heap = _EDGES[step], within[step]
+    return any(
+        _up_to(within, shell.width * radius, radius) <= shell.most_growth * heap
+        for shell in _SHELLS
+        if heap >= shell.fewest_pairs and radius <= shell.largest_radius
+    )
+
+
+def _up_to(within: np.ndarray, distance: float, radius: float) -> float:
+    """The pairs up to the end of a shell, which the root of its radius keeps clear of the usual distance."""
+    end = np.searchsorted(_EDGES, min(distance, np.sqrt(radius)))
+    if within[end] > within[end - 1]:
+        return within[end]
     # Whole numbers have room between their distances anyway, but chance puts more pairs at the next one.
-    at_the_next = within[(within > heap) & (_EDGES < _FARTHEST_NEXT)][:2].max(initial=heap)
-    for shell in _SHELLS:
-        # The root keeps a shell clear of the usual distance.
-        outer = within[np.searchsorted(_EDGES, min(shell.width * radius, np.sqrt(radius)))]
-        applies = heap >= shell.fewest_pairs and radius <= shell.largest_radius
-        if applies and max(outer, at_the_next) <= shell.most_growth * heap:
-            return True
-    return False
+    further = within[(within > within[end]) & (_EDGES < _FARTHEST_NEXT)]
+    return further[:_STEPS_OF_A_LEVEL].max(initial=within[end])
 
 
 def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:

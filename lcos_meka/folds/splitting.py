@@ -35,11 +35,14 @@ def folds_of(data: Dataset, n_folds: int, seed: int, forward: bool = True) -> li
             "an original one. Train on the original data, with the sampler inside the model."
         )
     data = related(data)
+    kinship, lineage = kinship_of(data), data.full_lineage
     if data.times is not None and forward:
         folds = _forward_folds(data.times[originals], n_folds)
     else:
-        folds = stratified_folds((data.Y == 1)[originals], n_folds, seed, fold_groups(data))
-    kinship, lineage = kinship_of(data), data.full_lineage
+        groups = fold_groups(data)
+        if groups is not None and groups.max() + 1 < n_folds and (kinship.gap or data.times is not None):
+            groups = deal_in_time(kinship.places[originals], np.full(n_folds, 1 / n_folds))  # Shorter blocks.
+        folds = stratified_folds((data.Y == 1)[originals], n_folds, seed, groups)
     splits = []
     for training, test in folds:
         apart = kinship.apart_from(originals[test], originals[training])

@@ -17,6 +17,7 @@ from lcos_meka.java.model import JavaModel
 from lcos_meka.schema.inputs import new_rows
 
 _BITS_A_ROW = 8
+_COPIES_THAT_AGREE = 0.9
 _CHANCE_OF_A_FALSE_ALARM = 1e-3
 _KINDS_WITH_ROWS = ("mlknn", "kernel-part")
 # Java's serialisation names the class of every object that it holds.
@@ -48,15 +49,21 @@ def marks_of(model: MultiLabelClassifier, rows: Dataset) -> dict[str, Any]:
     hashes = _hashes(model, rows)
     bits = np.zeros(_BITS_A_ROW * len(np.unique(hashes)), dtype=bool)
     bits[hashes % len(bits)] = True
-    unrelated = hashes
-    if pd.Index(hashes).has_duplicates and rows.times is None:
-        unrelated = hashes[np.unique(kinship_of(rows, with_runs=False).groups, return_index=True)[1]]
-    alike = pd.Index(unrelated).duplicated(keep=False).mean()  # A fresh row equals one of these as often.
+    alike = _share_equal_by_chance(hashes, rows)
     sketch = {
         "bits": base64.b64encode(np.packbits(bits).tobytes()).decode(),
         "chance": alike + (1 - alike) * bits.mean(),
     }
     return {"training_digest": _digest(hashes), "training_sketch": sketch}
+
+
+def _share_equal_by_chance(hashes: np.ndarray, rows: Dataset) -> float:
+    """A fresh row equals a training row as often. Copies do not count, and they have the same labels."""
+    is_repeated = pd.Index(hashes).duplicated()
+    with_labels = pd.Index(hashes + row_hashes(rows.Y)).duplicated()
+    if rows.times is None and with_labels.sum() > _COPIES_THAT_AGREE * is_repeated.sum():
+        hashes = hashes[np.unique(kinship_of(rows, with_runs=False).groups, return_index=True)[1]]
+    return float(pd.Index(hashes).duplicated(keep=False).mean())
 
 
 def suspected_rows(model: MultiLabelClassifier, card: dict[str, Any], rows: Dataset) -> np.ndarray:

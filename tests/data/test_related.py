@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from typer.testing import CliRunner
 
 import lcos_meka as lm
+from lcos_meka.classifiers.cutoffs import best_f1_thresholds
 from lcos_meka.cli.app import app
 from lcos_meka.features.step import encoded
 from lcos_meka.folds.related import kinship_of
@@ -60,6 +61,7 @@ COPIES = {
     "measured again": lambda rng: rng.normal(size=(250, 20))[THRICE] + rng.normal(0, 0.25, (750, 20)),
     "a mistyped cell": mistyped,
     "a survey": lambda rng: rng.integers(5, size=(250, 7))[THRICE],
+    "yes or no": lambda rng: rng.integers(2, size=(250, 13))[THRICE],
     "wide and sparse": lambda rng: (rng.random((250, 400)) < 0.05)[THRICE] ^ (rng.random((750, 400)) < 0.003),
     "text": lambda rng: retyped(rng, WORDS, 15, 0.05, " "),
     "sequences": lambda rng: retyped(rng, list("ACDEFGHIKLMNPQRSTVWY"), 60, 0.05, ""),
@@ -92,6 +94,14 @@ def test_independent_rows_are_left_alone_even_if_sorted_by_labels_or_a_feature(r
         assert len(np.unique(kinship_of(lm.Dataset.from_arrays(X[order], Y[order])).groups)) > 0.98 * n_rows
 
 
+@pytest.mark.parametrize(
+    ("n_rows", "n_values", "n_columns"), [(2000, 4, 7), (500, 5, 6), (3000, 2, 16), (800, 10, 4)]
+)
+def test_answers_that_are_equal_by_chance_are_no_copies(rng, n_rows, n_values, n_columns):
+    X = rng.integers(n_values, size=(n_rows, n_columns))
+    assert fold_groups(lm.Dataset.from_arrays(X, noise(rng, n_rows))) is None
+
+
 def recording(rng):
     X = lfilter([0.2], [1, -0.98], rng.normal(size=(1500, 10)), axis=0)
     run = np.cumsum(rng.random(1500) < 1 / 25)
@@ -105,6 +115,7 @@ def test_a_recording_is_tested_in_blocks_and_not_trained_on_beside_them(rng):
     for training, test in folds_of(data, 5, 0):
         assert np.abs(training[:, None] - test).min() > 10
     assert sum(map(len, lm.stratified_split(data, random_state=0))) == 1500
+    assert len(folds_of(data, 30, 0)) == 30 > fold_groups(data).max() + 1
 
 
 @pytest.fixture
@@ -282,3 +293,11 @@ def test_pcut_is_calibrated_on_original_rows(rng):
         X[:600], Y[:600]
     )
     assert model.predict(X[600:]).mean() == pytest.approx(Y[:600].mean(), rel=0.1)
+
+
+def test_thresholds_that_are_set_on_training_rows_pass_over_added_ones():
+    data = lm.make_imbalanced(200, random_state=0)
+    more = lm.MLSMOTE(random_state=0).resample(data)
+    model = lm.COCOA(random_state=0).fit(more)
+    of_originals, of_all = (best_f1_thresholds(model._scores(rows.X), rows.Y) for rows in (data, more))
+    assert model.thresholds_ == pytest.approx(of_originals) and model.thresholds_ != pytest.approx(of_all)
