@@ -52,7 +52,7 @@ class Relatives:
             raise DataError(f"{path} is damaged. Delete it, and give --groups or --time.") from None
 
     @property
-    def flags(self) -> dict[str, str]:
+    def flags(self) -> dict[str, Any]:
         is_listed = "times" in self.stated
         return {
             name: self.stated[name] for name in ("groups", "time") if name in self.stated and not is_listed
