@@ -21,7 +21,8 @@ _DATE = re.compile(f"({'|'.join(_FORMS)}){_TIME}", re.IGNORECASE)
 _LOOK_ALIKE = re.compile(r"\d{4}-(?!0[1-9]|1[0-2])\d\d|(?!\d\d\.\d\d\.\d\d$)\d{1,3}\.\d\d?\.\d{1,3}")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d")
 _MONTHS, _DAY_MILLISECONDS = 12, 86_400_000
-DAY_FIRST = "day first"
+DAY_FIRST, AS_NUMBERS = "day first", "numbers"
+"""Notations of a column of dates or times."""
 
 
 def is_date(text: str) -> bool:

@@ -9,14 +9,15 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError, ParameterError, listing
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.groups import group_numbers, grouping_columns
+from lcos_meka.data.kinship.groups import grouping_columns
 from lcos_meka.data.label_xml import Hierarchy
 from lcos_meka.data.names import find_columns
 from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import WEIGHT_COLUMN, Column, label_column
-from lcos_meka.schema import kinds, remarks
+from lcos_meka.schema import kinds, remarks, values
 from lcos_meka.schema.cells import Cells, Frame
 from lcos_meka.schema.contents import is_id_name
+from lcos_meka.schema.dates import AS_NUMBERS
 from lcos_meka.schema.flags import Flags
 from lcos_meka.schema.giveaways import MAY_GIVE_AWAY, with_giveaways_marked
 from lcos_meka.schema.items import item_key, joined
@@ -177,7 +178,8 @@ def _column(cells: Cells, originals: Cells, position: int, stated: str | None) -
 
 def _is_parsed_as_numbers(cells: Cells, position: int, column: Column) -> bool:
     declared = cells.declared(position)
-    return column.kind == "numeric" and (declared is None or declared.kind != "numeric")
+    is_numeric = column.kind == "numeric" or column.notation == AS_NUMBERS
+    return is_numeric and (declared is None or declared.kind != "numeric")
 
 
 def _grouping(cells: Cells, columns: dict[int, Column], stated: dict[str, str]) -> tuple[str, ...]:
@@ -186,9 +188,7 @@ def _grouping(cells: Cells, columns: dict[int, Column], stated: dict[str, str]) 
     for position, column in columns.items():
         is_id = column.content == "id" or is_id_name(column.name)
         if is_id and stated.get(column.name, "ignore") == "ignore" and not cells[position].is_unique:
-            raw = cells[position]
-            is_filled = raw.is_filled[raw.codes]
-            numbered[column.name] = group_numbers(np.where(is_filled, raw.codes, np.nan), len(raw))
+            numbered[column.name] = values.groups(cells[position])
     return grouping_columns(numbered)
 
 

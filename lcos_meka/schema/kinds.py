@@ -10,6 +10,7 @@ from lcos_meka._utils.errors import DataError
 from lcos_meka.data.table import MISSING_WORDS, Column, truth_of
 from lcos_meka.schema.cells import Cells, RawColumn
 from lcos_meka.schema.contents import are_dates, by_its_texts, date_notation, is_id_name, sample_of
+from lcos_meka.schema.dates import AS_NUMBERS
 from lcos_meka.schema.flags import flag
 from lcos_meka.schema.numerals import Numerals
 from lcos_meka.schema.texts import text_of
@@ -42,19 +43,15 @@ def stated_column(cells: Cells, position: int, kind: str) -> Column:
 
 def _time_column(cells: Cells, position: int, is_ignored: bool) -> Column:
     """Of dates a model may still learn the weekday and the like. Numbers are only a place in time."""
-    raw, declared = cells[position], cells.declared(position)
-    is_date = declared is not None and declared.kind == "date"
-    if not is_date and raw.numbers is None and raw.comma_numbers is None:
-        is_date = are_dates(sample_of(raw))
-        if not is_date:
-            raise DataError(
-                f"{raw.name!r} holds neither dates nor numbers, so it cannot be the --time. "
-                "Write its cells as in 2024-03-31, or name another column."
-            )
-    notation = date_notation(raw) if is_date else ""
-    return Column(raw.name).carried_as(
-        "date" if is_date and not is_ignored else "ignored", "it is the time", notation
-    )
+    raw, column, reason = cells[position], Column(cells.names[position]), "it is the time"
+    if raw.numbers is None and are_dates(sample_of(raw)):
+        return column.carried_as("ignored" if is_ignored else "date", reason, date_notation(raw))
+    if raw.numbers is None and not raw.numerals.is_number.any():
+        raise DataError(
+            f"{raw.name!r} holds neither dates nor numbers, so it cannot be the --time. "
+            "Write its cells as in 2024-03-31, or name another column."
+        )
+    return column.carried_as("ignored", reason, AS_NUMBERS)
 
 
 def guessed_column(cells: Cells, position: int) -> Column:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
-import pandas as pd
 
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.dataset import Dataset
@@ -17,8 +16,8 @@ from lcos_meka.data.origin import Origin
 from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import LEARNED_FROM, WEIGHT_COLUMN, Column
 from lcos_meka.schema import values
-from lcos_meka.schema.cells import Cells, Declared, Frame
-from lcos_meka.schema.dates import DAY_FIRST, days_of
+from lcos_meka.schema.cells import Cells, Declared, Frame, RawColumn
+from lcos_meka.schema.dates import AS_NUMBERS, DAY_FIRST, days_of
 from lcos_meka.schema.items import joined
 from lcos_meka.schema.label_columns import own_columns
 from lcos_meka.schema.label_values import read_label
@@ -34,33 +33,29 @@ def read(cells: Cells, schema: Schema) -> Dataset:
     Y, of_labels = read_labels(cells, schema)
     carried = {c.name: values.carried(cells, places[c.name], c) for c in columns if c.role == "carried"}
     columns = [carried[c.name][0] if c.name in carried else _as_declared(cells, places, c) for c in columns]
-    grouping = [carried[name][1] for name in (*schema.grouped_by, schema.groups) if name in carried]
-    grouping += [cells[places[name]].codes for name in schema.grouped_by if name in places.keys() - carried]
-    numbered = [groups.group_numbers(of_column, len(cells)) for of_column in grouping]
-    data = Dataset(
+    grouping = [cells[places[name]] for name in (*schema.grouped_by, schema.groups) if name in places]
+    return Dataset(
         X,
         Y,
         tuple(columns),
         _side_by_side([of_column for _, of_column in carried.values()], len(cells)),
         _weights(cells, schema),
         notes=(*notes, *of_labels),
-        groups=reduce(groups.joined, numbered) if numbered else None,
+        groups=reduce(groups.joined, map(values.groups, grouping)) if grouping else None,
+        times=_times(cells[places[schema.time]], schema) if schema.time in places else None,
         lineage=lineage_of(cells, lambda: Y),
         keeps_whole=isinstance(cells, Frame),
         read_by=replace(schema, columns=()),
         origin=_origin(cells),
     )
-    if schema.time not in places:
-        return data
-    (time,) = (column for column in data.columns if column.name == schema.time)
-    return replace(data, times=_times(data.texts(time), time, schema))
 
 
-def _times(texts: np.ndarray, column: Column, schema: Schema) -> np.ndarray:
+def _times(raw: RawColumn, schema: Schema) -> np.ndarray:
     """Numbers as they are, and dates as days."""
-    plain = pd.Series(texts).str.replace(schema.decimal or ",", ".")
-    numbers = pd.to_numeric(plain, errors="coerce").to_numpy(float)
-    return days_of(texts, column.notation == DAY_FIRST) if np.isnan(numbers).mean() > 0.5 else numbers
+    (notation,) = (column.notation for column in schema.columns if column.name == schema.time)
+    if notation == AS_NUMBERS:
+        return values.numbers(raw, schema.decimal)
+    return days_of(raw.distinct.to_numpy(zero_copy_only=False), notation == DAY_FIRST)[raw.codes]
 
 
 def _present_columns(cells: Cells, schema: Schema) -> tuple[list[Column], dict[str, int]]:

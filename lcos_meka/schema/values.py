@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError
+from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.names import fold
 from lcos_meka.data.table import LEARNED_FROM, MISSING_WORDS, Column, number_text, truth_of
 from lcos_meka.schema.cells import Cells, Declared, RawColumn
@@ -48,6 +49,12 @@ def positions(raw: RawColumn, values: Sequence[str]) -> tuple[np.ndarray, list[s
     found = np.array(list(map(position, texts)), dtype=float)
     unseen = (texts[place] for place in np.flatnonzero(np.isnan(found)))
     return found[raw.codes], [text for text in unseen if fold(text) not in MISSING_WORDS]
+
+
+def groups(raw: RawColumn) -> np.ndarray:
+    """Spaces around a value do not count, and a row with none is a group of its own."""
+    of_text = raw.trimmed.dictionary_encode().indices.to_numpy()
+    return group_numbers(np.where(raw.is_filled, of_text, np.nan)[raw.codes], len(raw))
 
 
 def _loosely(text: str) -> str:

@@ -301,3 +301,17 @@ def test_thresholds_that_are_set_on_training_rows_pass_over_added_ones():
     model = lm.COCOA(random_state=0).fit(more)
     of_originals, of_all = (best_f1_thresholds(model._scores(rows.X), rows.Y) for rows in (data, more))
     assert model.thresholds_ == pytest.approx(of_originals) and model.thresholds_ != pytest.approx(of_all)
+
+
+@pytest.mark.parametrize(
+    "cells", ["0:59:58 1:00:01 10:00:00", "9,5 10,25 100", "28/02/2021 01/03/2021 13/01/2022"]
+)
+def test_a_time_is_read_as_people_write_it(tmp_path, cells):
+    lines = (f"{when};{x};{x % 2}" for x, when in enumerate(cells.split()))
+    (tmp_path / "d.csv").write_text("\n".join(["when;x;y", *lines]))
+    assert np.all(np.diff(lm.load(tmp_path / "d.csv", "y", time="when").times) > 0)
+
+
+def test_spaces_around_a_group_do_not_count_and_rows_without_one_are_apart():
+    frame = pd.DataFrame({"ward": ["a", "a ", "b", "", ""], "x": [1, 2, 2, 3, 1], "y": [0, 1, 0, 1, 1]})
+    assert lm.load(frame, "y", groups="ward").groups.tolist() == [0, 0, 1, 2, 3]
