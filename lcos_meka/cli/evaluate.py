@@ -51,10 +51,11 @@ def run(
     if rows.lineage is not None:
         raise refusal(file, reading, *HONEST_TEST)
     suspected = suspected_rows(fitted, card, rows)
-    if suspected.any() and not suspected.all():
+    numbers = (~suspected | suspected.all()).nonzero()[0] + 1
+    if len(numbers) < len(rows):
         left_out = (
             f"{file.name} holds rows that the model was trained on. The scores are without the "
-            f"{suspected.sum():,} rows that may be such; about an eighth of the other rows are among them."
+            f"{suspected.sum():,} rows that may be such. An eighth of any new rows look so by chance."
         )
         rows = replace(rows.take(~suspected), notes=(*rows.notes, left_out))
     if not (rows.Y == 1).any():
@@ -85,5 +86,5 @@ def run(
         typer.echo()
         print_labels(found, where_all="-o DIR and --json give them all.")
     if output is not None:
-        write_evaluation(output, title, found, rows, prediction, notes)
+        write_evaluation(output, title, found, rows, numbers, prediction, notes)
         typer.echo(f"\nWrote {output / OUTPUTS[0]}, and {' and '.join(OUTPUTS[1:])} beside it.", err=as_json)

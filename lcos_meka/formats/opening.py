@@ -72,7 +72,7 @@ def _cells(path: Path, reading: Reading, remarks: Remarks, schema: Schema) -> Ce
         cells = matlab.read_matlab(content, path, reading, remarks, relation)
     else:
         sheet = _SHEET_READERS[kind](content, path, reading, remarks)
-        cells = replace(sheet, frame=without_totals(sheet.frame, remarks), relation=relation)
+        cells = without_totals(replace(sheet, relation=relation), remarks)
     if not (len(cells) and cells.names):
         raise DataError(f"{path} has no rows. Add some.")
     return cells

@@ -28,9 +28,11 @@ def write_evaluation(
     title: str,
     found: Mapping[str, Any],
     rows: Dataset,
+    numbers: np.ndarray,
     prediction: Prediction,
     notes: Sequence[str],
 ) -> None:
+    """`numbers` count the rows as their file does."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
     )
@@ -46,6 +48,7 @@ def write_evaluation(
         columns=LABEL_COLUMNS,
         details=details,
         excerpts=_excerpts(rows),
+        numbers=numbers,
         notes=notes,
     )
     table = pd.DataFrame([{"label": name, **figures} for name, figures in found["labels"].items()])

@@ -181,7 +181,11 @@ class Frame(Cells):
         return replace(self, frame=self.frame.iloc[rows])
 
     def _column(self, position: int) -> RawColumn:
-        return RawColumn(self.frame.iloc[:, position], "line {}" if self.is_text else "row {}", self.is_text)
+        return RawColumn(self._series[position], "line {}" if self.is_text else "row {}", self.is_text)
+
+    @cached_property
+    def _series(self) -> list[pd.Series]:
+        return [cells for _, cells in self.frame.items()]
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ def texts_of(cells: pd.Series) -> pa.ChunkedArray:
     typed = typed if isinstance(typed, pa.ChunkedArray) else pa.chunked_array([typed])
     if cells.dtype.kind == "f":
         typed = typed.cast(pa.float64())
-    texts = typed.cast(pa.string())
+    texts = typed if typed.type == pa.string() else typed.cast(pa.string())
     if cells.dtype.kind == "M":
         texts = pc.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
     return texts.fill_null("") if texts.null_count else texts

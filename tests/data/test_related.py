@@ -1,6 +1,7 @@
 """Which rows are related is found once, every fold asks it, and it travels with the rows."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -272,6 +273,8 @@ def test_evaluate_scores_without_training_rows_and_leaves_fresh_ones_alone(rng, 
     )
     assert json.loads(new.stdout)["rows"] == 800 and "trained on" not in new.stderr
     assert 660 < json.loads(mixed.stdout)["rows"] < 750 and "trained on" in mixed.stderr
+    command("evaluate", tmp_path / "model", tmp_path / "mixed.csv", "-o", tmp_path / "out")
+    assert min(map(int, re.findall(r"Row (\d+)", (tmp_path / "out" / "report.html").read_text()))) > 200
 
 
 def test_mekas_cross_validation_keeps_groups_whole(rng):

@@ -40,8 +40,8 @@ def under_its_header(
         remarks.notes.append(f"Skipped {len(empty)} empty line(s): {_some(empty)}.")
     places = np.flatnonzero(is_row)[:HEAD_ROWS]
     lines = grid.index[places].tolist()
-    taken = pa.array(places)
-    head = (cells.take(taken).to_numpy() for cells in texts)
+    end = places.max(initial=0) + 1  # Taking from whole columns would copy them.
+    head = (cells[:end].to_numpy()[places] for cells in texts)
     rows = list(map(list, zip(*head, strict=True)))
     as_cut = {line: cells[: (widths or {}).get(line)] for line, cells in zip(lines, rows, strict=True)}
     if titles := _count_titles(as_cut, no_header):

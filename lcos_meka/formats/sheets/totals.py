@@ -1,12 +1,14 @@
 """A first or last line that adds up the others."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from lcos_meka.formats.reading import Remarks
+from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.schema.numerals import Numerals, plain_numbers
 from lcos_meka.schema.texts import text_of, texts_of
 
@@ -16,9 +18,10 @@ _SAYS_TOTAL = re.compile(
 _COLUMNS_TRIED = 4
 
 
-def without_totals(frame: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
+def without_totals(sheet: Sheet, remarks: Remarks) -> Sheet:
     """Skip a row that says that it is the total and adds up. One that does only either is a doubt."""
-    columns = dict(frame.items())
+    frame = sheet.frame
+    columns = {name: sheet[j].given for j, name in enumerate(sheet.names)}
     for row in (-1, 0):
         if len(frame) < 4:
             break
@@ -34,19 +37,21 @@ def without_totals(frame: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
             remarks.notes.append(
                 f"Skipped line {frame.index[row]}, which holds the totals of the other rows."
             )
-            return frame.drop(frame.index[row])
+            return replace(sheet, frame=frame.drop(frame.index[row]))
         elif says or (sums.count(True) > sums.count(False) and len(frame) >= 10):
             remarks.doubts.append(
                 f"Line {frame.index[row]} looks like a row of totals, but was read as an example. "
                 "If it is one, delete it."
             )
-    return frame
+    return sheet
 
 
 def _adds_up(column: pd.Series, row: int, says_so: bool) -> bool | None:
     """Whether a cell is the sum of the rest of its column, or None if it is no number."""
     row %= len(column)
-    few = Numerals(texts_of(column.take([row, *range(1, min(len(column) - 1, 50))])).combine_chunks())
+    few = Numerals(
+        texts_of(pd.concat([column.iloc[row : row + 1], column.iloc[1:-1].iloc[:50]])).combine_chunks()
+    )
     marks = [mark for mark in ".," if few.fits[mark][0]]
     if not marks:
         return None
