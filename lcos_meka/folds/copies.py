@@ -24,6 +24,7 @@ _FARTHEST_NEXT, _STEPS_OF_A_LEVEL = 0.86, 2
 _COMMON_SHARE, _FEW_ROWS = 0.05, 10
 _LEAST_RARE_SHARE = 0.3  # Fewer are the outliers, around which it is empty anyway.
 _LARGEST_GROUP = 0.2
+_DISAGREEMENT_OF_COPIES = 0.15  # At most, as a share of that of any two rows.
 _ROWS_OF_A_LEAF, _MOST_ROUNDS, _NEGLIGIBLE = 1024, 12, 0.005
 
 
@@ -58,6 +59,17 @@ def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
         if not len(rows := rows[is_huge]):
             break
     return groups
+
+
+def are_clusters(groups: np.ndarray, has: np.ndarray) -> bool:
+    """Whether the usual group is large and differs in its labels. Fresh rows will fall into those too."""
+    sizes = np.bincount(groups)
+    if np.sum(sizes > _FEW_ROWS) <= np.sum(sizes > 1) / 2:
+        return False
+    shuffled = np.random.default_rng(0).permutation(len(groups))
+    order = shuffled[np.argsort(groups[shuffled], kind="stable")]
+    within = np.diff(has[order], axis=0)[np.diff(groups[order]) == 0]
+    return bool(within.mean() > _DISAGREEMENT_OF_COPIES * np.diff(has[shuffled], axis=0).mean())
 
 
 def _radius(points: Matrix, largest: float) -> float | None:

@@ -89,9 +89,11 @@ def _scaled(X: Matrix) -> Matrix:
     counts = np.maximum(is_known.sum(axis=0), 1)
     scores = np.where(is_known, X, 0.0)
     scores /= np.maximum(np.abs(scores).max(axis=0, initial=0), 1e-100)  # Huge numbers have no square.
+    is_flag = ((scores == 0) | (scores == 1)).all(axis=0)  # Scaled up, flags would part rows into cells.
     scores -= scores.sum(axis=0) / counts
     scores *= is_known
-    scores /= np.maximum(np.sqrt(np.einsum("ij,ij->j", scores, scores) / counts), 1e-14)
+    spreads = np.sqrt(np.einsum("ij,ij->j", scores, scores) / counts)
+    scores /= np.where(is_flag, 1, np.maximum(spreads, 1e-14))
     return scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=scores)
 
 

@@ -9,7 +9,7 @@ from lcos_meka._utils.errors import DataError, listing
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.groups import can_fill_folds, group_numbers, joined
 from lcos_meka.data.kinship.kinship import Kinship
-from lcos_meka.folds.copies import copy_groups
+from lcos_meka.folds.copies import are_clusters, copy_groups
 from lcos_meka.folds.points import View, cell_view, number_view, text_view
 from lcos_meka.folds.runs import FEWEST_BLOCKS, runs_in
 from lcos_meka.schema.dates import DAY_FIRST, days_of
@@ -47,15 +47,15 @@ def _found(data: Dataset, with_runs: bool) -> Kinship:
     if not data.independent_rows and len(data) > 2:
         views = [view for view in (text_view(data), number_view(data)) if view]
         for view in filter(None, (cell_view(data), *views)):  # The surest first.
-            kinship = _with_copies(kinship, view)
+            kinship = _with_copies(kinship, view, data.Y == 1)
         if with_runs:
             kinship = _with_runs(kinship, data, views)
     return replace(kinship, notes=(*kinship.notes[:-1], *(f"{n} {_WAY_OUT}" for n in kinship.notes[-1:])))
 
 
-def _with_copies(kinship: Kinship, view: View) -> Kinship:
+def _with_copies(kinship: Kinship, view: View, has: np.ndarray) -> Kinship:
     copies = copy_groups(view.points, view.largest_radius)
-    if copies is None:
+    if copies is None or are_clusters(copies, has):
         return kinship
     groups = joined(kinship.groups, group_numbers(copies, len(copies)))
     if groups.max() == kinship.groups.max() or not can_fill_folds(groups):

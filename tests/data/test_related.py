@@ -103,6 +103,16 @@ def test_answers_that_are_equal_by_chance_are_no_copies(rng, n_rows, n_values, n
     assert fold_groups(lm.Dataset.from_arrays(X, noise(rng, n_rows))) is None
 
 
+def test_categories_and_clusters_are_no_copies_unless_each_has_one_set_of_labels(rng):
+    kinds = rng.integers(40, size=2000)
+    one_hot = np.hstack([np.eye(8)[kinds % 8], np.eye(5)[kinds % 5], rng.normal(size=(2000, 2))])
+    clusters = rng.normal(size=(40, 12))[kinds] + rng.normal(0, 0.1, (2000, 12))
+    Y = noise(rng, 40)[kinds]
+    assert fold_groups(lm.Dataset.from_arrays(one_hot, Y)) is None
+    assert fold_groups(lm.Dataset.from_arrays(clusters, Y ^ noise(rng, 2000, 0.1))) is None
+    assert parted(lm.Dataset.from_arrays(clusters, Y), kinds) == 0
+
+
 def recording(rng):
     X = lfilter([0.2], [1, -0.98], rng.normal(size=(1500, 10)), axis=0)
     run = np.cumsum(rng.random(1500) < 1 / 25)
