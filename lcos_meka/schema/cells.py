@@ -58,8 +58,7 @@ class RawColumn:
         if self.is_typed or self.given.dtype.name == "category":  # Only the distinct cells become text.
             codes, cells = self.given.factorize(use_na_sentinel=False)
             return texts_of(pd.Series(cells)).combine_chunks(), codes
-        texts = self.texts.chunk(0) if self.texts.num_chunks == 1 else self.texts.combine_chunks()
-        encoded = texts.dictionary_encode()
+        encoded = self.texts.dictionary_encode().combine_chunks()  # The chunks share one dictionary.
         return encoded.dictionary, encoded.indices.to_numpy()
 
     @cached_property
