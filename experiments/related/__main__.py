@@ -23,11 +23,12 @@ from lcos_meka.models.card import card_of
 Line = dict[str, Any]
 Case = tuple[Line, Callable[[], Line]]
 _KINDS = ("independent", *RELATIONS, "mixed")
-_SIZES, _SEEDS, _FRESH_ROWS = (600, 2000, 6000), 10, 10_000
+_SIZES, _FRESH_ROWS = (600, 2000, 6000), 10_000
+_SEEDS = range(10, 20)  # The first ten served to design the method.
 
 
 def simulation() -> Iterator[Case]:
-    for seed, rows, kind in product(range(_SEEDS), _SIZES, _KINDS):
+    for seed, rows, kind in product(_SEEDS, _SIZES, _KINDS):
         yield {"kind": kind, "rows": rows, "seed": seed}, partial(_simulated, kind, rows, seed)
 
 

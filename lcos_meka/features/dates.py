@@ -10,7 +10,7 @@ import pandas as pd
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.state import named_alike
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.bursts import come_in_bursts, lasting_labels
+from lcos_meka.data.kinship.bursts import come_in_bursts
 from lcos_meka.data.table import MISSING_WORDS, Column
 from lcos_meka.features.maker import Cells, Maker
 from lcos_meka.schema.dates import DAY_FIRST, days_of
@@ -75,7 +75,7 @@ def _is_a_clock(days: np.ndarray, data: Dataset) -> bool:
         ranks = pd.DataFrame({"days": days[rows], "times": data.times[rows]}).corr("spearman")
         if ranks.iat[0, 1] > _LEAST_CORRELATION_WITH_TIME:
             return True
-    return not data.independent_rows and come_in_bursts(lasting_labels(data.Y[rows] == 1))
+    return not data.independent_rows and come_in_bursts(data.Y[rows] == 1)
 
 
 def _on_a_circle(turns: np.ndarray) -> list[np.ndarray]:

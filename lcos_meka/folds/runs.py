@@ -38,7 +38,7 @@ def runs_in(order: np.ndarray, has: np.ndarray, views: Sequence[Matrix], is_date
             shows_the_order |= bool(is_key.any())
             points = points[:, ~is_key]
         reaches.append(_feature_reach(points, has))
-    if shows_the_order and come_in_bursts(lasting):
+    if shows_the_order and come_in_bursts(has):
         reaches.append(len(order))
     reach = min(max(reaches, default=0), label_reach(lasting))
     if not reach:

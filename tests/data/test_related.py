@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 import lcos_meka as lm
 from lcos_meka.classifiers.cutoffs import best_f1_thresholds
 from lcos_meka.cli.app import app
+from lcos_meka.data.kinship.bursts import come_in_bursts
 from lcos_meka.features.step import encoded
 from lcos_meka.folds.related import kinship_of
 from lcos_meka.folds.splitting import fold_groups, fold_notes, folds_of
@@ -147,6 +148,13 @@ def test_a_date_with_bursts_gives_blocks_and_is_not_learned_from_but_a_birthday_
     names = encoded(data).feature_names
     assert {"born:days", "seen:weekday"} <= set(names) and not {"seen:days", "seen:season_sin"} & set(names)
     assert "seen:days" in encoded(data.with_independent_rows()).feature_names
+
+
+def test_bursts_that_are_faint_in_each_label_show_in_all_together_and_chance_shows_none(rng):
+    faint = rng.normal(size=(100, 12)).repeat(5, axis=0) + 2 * rng.normal(size=(500, 12)) > 1.5
+    assert come_in_bursts(faint) and sum(come_in_bursts(label[:, None]) for label in faint.T) < 2
+    alike = (rng.normal(size=(200, 1)) + 0.3 * rng.normal(size=(200, 6)) > 0.8 for _ in range(200))
+    assert sum(map(come_in_bursts, alike)) <= 1
 
 
 @pytest.mark.parametrize("time", ["seen", "step"])

@@ -6,16 +6,44 @@ import numpy as np
 
 _CHANCE_OF_A_FALSE_ALARM = 1e-3
 _LEAST_CORRELATION = 0.05
-_MOST_LABELS = 20
+_MOST_LABELS, _FEWEST_ROWS = 20, 10
 # A label that follows a quantity, such as an age or a season, changes its rate only a few times along it.
-_STEPS_OF_A_TREND = 4
-_STANDARD_ERRORS = 4
+_STEPS_OF_A_TREND, _LEFT_BY_A_TREND = 4, 0.25
+_STANDARD_ERRORS = 3.5
 FADED = 1 / 3
 """The share of the next row's resemblance at which a run has ended."""
 
 
 def lasting_labels(has: np.ndarray) -> np.ndarray:
-    """The columns of the labels that change less often than chance allows, by the exact runs test."""
+    """The columns of the labels that change less often than chance allows, each alone or all together."""
+    lasting, common = has[:, _lasting_alone(has)], has[:, _commonest(has)]
+    return common if not lasting.size and _persist(_standard(common)) else lasting
+
+
+def come_in_bursts(has: np.ndarray) -> bool:
+    """Whether labels come and go more often than a trend would make them."""
+    from sklearn.tree import DecisionTreeRegressor
+
+    if not lasting_labels(has).size:
+        return False
+    alone = _lasting_alone(has)
+    tried = np.union1d(alone, _commonest(has))
+    places, scores = np.arange(len(has))[:, None], _standard(has[:, tried])
+    trend = DecisionTreeRegressor(max_leaf_nodes=_STEPS_OF_A_TREND)
+    rests = scores - np.column_stack([trend.fit(places, label).predict(places) for label in scores.T])
+    for labels in (slice(None), *(tried == j for j in alone)):
+        is_left = _correlation(rests[:, labels]) > _LEFT_BY_A_TREND * _correlation(scores[:, labels])
+        if is_left and _persist(rests[:, labels]):
+            return True
+    return False
+
+
+def _correlation(scores: np.ndarray, lag: int = 1) -> float:
+    return float(np.mean(scores[lag:] * scores[:-lag]))
+
+
+def _lasting_alone(has: np.ndarray) -> np.ndarray:
+    """Their numbers, by the exact runs test, which holds for rare labels too."""
     from scipy.stats import hypergeom
 
     n_rows = len(has)
@@ -25,32 +53,34 @@ def lasting_labels(has: np.ndarray) -> np.ndarray:
     tried = np.flatnonzero(stretches < (1 - _LEAST_CORRELATION) * expected)
     chances = hypergeom.cdf(stretches[tried], n_rows, n_rows - counts[tried] + 1, counts[tried])
     clearest = np.argsort(chances, kind="stable")[:_MOST_LABELS]
-    return has[:, tried[clearest[chances[clearest] < _CHANCE_OF_A_FALSE_ALARM / has.shape[1]]]]
+    return tried[clearest[chances[clearest] < _CHANCE_OF_A_FALSE_ALARM / has.shape[1]]]
 
 
-def come_in_bursts(lasting: np.ndarray) -> bool:
-    """Whether any of the `lasting_labels` comes and goes more often than a trend would make it."""
-    from sklearn.tree import DecisionTreeRegressor
+def _commonest(has: np.ndarray) -> np.ndarray:
+    counts = np.minimum(has.sum(axis=0), (~has).sum(axis=0))
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_LABELS]
+    return commonest[counts[commonest] >= _FEWEST_ROWS]
 
-    places = np.arange(len(lasting))[:, None]
-    least = max(_LEAST_CORRELATION, _STANDARD_ERRORS / np.sqrt(max(len(lasting), 1)))
-    for label in lasting.T.astype(float):
-        trend = DecisionTreeRegressor(max_leaf_nodes=_STEPS_OF_A_TREND).fit(places, label)
-        rest = label - trend.predict(places)
-        if rest[1:] @ rest[:-1] > least * (label.var() * len(label)):
-            return True
-    return False
+
+def _standard(has: np.ndarray) -> np.ndarray:
+    return (has - has.mean(axis=0)) / has.std(axis=0) if has.size else has.astype(float)
+
+
+def _persist(scores: np.ndarray) -> bool:
+    """Whether these standard scores are, on average, plainly correlated with the next row's."""
+    if not scores.size:
+        return False
+    n_rows, n_labels = scores.shape
+    # Labels that go together are less evidence than as many that do not.
+    error = np.linalg.norm(scores.T @ scores / n_rows) / n_labels / np.sqrt(n_rows)
+    return bool(_correlation(scores) > max(_LEAST_CORRELATION, _STANDARD_ERRORS * error))
 
 
 def label_reach(lasting: np.ndarray) -> int:
     """How many rows further on the `lasting_labels` have all but forgotten their values."""
-    standard = (lasting - lasting.mean(axis=0)) / lasting.std(axis=0)
-
-    def correlation(lag: int) -> float:
-        return float(np.mean(standard[lag:] * standard[:-lag]))
-
-    faded = FADED * correlation(1)
-    return next((lag for lag in lags(len(lasting)) if correlation(lag) < faded), len(lasting))
+    scores = _standard(lasting)
+    faded = FADED * _correlation(scores)
+    return next((lag for lag in lags(len(scores)) if _correlation(scores, lag) < faded), len(scores))
 
 
 def lags(n_rows: int) -> Iterator[int]:
