@@ -7,6 +7,10 @@ from experiments.tables._pages import RESULTS
 _MOST_ABOVE = 0.05
 
 
+def _figures(values: pd.Series, missing: str) -> pd.Series:
+    return values.map("{:.3f}".format).replace("nan", missing)
+
+
 def simulation() -> pd.DataFrame:
     runs = pd.read_csv(RESULTS / "related-simulation.csv")
     runs["above"] = runs["printed"] - runs["fresh"]
@@ -20,8 +24,8 @@ def simulation() -> pd.DataFrame:
         "runs at most .05 above": by_line["above"].agg(
             lambda above: f"{sum(above <= _MOST_ABOVE)} of {len(above)}"
         ),
-        "row by row: printed": means["printed_row_by_row"],
-        "row by row: fresh": means["fresh_row_by_row"],
+        "row by row: printed": _figures(means["printed_row_by_row"], "not run"),
+        "row by row: fresh": _figures(means["fresh_row_by_row"], "not run"),
     }
     return pd.DataFrame(table).reset_index().rename(columns={"kind": "relation"})
 
@@ -29,6 +33,8 @@ def simulation() -> pd.DataFrame:
 def sets() -> pd.DataFrame:
     names = {"dataset": "set", "copies": "rows with a copy", "blocks": "blocks of runs"}
     found = pd.read_csv(RESULTS / "related-sets.csv")
+    for way in ("row_by_row", "kept_together"):
+        found[way] = _figures(found[way], "no change")
     return found.rename(columns=lambda name: names.get(name, name.replace("_", " ")))
 
 

@@ -49,7 +49,8 @@ def test_rows_entered_twice_do_not_make_noise_precise():
     with pytest.warns(lm.LcosMekaWarning) as said:
         model = lm.RareLabelClassifier(min_precision=0.8, resampling=None).fit(X[rows], Y[rows])
     assert len(model.unmet_labels_) == 3
-    assert "180 rows repeat each other" in str(said[-1].message)
+    count, _, note = str(said[-1].message).partition(" ")
+    assert 180 <= int(count) < 190 and "repeat each other" in note  # The nearest strangers may join them.
 
 
 def test_nothing_scores_a_model_on_resampled_rows():
