@@ -57,6 +57,7 @@ class Classifier(ClassifierMixin, Configurable):
         "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_", "_schema"
     )
     _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None, "_schema": None}
+    _draws_folds: ClassVar[bool] = False
     _vocabulary: ClassVar[Vocabulary] = COMPACT
     """How many terms of a text it can use. A wrapper takes as many as what it wraps."""
 
@@ -67,7 +68,7 @@ class Classifier(ClassifierMixin, Configurable):
 
     def _needs_kinship(self, data: Dataset) -> bool:
         """Whether it draws folds, or what it wraps may do so once text and dates have become numbers."""
-        return bool(data.sources and _wrapped_by(self))
+        return self._draws_folds or bool(data.sources and _wrapped_by(self))
 
     @property
     def feature_names_in_(self) -> np.ndarray:
@@ -94,9 +95,9 @@ class Classifier(ClassifierMixin, Configurable):
         self.check_parameters()
         X = from_weka(X)
         data = as_dataset(X, y, _nominal_columns(self))
-        for note in () if isinstance(X, Dataset) else data.notes:
-            warnings.warn(note, LcosMekaWarning, stacklevel=3)
         if not isinstance(X, Dataset):
+            for note in data.notes:
+                warnings.warn(note, LcosMekaWarning, stacklevel=3)
             data = recalled(data, with_weights=sample_weight is None)
         if sample_weight is not None:
             data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))

@@ -89,6 +89,7 @@ class ResamplingEnsemble(MultiLabelClassifier):
     """
 
     _kind = "ensemble"
+    _draws_folds = True
     _revision = 3
     _state = named_alike("estimators_", "thresholds_", "predicted_shares_")
     _added: ClassVar[Mapping[str, Any]] = {"predicted_shares_": None}
@@ -120,9 +121,6 @@ class ResamplingEnsemble(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _needs_kinship(self, data: Dataset) -> bool:
-        return True
-
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""
         return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
@@ -132,10 +130,9 @@ class ResamplingEnsemble(MultiLabelClassifier):
         data = related(data)
         splits: list[Split] = []
         while len(splits) < self.n_estimators:
-            splits += folds_of(
-                data, self.n_folds, draw_seed(rng), forward=False
-            )  # Members need late rows too.
-        learned_rows(splits, data)
+            # Members need late rows too.
+            splits += folds_of(data, self.n_folds, draw_seed(rng), forward=False)
+        learned_rows(splits, data)  # It warns of, or refuses, added rows that no member can use.
         return [
             Member(*split, fresh(sampler, rng))
             for split, sampler in zip(splits[: self.n_estimators], cycle(self._samplers()))

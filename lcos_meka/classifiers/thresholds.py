@@ -56,6 +56,7 @@ class TunedThresholds(MultiLabelClassifier):
     """
 
     _kind = "thresholds"
+    _draws_folds = True
     _revision = 2
     _state = named_alike("model_", "thresholds_", "predicted_shares_")
     _added: ClassVar[Mapping[str, Any]] = {"predicted_shares_": None}
@@ -80,9 +81,6 @@ class TunedThresholds(MultiLabelClassifier):
         self.n_folds = n_folds
         self.categorical_features = categorical_features
         self.random_state = random_state
-
-    def _needs_kinship(self, data: Dataset) -> bool:
-        return True
 
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""

@@ -45,11 +45,12 @@ def _found(data: Dataset, with_runs: bool) -> Kinship:
         )
         kinship = replace(kinship, notes=(note,))
     if not data.independent_rows and len(data) > 2:
+        has = data.Y == 1
         views = [view for view in (text_view(data), number_view(data)) if view]
         for view in filter(None, (cell_view(data), *views)):  # The surest first.
-            kinship = _with_copies(kinship, view, data.Y == 1)
+            kinship = _with_copies(kinship, view, has)
         if with_runs:
-            kinship = _with_runs(kinship, data, views)
+            kinship = _with_runs(kinship, data, has, views)
     return replace(kinship, notes=(*kinship.notes[:-1], *(f"{n} {_WAY_OUT}" for n in kinship.notes[-1:])))
 
 
@@ -68,11 +69,11 @@ def _with_copies(kinship: Kinship, view: View, has: np.ndarray) -> Kinship:
     return replace(kinship, groups=groups, notes=(*kinship.notes, note))
 
 
-def _with_runs(kinship: Kinship, data: Dataset, views: list[View]) -> Kinship:
+def _with_runs(kinship: Kinship, data: Dataset, has: np.ndarray, views: list[View]) -> Kinship:
     """A group counts as its first row, or its own rows would pass for a run."""
     firsts = np.unique(kinship.groups, return_index=True)[1]
     for date, order in _orders(data, np.sort(firsts)):
-        runs = runs_in(order, data.Y == 1, [view.points for view in views], is_dated=date is not None)
+        runs = runs_in(order, has, [view.points for view in views], is_dated=date is not None)
         if runs is None:
             continue
         of_group = np.empty(len(order), dtype=int)

@@ -159,9 +159,10 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
 
     def check_labels_were_known(self, data: Dataset, result: Dataset) -> None:
         """Refuse to hand back unchanged data of which most rows took no part for their unknown labels."""
-        is_changed = not np.array_equal(result.Y, data.Y, equal_nan=True)
+        if not np.array_equal(result.Y, data.Y, equal_nan=True):
+            return
         n_used = len(self._usable_rows(data.Y))
-        if is_changed or 2 * n_used >= np.sum(~np.isnan(data.Y).all(axis=1)):
+        if 2 * n_used >= np.sum(~np.isnan(data.Y).all(axis=1)):
             return
         way = "Take lcos with unknown_labels=mask, or taught."
         if hasattr(self, "unknown_labels"):

@@ -120,17 +120,22 @@ def _found_groups(data: Dataset) -> dict[str, Any]:
     return {"found_groups": cell_key({"groups": fold_groups(data)})} if fold_notes(data) else {}
 
 
-def _folds(spec: Specification, split: SplitData) -> list[np.ndarray]:
+def _fold_seeds(spec: Specification, split: SplitData) -> list[int]:
+    """One for each repeat."""
     repeats = split.described(spec.folds, spec.repeats)["repeats"]
-    return [split.folds(spec.folds, _seed(spec.seed, repeat)) for repeat in range(repeats)]
+    return [_seed(spec.seed, repeat) for repeat in range(repeats)]
+
+
+def _folds(spec: Specification, split: SplitData) -> list[np.ndarray]:
+    return [split.folds(spec.folds, seed) for seed in _fold_seeds(spec, split)]
 
 
 def _tests(spec: Specification, split: SplitData) -> Iterator[tuple[int, int, np.ndarray, np.ndarray]]:
     """Each repeat and fold, counted from 1, with its test rows and those that it must not train on either."""
     rows = np.arange(len(split.data))
-    for repeat in range(split.described(spec.folds, spec.repeats)["repeats"]):
-        for fold, (training, test) in enumerate(split.splits(spec.folds, _seed(spec.seed, repeat)), 1):
-            yield repeat + 1, fold, test, np.delete(rows, np.append(training, test))
+    for repeat, seed in enumerate(_fold_seeds(spec, split), 1):
+        for fold, (training, test) in enumerate(split.splits(spec.folds, seed), 1):
+            yield repeat, fold, test, np.delete(rows, np.append(training, test))
 
 
 def _seed(*numbers: int) -> int:

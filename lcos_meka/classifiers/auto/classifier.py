@@ -100,6 +100,7 @@ class RareLabelClassifier(PointClassifier):
     """
 
     _kind = "auto"
+    _draws_folds = True
     _revision = 3
     _state = named_alike(
         *("parts_", "blend_", "thresholds_", "predicted_shares_"),
@@ -131,9 +132,6 @@ class RareLabelClassifier(PointClassifier):
         self.parts = parts
         self.resampling = resampling
         self.categorical_features = categorical_features
-
-    def _needs_kinship(self, data: Dataset) -> bool:
-        return True
 
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that the parts train on, and never those that set the blend and thresholds."""

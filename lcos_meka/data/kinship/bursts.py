@@ -16,18 +16,17 @@ FADED = 1 / 3
 
 def lasting_labels(has: np.ndarray) -> np.ndarray:
     """The columns of the labels that change less often than chance allows, each alone or all together."""
-    lasting, common = has[:, _lasting_alone(has)], has[:, _commonest(has)]
-    return common if not lasting.size and _persist(_standard(common)) else lasting
+    return has[:, _lasting(has, _lasting_alone(has), _commonest(has))]
 
 
 def come_in_bursts(has: np.ndarray) -> bool:
     """Whether labels come and go more often than a trend would make them."""
     from sklearn.tree import DecisionTreeRegressor
 
-    if not lasting_labels(has).size:
+    alone, commonest = _lasting_alone(has), _commonest(has)
+    if not len(_lasting(has, alone, commonest)):
         return False
-    alone = _lasting_alone(has)
-    tried = np.union1d(alone, _commonest(has))
+    tried = np.union1d(alone, commonest)
     places, scores = np.arange(len(has))[:, None], _standard(has[:, tried])
     trend = DecisionTreeRegressor(max_leaf_nodes=_STEPS_OF_A_TREND)
     rests = scores - np.column_stack([trend.fit(places, label).predict(places) for label in scores.T])
@@ -40,6 +39,10 @@ def come_in_bursts(has: np.ndarray) -> bool:
 
 def _correlation(scores: np.ndarray, lag: int = 1) -> float:
     return float(np.mean(scores[lag:] * scores[:-lag]))
+
+
+def _lasting(has: np.ndarray, alone: np.ndarray, commonest: np.ndarray) -> np.ndarray:
+    return commonest if not len(alone) and _persist(_standard(has[:, commonest])) else alone
 
 
 def _lasting_alone(has: np.ndarray) -> np.ndarray:
