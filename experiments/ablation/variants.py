@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 
 from lcos_meka import LCOS, Problem, TaughtSampler
+from lcos_meka._utils.parameters import draw_seed
 from lcos_meka.classifiers.wrapping import train
 from lcos_meka.data.matrices import Matrix, stack_rows
 from lcos_meka.teaching.rows import draw_parents
@@ -25,7 +26,7 @@ class Variant(TaughtSampler):
         untrained = self._untrained_teacher()
         file = self.folder / f"{joblib.hash((repr(untrained), problem.Y))}.joblib"
         if not file.exists():
-            joblib.dump(train(untrained, problem.data, np.random.default_rng(0)), file)
+            joblib.dump(train(untrained, problem.data, draw_seed(np.random.default_rng(0))), file)
         return joblib.load(file)
 
 

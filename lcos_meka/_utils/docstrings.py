@@ -29,6 +29,25 @@ n_new_rows : int, optional
     "estimator": """\
 estimator : classifier, optional
     One of this package's, Java or Python, or any of scikit-learn's. The default is `MLkNN()`.""",
+    "objective": """\
+objective : {"macro_f1", "micro_f1", "hamming_loss"}, default="macro_f1"
+    What the thresholds optimise.""",
+    "demands": """\
+min_precision : float or dict, optional
+    The least precision of every label, or of the labels that a dict names. A label meets it if its
+    out-of-fold precision does with 90% confidence. A warning names the labels that cannot.
+min_recall : float or dict, optional
+    The least recall, likewise. Where a label cannot have both, precision comes first.""",
+    "decisions": """\
+thresholds_ : ndarray
+    A label is predicted where its confidence is above this, unless a rule among labels says otherwise.
+oof_probabilities_, oof_labels_ : ndarray of shape (rows, labels)
+    The answers for each training row whose weight is above 0, from learners that did not see it. NaN
+    for a row that no fold held out, such as one that a sampler added. A saved model leaves them out.
+predicted_shares_ : ndarray
+    The share of those rows for which each label was predicted.
+unmet_labels_ : list of str
+    The labels that cannot be shown to meet `min_precision` and `min_recall`.""",
 }
 
 

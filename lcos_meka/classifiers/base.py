@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -27,6 +28,7 @@ from lcos_meka.samplers.handed_on import recalled
 from lcos_meka.schema.frames import as_frame
 from lcos_meka.schema.giveaways import check_settled
 from lcos_meka.schema.inputs import as_dataset, from_weka, new_rows, true_labels
+from lcos_meka.schema.user_table import with_ids_as_categories
 
 
 class Prediction(NamedTuple):
@@ -57,6 +59,8 @@ class Classifier(ClassifierMixin, Configurable):
         "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_", "_schema"
     )
     _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None, "_schema": None}
+    _takes_table = False
+    """Whether the hooks get the user's own columns, text included, since the learner picks among them."""
     _draws_folds: ClassVar[bool] = False
     _vocabulary: ClassVar[Vocabulary] = COMPACT
     """How many terms of a text it can use. A wrapper takes as many as what it wraps."""
@@ -64,6 +68,9 @@ class Classifier(ClassifierMixin, Configurable):
     @property
     def _compares_rows(self) -> bool:
         """Whether a row's answer depends on the rows that are predicted with it."""
+        return False
+
+    def _picks_columns(self) -> bool:
         return False
 
     def _needs_kinship(self, data: Dataset) -> bool:
@@ -84,6 +91,8 @@ class Classifier(ClassifierMixin, Configurable):
 
     @property
     def _inputs(self) -> tuple[Column, ...]:
+        if self._takes_table:
+            return self.schema_.for_learners().columns
         return self.features_ if self.feature_step_ is None else self.feature_step_.inputs
 
     @property
@@ -104,6 +113,9 @@ class Classifier(ClassifierMixin, Configurable):
         if groups is not None:
             data = data.with_groups(group_numbers(groups, len(data)))
         check_settled(data.columns)
+        self._takes_table = self._picks_columns() and not sparse.issparse(data.X)
+        if self._takes_table:
+            data = with_ids_as_categories(data)
         self.matches_by_name_ = isinstance(X, Dataset) or as_frame(X) is not None
         self._schema: Schema | None = data.schema
         return related(data) if self._needs_kinship(data) else data
@@ -111,10 +123,11 @@ class Classifier(ClassifierMixin, Configurable):
     def _encoded(self, data: Dataset) -> Dataset:
         """Fit the feature step, and give the rows as the hooks take them."""
         self.features_, self.feature_ranges_ = data.features, column_ranges(data.X)
-        self.feature_step_ = FeatureStep.fitted_to(data, _vocabulary_of(self)) if data.sources else None
+        makes_features = data.sources and not self._takes_table
+        self.feature_step_ = FeatureStep.fitted_to(data, _vocabulary_of(self)) if makes_features else None
         self.n_features_in_ = len(self._inputs)
         encoded = data if self.feature_step_ is None else self.feature_step_.encoded(data)
-        if not encoded.features:
+        if not encoded.features and not encoded.sources:
             raise DataError(nothing_to_learn_from(data))
         return encoded
 
@@ -123,9 +136,8 @@ class Classifier(ClassifierMixin, Configurable):
 
     def _rows_to_answer(self, X: Any) -> RowsToAnswer:
         check_is_fitted(self)
-        return RowsToAnswer(
-            new_rows(X, self.schema_, self.matches_by_name_, type(self).__name__), self.feature_step_
-        )
+        rows = new_rows(X, self.schema_, self.matches_by_name_, type(self).__name__)
+        return RowsToAnswer(rows, self.feature_step_, self._takes_table)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

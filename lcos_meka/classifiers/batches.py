@@ -6,13 +6,14 @@ from lcos_meka._utils.progress import track
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside, chunks
 from lcos_meka.features.step import FeatureStep
+from lcos_meka.schema.user_table import user_table
 
 ROWS_AT_ONCE = 4096
 
 
 class RowsToAnswer:
-    def __init__(self, rows: Dataset, step: FeatureStep | None) -> None:
-        self._own = rows.X
+    def __init__(self, rows: Dataset, step: FeatureStep | None, as_table: bool) -> None:
+        self._own = user_table(rows) if as_table else rows.X
         self._step = step
         self._cells = None if step is None else step.cells_of(rows)
 

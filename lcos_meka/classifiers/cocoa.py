@@ -9,8 +9,9 @@ from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.coupling import summed_chances, train_coupled
-from lcos_meka.classifiers.cutoffs import best_f1_thresholds, cut
+from lcos_meka.classifiers.coupling import coupling, summed_chances, train_coupled
+from lcos_meka.classifiers.cutoffs import best_f1_thresholds
+from lcos_meka.classifiers.decisions import decided
 from lcos_meka.classifiers.held_out import original_weights
 from lcos_meka.classifiers.linear import MulticlassSVM
 from lcos_meka.classifiers.wrapping import ESTIMATOR
@@ -82,13 +83,13 @@ class COCOA(MultiLabelClassifier):
         for j, label in enumerate(labels):
             others = rng.permutation(np.delete(np.arange(len(labels)), j))[: self.n_couplings]
             partners = [np.zeros(len(data)), *labels[others]]  # The first makes the plain binary learner.
-            self.models_.append(
-                [train_coupled(learner, data, label, p, self.merge_positive, rng) for p in partners]
-            )
+            planned = [coupling(label, partner, self.merge_positive, rng) for partner in partners]
+            self.models_.append([train_coupled(learner, data, each) for each in planned])
         self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, original_weights(data))
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return summed_chances(self.models_, X) / len(self.models_[0])
 
     def answer(self, X: Matrix) -> Prediction:
-        return cut(self._scores(X), self.thresholds_)
+        scores = self._scores(X)
+        return Prediction(decided(scores, self.thresholds_), scores)

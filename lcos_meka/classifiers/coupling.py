@@ -1,9 +1,10 @@
 """A label learned together with a partner on balanced classes, as in COCOA and LDAML-IMB."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lcos_meka._utils.parameters import draw_seed
 from lcos_meka.classifiers.foreign import ForeignSingleLabel, class_probabilities
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.classifiers.wrapping import fresh
@@ -13,10 +14,18 @@ from lcos_meka.data.matrices import Matrix
 ON = 2  # The classes are 2 x label + partner.
 
 
-def balanced_rows(
+class Coupling(NamedTuple):
+    """As many rows of each class, their classes, and the learner's seed."""
+
+    rows: np.ndarray
+    classes: np.ndarray
+    seed: int
+
+
+def coupling(
     label: np.ndarray, partner: np.ndarray, merge: bool, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray] | float:
-    """As many rows of each class, and their classes; or the chance that the label is on, if it is certain."""
+) -> Coupling | float:
+    """Or the chance that the label is on, where that is certain."""
     classes = ON * label + (np.where(label == 1, 0, partner) if merge else partner)
     groups = [rows for value in range(4) if len(rows := np.flatnonzero(classes == value))]
     on = [classes[rows[0]] >= ON for rows in groups]
@@ -24,19 +33,15 @@ def balanced_rows(
         return float(any(on))
     smallest = min(map(len, groups))
     rows = np.sort(np.concatenate([rng.choice(group, smallest, replace=False) for group in groups]))
-    return rows, classes[rows].astype(int)
+    return Coupling(rows, classes[rows].astype(int), draw_seed(rng))
 
 
-def train_coupled(
-    learner: Any, data: Dataset, label: np.ndarray, partner: np.ndarray, merge: bool, rng: np.random.Generator
-) -> Any:
-    """A multi-class model, or the chance that the label is on where that is certain."""
-    if isinstance(balanced := balanced_rows(label, partner, merge, rng), float):
-        return balanced
-    rows, classes = balanced
-    model = fresh(learner, rng)
+def train_coupled(learner: Any, data: Dataset, planned: Coupling | float) -> Any:
+    if isinstance(planned, float):
+        return planned
+    model = fresh(learner, planned.seed)
     model = model if isinstance(model, SingleLabelClassifier) else ForeignSingleLabel(model)
-    return model.fit(data.take(rows), classes)
+    return model.fit(data.take(planned.rows), planned.classes)
 
 
 def chance_on(model: Any, X: Matrix) -> np.ndarray:

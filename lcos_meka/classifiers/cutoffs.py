@@ -1,4 +1,4 @@
-"""Each label's threshold for given scores: the one rule that our tuned classifiers share."""
+"""Each label's threshold for given scores."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +8,6 @@ from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 
 from lcos_meka._utils.parameters import one_of
-from lcos_meka.classifiers.base import Prediction
 from lcos_meka.data.matrices import in_blocks
 
 OBJECTIVE = one_of("macro_f1", "micro_f1", "hamming_loss")
@@ -17,12 +16,12 @@ _TRUST_IN_PROBABILITIES = 0.75
 # Without it, a rare label that the features hardly predict has its best F1 when it is given to every row.
 _FALSE_ALARM_COST = 0.15
 # A common label that is hard to learn also has its best F1 on every row, which tells its user nothing.
-MOST_FALSE_ALARMS_A_NEGATIVE = 0.8
+_MOST_FALSE_ALARMS_A_NEGATIVE = 0.8
 PLAIN_THRESHOLD = 0.5
 # 99%, since many labels are tested at once. In cross-validation each of two rows helps to score the other,
 # so what they share by chance counts twice, which doubles the test's variance.
 _Z_BETTER_THAN_CHANCE = 2.33 * np.sqrt(2)
-MOST_GUESSES_A_POSITIVE = 3
+_MOST_GUESSES_A_POSITIVE = 3
 
 
 class Curve(NamedTuple):
@@ -44,22 +43,6 @@ class Curve(NamedTuple):
         )
 
 
-def cut(scores: np.ndarray, thresholds: np.ndarray) -> Prediction:
-    return Prediction((scores > thresholds).astype(int), scores)
-
-
-def tuned_thresholds(
-    scores: np.ndarray, Y: np.ndarray, objective: str, weights: np.ndarray | None = None
-) -> np.ndarray:
-    """The rule, for any learner's scores of rows that it has not seen."""
-    weights = np.ones(len(Y)) if weights is None else weights / weights.mean()
-    predictable = better_than_chance(scores, Y)
-    allowed = list(map(informative, curves(scores, Y, weights), predictable))
-    return steady_thresholds(
-        scores, _sigmoid_probabilities(scores, Y, weights), Y, weights, objective, allowed
-    )
-
-
 def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """Those with the best F1 on these very rows, as COCOA and LDAML-IMB define theirs."""
     weights = np.ones(len(Y)) if weights is None else weights
@@ -68,11 +51,11 @@ def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray | 
 
 def informative(curve: Curve, is_predictable: bool) -> np.ndarray:
     """A mask of the thresholds that turn rows away, or that give no more than the learner itself would."""
-    most_false_alarms = MOST_FALSE_ALARMS_A_NEGATIVE * (curve.rows - curve.positives)
+    most_false_alarms = _MOST_FALSE_ALARMS_A_NEGATIVE * (curve.rows - curve.positives)
     allowed = curve.chosen - curve.hits <= most_false_alarms
     allowed |= curve.lowest_scores > PLAIN_THRESHOLD
     if not is_predictable:
-        allowed &= curve.chosen <= MOST_GUESSES_A_POSITIVE * curve.positives
+        allowed &= curve.chosen <= _MOST_GUESSES_A_POSITIVE * curve.positives
     return allowed
 
 
@@ -87,6 +70,22 @@ def better_than_chance(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
             excess = rankdata(scores[known, j])[has].sum() - positives * (len(has) + 1) / 2
             result[j] = excess > _Z_BETTER_THAN_CHANCE * np.sqrt(pairs * (len(has) + 1) / 12)
     return result
+
+
+def guess_limits(probabilities: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """For each label, the lowest threshold that gives it to few enough rows for a mere guess.
+
+    The scores of a label that cannot be learned lie so close together that the step from the folds' models
+    to the final one can lift them all over a threshold. So these are the final model's own probabilities.
+    """
+    guesses = np.minimum(
+        _MOST_GUESSES_A_POSITIVE * shares, shares + _MOST_FALSE_ALARMS_A_NEGATIVE * (1 - shares)
+    )
+    falling = np.argsort(-probabilities, axis=0)
+    within = np.sum(np.cumsum(weights[falling], axis=0) <= guesses * weights.sum(), axis=0)
+    labels = np.arange(len(shares))
+    rows = falling[np.minimum(within, len(weights) - 1), labels]
+    return np.minimum(probabilities[rows, labels] + 1e-9, PLAIN_THRESHOLD)
 
 
 def steady_thresholds(
@@ -108,7 +107,7 @@ def steady_thresholds(
     return _choose(smooth, objective, _FALSE_ALARM_COST)
 
 
-def _sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The scores of these rows as probabilities, by a sigmoid fitted to each label (Platt scaling)."""
     probabilities = Y.astype(float)
     for score, label, result in zip(scores.T, Y.T, probabilities.T, strict=True):

@@ -19,6 +19,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.data.measures import label_set_ids
 from lcos_meka.data.plain import PlainFeatures
+from lcos_meka.schema.user_table import as_input_of, picks_columns, user_table
 
 
 def as_classifier(method: Any) -> MultiLabelClassifier:
@@ -42,16 +43,16 @@ class ForeignClassifier(MultiLabelClassifier):
         self.estimator = estimator
         self.random_state = random_state
 
+    def _picks_columns(self) -> bool:
+        return picks_columns(self.estimator)
+
     def learn(self, data: Dataset) -> None:
         estimator = set_up(self.estimator, seed=draw_seed(np.random.default_rng(self.random_state)))
-        self.plain_ = PlainFeatures(data.X, data.features, estimator)
+        self.plain_ = None if self._takes_table else PlainFeatures(data.X, data.features, estimator)
         self.constants_ = (data.Y == 1).any(axis=0).astype(int)
         varied = np.flatnonzero(self.constants_ & (data.Y == 0).any(axis=0))
-        X, weights, tags = (
-            self.plain_.encode(data.X),
-            usable_weights(estimator, data.weights),
-            tags_of(estimator),
-        )
+        X = self._as_expected(user_table(data) if self._takes_table else data.X)
+        weights, tags = usable_weights(estimator, data.weights), tags_of(estimator)
 
         def fitted(labels: Any) -> tuple[Any, Any]:
             """`labels` is one label's number, which gives a flat target, or an array of them."""
@@ -80,12 +81,17 @@ class ForeignClassifier(MultiLabelClassifier):
                 raise error from None
 
     def answer(self, X: Matrix) -> Prediction:
-        plain, labels = self.plain_.encode(X), np.tile(self.constants_, (X.shape[0], 1))
+        plain, labels = self._as_expected(X), np.tile(self.constants_, (X.shape[0], 1))
         confidences = labels.astype(float)
         for columns, model in self.models_:
             places = np.atleast_1d(columns)
             labels[:, places], confidences[:, places] = _answers(model, plain, columns)
         return Prediction(labels, confidences)
+
+    def _as_expected(self, X: Matrix) -> Any:
+        return (
+            as_input_of(self.estimator, X, self.features_) if self.plain_ is None else self.plain_.encode(X)
+        )
 
 
 class ForeignSingleLabel(SingleLabelClassifier):
@@ -115,12 +121,11 @@ def class_probabilities(model: Any, X: Matrix) -> np.ndarray:
 
 
 def usable_weights(estimator: Any, weights: np.ndarray) -> np.ndarray | None:
-    if np.all(weights == 1):
-        return None
     if has_fit_parameter(estimator, "sample_weight"):
-        return weights
-    message = f"{type(estimator).__name__}.fit has no sample_weight, so the rows' weights were not used."
-    warnings.warn(message, LcosMekaWarning, stacklevel=2)
+        return None if np.all(weights == 1) else weights
+    if np.ptp(weights):
+        message = f"{type(estimator).__name__}.fit has no sample_weight, so the rows' weights were not used."
+        warnings.warn(message, LcosMekaWarning, stacklevel=2)
     return None
 
 

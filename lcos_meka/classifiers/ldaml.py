@@ -1,7 +1,7 @@
 """LDAML and LDAML-IMB: the topics of the label sets as extra features and as partners."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
@@ -10,8 +10,9 @@ from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, draw_seed, number, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.coupling import summed_chances, train_coupled
-from lcos_meka.classifiers.cutoffs import best_f1_thresholds, cut
+from lcos_meka.classifiers.coupling import Coupling, coupling, summed_chances, train_coupled
+from lcos_meka.classifiers.cutoffs import best_f1_thresholds
+from lcos_meka.classifiers.decisions import decided
 from lcos_meka.classifiers.held_out import original_weights
 from lcos_meka.classifiers.linear import MulticlassSVM
 from lcos_meka.classifiers.mlknn import MLkNN
@@ -19,6 +20,16 @@ from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, stack_columns
 from lcos_meka.data.table import Column, unused_name
+
+
+class Topics(NamedTuple):
+    """LDAML's plan, which Python and Java both follow."""
+
+    bits: np.ndarray
+    seeds: tuple[int, int]
+    """Of the learners of the topics and of the labels."""
+    couplings: list[list[Coupling | float]]
+    """For each label and topic."""
 
 
 def topic_bits(has: np.ndarray, n_topics: int, prior: float, seed: int) -> np.ndarray:
@@ -88,11 +99,19 @@ class LDAML(MultiLabelClassifier):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def learn(self, data: Dataset) -> None:
-        self._fit_topics(data, np.random.default_rng(self.random_state))
-
-    def _fit_topics(self, data: Dataset, rng: np.random.Generator) -> np.ndarray:
+    def plan(self, data: Dataset) -> Topics:
+        """It does not depend on the learners."""
+        rng = np.random.default_rng(self.random_state)
         bits = topic_bits(data.Y == 1, self.n_topics, self.doc_topic_prior, draw_seed(rng))
+        return Topics(bits, (draw_seed(rng), draw_seed(rng)), self._couplings(data.Y, bits, rng))
+
+    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Any]]:
+        return []
+
+    def learn(self, data: Dataset) -> None:
+        self._follow(self.plan(data), data)
+
+    def _follow(self, plan: Topics, data: Dataset) -> None:
         taken = {column.name for column in data.columns}
         names = [unused_name(f"topic{k + 1}", taken) for k in range(self.n_topics)]
         estimator = self._setting("estimator")
@@ -102,9 +121,8 @@ class LDAML(MultiLabelClassifier):
                 estimator.for_few_labels() if isinstance(estimator, MultiLabelClassifier) else estimator
             )
         topics = [Column(name, "nominal", ("0", "1")) for name in names]
-        self.topic_model_ = train(of_topics, data.with_labels(bits, names), rng)
-        self.label_model_ = train(estimator, data.with_features(bits, topics), rng)
-        return bits
+        self.topic_model_ = train(of_topics, data.with_labels(plan.bits, names), plan.seeds[0])
+        self.label_model_ = train(estimator, data.with_features(plan.bits, topics), plan.seeds[1])
 
     def answer(self, X: Matrix) -> Prediction:
         return ask(self.label_model_, stack_columns([X, ask(self.topic_model_, X).labels.astype(float)]))
@@ -177,18 +195,18 @@ class LDAMLIMB(LDAML):
         self.learner = learner
         self.merge_positive = merge_positive
 
-    def learn(self, data: Dataset) -> None:
-        rng = np.random.default_rng(self.random_state)
-        bits = self._fit_topics(data, rng)
+    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Any]]:
+        return [[coupling(label, bit, self.merge_positive, rng) for bit in bits.T] for label in Y.T]
+
+    def _follow(self, plan: Topics, data: Dataset) -> None:
+        super()._follow(plan, data)
         learner = self._setting("learner")
-        self.models_ = [
-            [train_coupled(learner, data, label, bit, self.merge_positive, rng) for bit in bits.T]
-            for label in data.Y.T
-        ]
+        self.models_ = [[train_coupled(learner, data, each) for each in row] for row in plan.couplings]
         self.thresholds_ = best_f1_thresholds(self._scores(data.X), data.Y, original_weights(data))
 
     def _scores(self, X: Matrix) -> np.ndarray:
         return (super().answer(X).confidences + summed_chances(self.models_, X)) / (1 + len(self.models_[0]))
 
     def answer(self, X: Matrix) -> Prediction:
-        return cut(self._scores(X), self.thresholds_)
+        scores = self._scores(X)
+        return Prediction(decided(scores, self.thresholds_), scores)

@@ -1,18 +1,21 @@
-"""A classifier that resamples its training rows first."""
+"""A classifier that resamples its training rows first, and what the other wrappers share with it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.parameters import NONE, Rule
+from lcos_meka._utils.parameters import NONE, Rule, draw_seed
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
+from lcos_meka.classifiers.foreign import as_classifier
 from lcos_meka.classifiers.mlknn import MLkNN
+from lcos_meka.classifiers.tuned import TunedClassifier
 from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, fresh, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.registry import make_sampler
 
 SAMPLER = Rule(
@@ -20,12 +23,47 @@ SAMPLER = Rule(
 )
 
 
-def resample(sampler: Any, data: Dataset, rng: np.random.Generator) -> Dataset:
-    return fresh(make_sampler(sampler), rng).resample_quietly(data)[0]
+class Member(NamedTuple):
+    """One step of a wrapper's plan, which Python and Java both follow."""
+
+    training: np.ndarray
+    held_out: np.ndarray
+    sampler: Sampler | None
+    """With its seed."""
+    seed: int
+    """The learner's."""
+
+    def trained(self, estimator: Any, data: Dataset) -> MultiLabelClassifier:
+        rows = data.take(self.training)
+        if self.sampler is not None:
+            rows, _ = self.sampler.resample_quietly(rows)
+        return train(estimator, rows, self.seed)
+
+
+class Wrapper(MultiLabelClassifier):
+    """It hands its rows to copies of an `estimator`, in the form in which that takes them."""
+
+    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
+    _rules: ClassVar[Mapping[str, Rule]] = {"estimator": ESTIMATOR | NONE}
+
+    def _picks_columns(self) -> bool:
+        return as_classifier(self._setting("estimator"))._picks_columns()
+
+
+class TunedWrapper(TunedClassifier, Wrapper):
+    _rules: ClassVar[Mapping[str, Rule]] = {**TunedClassifier._rules, **Wrapper._rules}
+
+    def with_sampler_inside(self, sampler: Any) -> Self:
+        """Resample the rows that each inner learner trains on, and never those that set thresholds."""
+        return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
+
+
+def seeded_sampler(sampler: Any, rng: np.random.Generator) -> Sampler:
+    return fresh(make_sampler(sampler), draw_seed(rng))
 
 
 @documented
-class ResampledClassifier(MultiLabelClassifier):
+class ResampledClassifier(Wrapper):
     """One resampling, then any multi-label classifier. Rows to predict are never resampled.
 
     Parameters
@@ -46,8 +84,7 @@ class ResampledClassifier(MultiLabelClassifier):
 
     _kind = "resampled"
     _state = named_alike("model_")
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
-    _rules: ClassVar[Mapping[str, Rule]] = {"estimator": ESTIMATOR | NONE, "sampler": SAMPLER}
+    _rules: ClassVar[Mapping[str, Rule]] = {**Wrapper._rules, "sampler": SAMPLER}
 
     def __init__(
         self,
@@ -64,7 +101,8 @@ class ResampledClassifier(MultiLabelClassifier):
 
     def learn(self, data: Dataset) -> None:
         rng = np.random.default_rng(self.random_state)
-        self.model_ = train(self._setting("estimator"), resample(self.sampler, data, rng), rng)
+        rows, _ = seeded_sampler(self.sampler, rng).resample_quietly(data)
+        self.model_ = train(self._setting("estimator"), rows, draw_seed(rng))
 
     def answer(self, X: Matrix) -> Prediction:
         return ask(self.model_, X)

@@ -1,27 +1,24 @@
 """Thresholds for each label, set on rows that the classifier has not seen."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
-from lcos_meka._utils.progress import track
+from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
-from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.cutoffs import OBJECTIVE, cut, tuned_thresholds
-from lcos_meka.classifiers.held_out import learned_rows, scored_rows
-from lcos_meka.classifiers.mlknn import MLkNN
-from lcos_meka.classifiers.resampled import ResampledClassifier
-from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
+from lcos_meka.classifiers.base import Prediction
+from lcos_meka.classifiers.held_out import learned_rows, out_of_fold, scored_rows
+from lcos_meka.classifiers.requirements import Demand
+from lcos_meka.classifiers.resampled import Member, TunedWrapper
+from lcos_meka.classifiers.wrapping import ask
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
-from lcos_meka.folds.splitting import Split, folds_of
+from lcos_meka.folds.splitting import folds_of
 
 
 @documented
-class TunedThresholds(MultiLabelClassifier):
+class TunedThresholds(TunedWrapper):
     """Any multi-label classifier, with each label's threshold set from out-of-fold scores.
 
     It resamples nothing, which makes it the control for any claim about a sampler.
@@ -29,19 +26,16 @@ class TunedThresholds(MultiLabelClassifier):
     Parameters
     ----------
     {estimator}
-    objective : {"macro_f1", "micro_f1", "hamming_loss"}, default="macro_f1"
-        What the thresholds optimise.
+    {objective}
     n_folds : int, default=3
         The folds that give the scores. The learner is trained once for each, and once on all rows.
+    {demands}
     {categorical_features}
     {random_state}
 
     Attributes
     ----------
-    thresholds_ : ndarray
-        A label is predicted where its confidence is above this.
-    predicted_shares_ : ndarray
-        The share of the held-out rows for which each label was predicted.
+    {decisions}
 
     References
     ----------
@@ -56,16 +50,8 @@ class TunedThresholds(MultiLabelClassifier):
     """
 
     _kind = "thresholds"
-    _draws_folds = True
     _revision = 2
-    _state = named_alike("model_", "thresholds_", "predicted_shares_")
-    _added: ClassVar[Mapping[str, Any]] = {"predicted_shares_": None}
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
-    _rules: ClassVar[Mapping[str, Rule]] = {
-        "estimator": ESTIMATOR | NONE,
-        "objective": OBJECTIVE,
-        "n_folds": whole(2),
-    }
+    _state = named_alike("model_")
 
     def __init__(
         self,
@@ -73,35 +59,35 @@ class TunedThresholds(MultiLabelClassifier):
         *,
         objective: str = "macro_f1",
         n_folds: int = 3,
+        min_precision: Demand = None,
+        min_recall: Demand = None,
         categorical_features: Any = None,
         random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.objective = objective
         self.n_folds = n_folds
+        self.min_precision = min_precision
+        self.min_recall = min_recall
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def with_sampler_inside(self, sampler: Any) -> Self:
-        """Resample the rows that each inner learner trains on, and never those that set thresholds."""
-        return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
-
-    def plan(self, data: Dataset, rng: np.random.Generator) -> list[Split]:
-        """The folds. They do not depend on the learner."""
-        return folds_of(data, self.n_folds, draw_seed(rng))
+    def plan(self, data: Dataset) -> list[Member]:
+        """One member for each fold, and last the one that learns from all rows."""
+        rng = np.random.default_rng(self.random_state)
+        folds = folds_of(data, self.n_folds, draw_seed(rng))
+        whole = learned_rows(folds, data), np.empty(0, dtype=int)
+        return [Member(*split, None, draw_seed(rng)) for split in (*folds, whole)]
 
     def learn(self, data: Dataset) -> None:
-        rng = np.random.default_rng(self.random_state)
-        estimator = self._setting("estimator")
-        folds = self.plan(data, rng)
-        scores = np.empty(data.Y.shape)
-        for training, held_out in track(folds, "Setting thresholds"):
-            scores[held_out] = ask(train(estimator, data.take(training), rng), data.X[held_out]).confidences
-        scored = scored_rows(folds)
-        scores, weights = scores[scored], data.weights[scored]
-        self.thresholds_ = tuned_thresholds(scores, data.Y[scored], self.objective, weights)
-        self.predicted_shares_ = np.average(cut(scores, self.thresholds_).labels, axis=0, weights=weights)
-        self.model_ = train(estimator, data.take(learned_rows(folds, data)), rng)
+        rule, estimator = self.decision_rule(data), self._setting("estimator")
+        *members, final = self.plan(data)
+
+        def score(member: Member) -> np.ndarray:
+            return member.trained(estimator, data).predict_proba(data.take(member.held_out))
+
+        self._decide(rule, data, scored_rows(members), out_of_fold(members, score, "Setting thresholds"))
+        self.model_ = final.trained(estimator, data)
 
     def answer(self, X: Matrix) -> Prediction:
-        return cut(ask(self.model_, X).confidences, self.thresholds_)
+        return self._decided(ask(self.model_, X).confidences)

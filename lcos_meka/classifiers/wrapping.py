@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 
 from lcos_meka._utils.estimators import last_part, parameters_of, set_up
-from lcos_meka._utils.parameters import Configurable, Rule, draw_seed
+from lcos_meka._utils.parameters import Configurable, Rule
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.foreign import as_classifier, foreign_prediction
 from lcos_meka.data.dataset import Dataset
@@ -15,9 +14,8 @@ from lcos_meka.data.matrices import Matrix
 ESTIMATOR = Rule(lambda v: hasattr(v, "fit") and not isinstance(v, type), "a classifier, such as MLkNN()")
 
 
-def fresh(estimator: Any, rng: np.random.Generator) -> Any:
+def fresh(estimator: Any, seed: int) -> Any:
     """A copy with a seed wherever it has none. Ours forget their nominal columns, which a Dataset brings."""
-    seed = draw_seed(rng)
     if not isinstance(estimator, Configurable):
         return set_up(estimator, seed=seed)
     copy = clone(estimator)
@@ -32,8 +30,8 @@ def fresh(estimator: Any, rng: np.random.Generator) -> Any:
     return copy
 
 
-def train(estimator: Any, data: Dataset, rng: np.random.Generator) -> MultiLabelClassifier:
-    return as_classifier(fresh(estimator, rng)).fit(data)
+def train(estimator: Any, data: Dataset, seed: int) -> MultiLabelClassifier:
+    return as_classifier(fresh(estimator, seed)).fit(data)
 
 
 def ask(model: Any, X: Matrix) -> Prediction:

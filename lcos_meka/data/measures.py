@@ -101,3 +101,8 @@ def describe(data: Dataset) -> dict[str, Any]:
         "minority_labels": [names[j] for j in np.flatnonzero(minority(counts))],
         "notes": list(data.notes),
     }
+
+
+def weighed(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each column of a mask, the weight of its rows. A product would first make numbers of all cells."""
+    return np.einsum("i,ij->j", weights.astype(float), cells)

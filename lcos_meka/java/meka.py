@@ -14,12 +14,12 @@ from lcos_meka._utils.errors import JavaError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
-from lcos_meka.classifiers.held_out import scored_rows
+from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.folds.related import related
-from lcos_meka.folds.splitting import check_scorable, fold_groups, fold_notes, folds_of
+from lcos_meka.folds.splitting import Split, check_scorable, fold_groups, fold_notes, folds_of
 from lcos_meka.java.jvm import call, java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, AsBaseLearner, AsCommand, meka_classifier
@@ -206,13 +206,16 @@ class MekaClassifier(MultiLabelClassifier):
 
     def _on_our_folds(self, data: Dataset, n_folds: int, verbosity: int) -> MekaEvaluation:
         """Scored as MEKA scores its own: all raw scores together, at one threshold."""
-        scores, folds = np.empty(data.Y.shape), folds_of(data, n_folds, seed=0)
-        for training, test in folds:
-            self.learn(data.take(training))
-            scores[test] = self._scores(data.X[test])
+
+        def score(fold: Split) -> np.ndarray:
+            self.learn(data.take(fold[0]))
+            return self._scores(data.X[fold[1]])
+
+        folds = folds_of(data, n_folds, seed=0)
+        scores = out_of_fold(folds, score)
         scored = scored_rows(folds)
         thresholds = np.full(data.Y.shape[1], 0.5 if isinstance(self.threshold, str) else self.threshold)
-        return self._evaluation(data.X[scored], data.Y[scored], scores[scored], thresholds, verbosity)
+        return self._evaluation(data.X[scored], data.Y[scored], scores, thresholds, verbosity)
 
     def _evaluation(
         self, X: Matrix, Y: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, verbosity: int

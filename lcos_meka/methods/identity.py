@@ -14,7 +14,6 @@ import numpy as np
 
 from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.state import kind_of
-from lcos_meka.classifiers.auto.selection import TRIAL, inner_sampler
 from lcos_meka.samplers.registry import sampler_object
 
 _PLAIN = (str, bytes, int, float, type(None))
@@ -68,15 +67,11 @@ def _own_parameters(method: Any) -> dict[str, Any]:
         parameters["samplers"] = [samplers]
     if parameters.get("samplers"):
         parameters["samplers"] = list(map(sampler_object, parameters["samplers"]))
-    if parameters.get("sampler"):
-        parameters["sampler"] = sampler_object(parameters["sampler"])
+    for name in ("sampler", "resampling"):
+        if parameters.get(name):
+            parameters[name] = sampler_object(parameters[name])
     if "teacher" in parameters:
         parameters["teacher"] = method._untrained_teacher()
-    if parameters.get("resampling"):
-        parameters["resampling"] = [
-            parameters["resampling"] == TRIAL,
-            inner_sampler(parameters["resampling"]),
-        ]
     resolved, as_before = identity(parameters), identity(method._added)
     return {
         name: value for name, value in resolved.items() if name not in as_before or as_before[name] != value

@@ -1,4 +1,4 @@
-"""Specification files of release 0.1, which could name a learner by its class and a format by its ending."""
+"""Specifications of earlier releases: a learner by its class, a format by its ending, and auto's trial."""
 
 import re
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ _METHODS = {
     "resampledclassifier": "Resampled",
 }
 _METHOD = re.compile(rf"(^\s*|\(\s*|estimator\s*=\s*)({'|'.join(_METHODS)})\b", re.IGNORECASE)
+_TRIAL = re.compile(r"""resampling\s*=\s*(["']?)trial\1""")
 _FORMATS = {"xlsx": "excel", "svm": "libsvm", "svmlight": "libsvm"}
 
 
@@ -25,7 +26,10 @@ def respelled(value: Any, key: str = "") -> Any:
         return value
     if key == "format":
         return _FORMATS.get(value.lower(), value)
+    if (key, value) == ("resampling", "trial"):
+        return "none"
     method = _METHOD.sub(lambda found: found[1] + _METHODS[found[2].lower()], value)
+    method = _TRIAL.sub("resampling=none", method)
     if key in ("samplers", "learners") and method != value:
         return {"name": value.strip(), "method": method}  # Reports keep the name as it was typed.
     return method if key in ("method", "learner", "estimator", "topic_estimator") else value

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lcos_meka._utils.errors import listing
-from lcos_meka._utils.parameters import NONE, TEXT, Rule, number, one_of
+from lcos_meka._utils.parameters import NONE, TEXT, Rule, draw_seed, number, one_of
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.cutoffs import OBJECTIVE
 from lcos_meka.classifiers.thresholds import TunedThresholds
@@ -136,7 +136,7 @@ class TaughtSampler(Sampler):
         return teacher if self.objective == _USUAL_OBJECTIVE else teacher.set_params(objective=self.objective)
 
     def _trained_teacher(self, problem: Problem) -> MultiLabelClassifier:
-        return train(self._untrained_teacher(), problem.data.take(problem.rows), problem.rng)
+        return train(self._untrained_teacher(), problem.data.take(problem.rows), draw_seed(problem.rng))
 
     def _parents(self, problem: Problem, count: int) -> tuple[np.ndarray, np.ndarray]:
         return draw_parents(problem, count, _SAME_LABEL)

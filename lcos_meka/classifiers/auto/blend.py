@@ -8,11 +8,11 @@ from scipy import sparse
 from scipy.special import expit, logit
 from scipy.stats import rankdata
 
-from lcos_meka._utils.progress import track
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.newton import narrow_regression, sigmoid
 from lcos_meka.classifiers.auto.part import has_both_values, label_shares
+from lcos_meka.classifiers.held_out import out_of_fold
 from lcos_meka.data.matrices import in_blocks
 from lcos_meka.folds.splitting import Split
 
@@ -169,10 +169,12 @@ def held_out_probabilities(
 
     Each second stage has a scale of its own, and a threshold must cut off the same share of rows in both.
     """
-    ranked = np.empty(Y.shape)
-    for _, held_out in track(folds, "Cross-validating the blend"):
-        blend = LabelBlend(final.shared, logits, Y, weights * ~np.isin(np.arange(len(Y)), held_out))
-        ranked[held_out] = blend.probabilities(logits[:, held_out])
+
+    def score(fold: Split) -> np.ndarray:
+        blend = LabelBlend(final.shared, logits, Y, weights * ~np.isin(np.arange(len(Y)), fold[1]))
+        return blend.probabilities(logits[:, fold[1]])
+
+    ranked = out_of_fold(folds, score, "Cross-validating the blend")
     for of_label, scale in zip(ranked.T, final.probabilities(logits).T, strict=True):
         of_label[:] = np.sort(scale)[rankdata(of_label).astype(int) - 1]
     return ranked

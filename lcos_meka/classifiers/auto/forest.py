@@ -34,6 +34,9 @@ class Forest(Part):
     _kind = "forest-part"
     _state = named_alike("trees", "shares")
 
+    def __init__(self, n_trees: int = N_TREES) -> None:
+        self.n_trees = n_trees
+
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
         every_row = np.arange(len(examples.Y))
         self.fit_and_score(examples, rng, [(every_row, every_row[:0])])
@@ -66,7 +69,7 @@ class Forest(Part):
             tree = Tree(columns, nodes.threshold.copy(), nodes.children_right - np.arange(nodes.node_count))
             return tree, in_bag, scored, model.apply(points, check_input=False).astype(np.int32)
 
-        seeds = [draw_seed(rng) for _ in range(N_TREES)]
+        seeds = [draw_seed(rng) for _ in range(self.n_trees)]
         trees, bags, voters, reached = zip(*run_pieces(grow, seeds, "Growing the forest"), strict=True)
         starts = np.cumsum([0, *(len(tree.columns) for tree in trees)], dtype=np.int32)
         in_bag, leaves = np.column_stack(bags), np.column_stack(reached) + starts[:-1]

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from lcos_meka._utils.state import Stored
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.data.measures import weighed
 from lcos_meka.folds.splitting import Split
 
 
@@ -44,11 +45,6 @@ class Part(Stored, ABC):
 def label_shares(Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Of the rows where each label is known; never quite 0 or 1."""
     return (weighed(Y == 1, weights) + 0.1) / (weighed(~np.isnan(Y), weights) + 1)
-
-
-def weighed(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each column of a mask, the weight of its rows. A product would first make numbers of all cells."""
-    return np.einsum("i,ij->j", weights.astype(float), cells)
 
 
 def has_both_values(Y: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Which parts are blended, and which of them learn from resampled rows."""
+"""Which parts are blended."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,14 +18,9 @@ from lcos_meka.classifiers.auto.trials import Maker, Trials, resampled
 from lcos_meka.classifiers.auto.views import Without, columns_made_of
 from lcos_meka.classifiers.held_out import scored_rows
 from lcos_meka.data.table import Column
-from lcos_meka.samplers.lcos.sampler import LCOS
-from lcos_meka.samplers.registry import sampler_object
 
 PARTS = ("logistic", "kernel", "forest", "boosting")
-TRIAL = "trial"
-MOST_ROWS_TO_TRY_RESAMPLING = 3000
 _ALWAYS = ("logistic", "kernel", "forest")
-_QUICK_TO_RETRAIN = ("logistic", "kernel")
 _TRIAL_ROUNDS = 25
 # Beyond both, boosting takes tens of times as long as all other parts together.
 _LABELS_ALWAYS_BOOSTED, _MOST_LABELS_TIMES_COLUMNS = 100, 100_000
@@ -42,18 +37,6 @@ class Selection(NamedTuple):
     """Logits of parts x rows x labels, for the rows that the folds hold out."""
     against_boosting: str | None
     """Why it was not tried."""
-    resampled: list[str]
-    resampling_gains: dict[str, float]
-    """In macro average precision, for the parts on which it was tried."""
-
-
-def inner_sampler(resampling: Any) -> Any:
-    """The sampler that a value of `resampling` stands for."""
-    return (
-        LCOS.extended(sampling_ratio=0.5, correlation=None)
-        if resampling == TRIAL
-        else sampler_object(resampling)
-    )
 
 
 def is_rough(name: str) -> bool:
@@ -67,11 +50,10 @@ def select_parts(
     label_vectors: np.ndarray | None,
     trials: Trials,
     asked: Sequence[str] | None,
-    resampling: Any,
+    sampler: Any,
     rng: np.random.Generator,
 ) -> Selection:
     """`columns` are those of the examples' points, and `label_vectors` an encoder's of the labels' names."""
-    sampler = None if resampling == TRIAL else resampling
     final = _makers(columns, FourierKernel)
     # The kernel model sees as large a share of the rows in the folds as in the end.
     in_folds = _makers(columns, partial(Kernel, MOST_ROWS - MOST_ROWS // len(trials.folds)))
@@ -84,8 +66,11 @@ def select_parts(
     held_out: dict[str, np.ndarray] = {}
     if "forest" in names and sampler is None and not trials.run_forward:
         parts["forest"] = final["forest"]()
-        held_out["forest"] = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
-    held_out |= trials.held_out({name: in_folds[name] for name in names if name not in parts}, sampler)
+        logits = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
+        held_out["forest"] = logits[scored_rows(trials.folds)]
+        del logits  # With many labels they are large.
+    if others := {name: in_folds[name] for name in names if name not in parts}:
+        held_out |= trials.held_out(others, sampler)
 
     quick = _hiding(partial(Boosting, _TRIAL_ROUNDS), _HIDDEN_FROM_BOOSTING, columns)
     against_boosting = _against_boosting(examples) if asked is None else None
@@ -94,25 +79,11 @@ def select_parts(
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
 
-    gains: dict[str, float] = {}
-    gainers = [] if sampler is None else list(names)
-    tried = {name: in_folds[name] for name in names if name in _QUICK_TO_RETRAIN}
-    if resampling == TRIAL and tried and _could_gain_by_resampling(examples, columns):
-        sampler = inner_sampler(TRIAL)
-        for name, (gain, logits) in trials.resampling_gains(tried, sampler, held_out).items():
-            gains[name] = gain
-            if logits is not None:
-                held_out[name] = logits
-                gainers.append(name)
-
-    more = resampled(examples, sampler, rng) if gainers else examples
+    examples = resampled(examples, sampler, rng)
     for name in track([name for name in names if name not in parts], "Training on all rows"):
-        parts[name] = final[name]().fit(more if name in gainers else examples, rng)
-    scored = scored_rows(trials.folds)
-    by_part = np.empty((len(names), len(scored), examples.Y.shape[1]), np.float32)
-    for place, name in enumerate(names):
-        by_part[place] = held_out.pop(name)[scored]
-    return Selection({name: parts[name] for name in names}, by_part, against_boosting, gainers, gains)
+        parts[name] = final[name]().fit(examples, rng)
+    by_part = np.array([held_out.pop(name) for name in names])
+    return Selection({name: parts[name] for name in names}, by_part, against_boosting)
 
 
 def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:
@@ -134,12 +105,6 @@ def _hiding(make: Maker, kinds: Sequence[str], columns: Sequence[Column]) -> Mak
     if len(hidden) in (0, len(columns)):
         return make
     return lambda: Without(make(), hidden)
-
-
-def _could_gain_by_resampling(examples: Examples, columns: Sequence[Column]) -> bool:
-    """On free text it lost every trial that was measured, and is slow."""
-    has_text = any(column.made_of in ("words", "characters") for column in columns)
-    return len(examples.Y) <= MOST_ROWS_TO_TRY_RESAMPLING and not has_text
 
 
 def _against_boosting(examples: Examples) -> str | None:

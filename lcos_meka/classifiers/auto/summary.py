@@ -9,7 +9,7 @@ from lcos_meka._utils.errors import listing
 from lcos_meka.classifiers.auto.blend import SharedBlend
 from lcos_meka.classifiers.auto.encoding import READY
 from lcos_meka.classifiers.auto.part import Part
-from lcos_meka.classifiers.auto.selection import MOST_ROWS_TO_TRY_RESAMPLING, Selection
+from lcos_meka.classifiers.auto.selection import Selection
 from lcos_meka.classifiers.auto.trials import average_precisions, mean_of
 from lcos_meka.data.matrices import Matrix, in_blocks
 from lcos_meka.data.table import Column
@@ -44,8 +44,6 @@ def figures(
         "second_stage": float(np.mean([merit(final, rows) - merit(blended, rows) for _, rows in folds])),
         "final": merit(final),
         "against_boosting": selection.against_boosting,
-        "resampled": selection.resampled,
-        "resampling_gains": selection.resampling_gains,
     }
 
 
@@ -76,7 +74,7 @@ def _greatest(names: np.ndarray, values: np.ndarray, most: int, above: float) ->
     return [names[j] for j in np.argsort(-values, kind="stable")[:most] if values[j] > above]
 
 
-def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool) -> list[str]:
+def choices(found: Mapping[str, Any], tried_boosting: bool) -> list[str]:
     """`found` is what `figures` gave."""
     lines = [f"Macro average precision, out of fold: {found['final']:.3f}"]
     for name, part in found["parts"].items():
@@ -88,7 +86,6 @@ def choices(found: Mapping[str, Any], tried_boosting: bool, could_resample: bool
     elif tried_boosting and "boosting" not in found["parts"]:
         lines.append("  boosting: left out, as it did not pay in a trial")
     lines.append(f"  correlated labels, and each label's own weights: add {found['second_stage']:+.3f}")
-    lines.append(f"  resampling: {_resampling(found, could_resample)}")
     return lines
 
 
@@ -114,27 +111,3 @@ def unpredictable(labels: Sequence[str]) -> str:
         f"The features do not predict {listing(labels, 50)} clearly better than chance. "
         "Do not rely on these labels; more rows that have them, or other features, may help."
     )
-
-
-def unmet(labels: Sequence[str], demands: Sequence[str]) -> str:
-    if not labels:
-        return ""
-    return (
-        f"{listing(labels, 50)} cannot be shown to meet {' and '.join(demands)} on out-of-fold rows. "
-        "Their thresholds come as near as they can. Ask for less, or add rows that have them."
-    )
-
-
-def _resampling(found: Mapping[str, Any], could_resample: bool) -> str:
-    used, gains = found["resampled"], found["resampling_gains"]
-    verdict = f"used for {', '.join(used)}" if used else "not used"
-    if gains:
-        return f"{verdict}; in a trial LCOS gave " + ", ".join(
-            f"{name} {gain:+.3f}" for name, gain in gains.items()
-        )
-    if not used and could_resample:
-        return (
-            f"{verdict}; it is tried for logistic and kernel, on up to {MOST_ROWS_TO_TRY_RESAMPLING:,} rows "
-            "without free text"
-        )
-    return verdict

@@ -1,8 +1,8 @@
-"""Held-out logits of the parts, and the trials that decide on boosting and on resampling."""
+"""Held-out logits of the parts, and the trial that decides on boosting."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,15 @@ from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.progress import track
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values
+from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
 from lcos_meka.classifiers.metrics import average_precision
-from lcos_meka.classifiers.resampled import resample
+from lcos_meka.classifiers.resampled import seeded_sampler
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.folds.splitting import Split, folds_of, most_folds
 
 Maker = Callable[[], Part]
+_EncodedFold = tuple[np.ndarray, np.ndarray, PointEncoder]
 _SMALL_FOLDS = 20
 _COLUMNS_TIMES_LABELS_TRIED = 2000
 _FEWEST_LABELS_TRIED = 6
@@ -41,7 +43,7 @@ class Trials:
         self._weights = weights
         self._rng = rng
         self.folds = folds
-        self._encoders = [PointEncoder(data.X[training], data.features) for training, _ in folds]
+        self._encoded_folds = [(*fold, PointEncoder(data.X[fold[0]], data.features)) for fold in folds]
 
     @property
     def run_forward(self) -> bool:
@@ -53,26 +55,19 @@ class Trials:
         return inner_folds(self._data, _SMALL_FOLDS, self._rng)
 
     def held_out(self, makers: dict[str, Maker], sampler: Any = None) -> dict[str, np.ndarray]:
-        """Each part's logits for every row; 0 for one that no fold holds out."""
-        logits = {name: np.zeros(self._data.Y.shape, np.float32) for name in makers}
-        for rows, found in self.by_fold(makers, sampler, f"Cross-validating: {', '.join(makers)}"):
-            for name in makers:
-                logits[name][rows] = found[name]
-        return logits
+        """Each part's logits for the rows that the folds hold out."""
+        score = partial(self._logits, makers.values(), sampler, slice(None))
+        logits = out_of_fold(self._encoded_folds, score, f"Cross-validating: {', '.join(makers)}")
+        return dict(zip(makers, logits, strict=True))
 
-    def by_fold(
-        self, makers: dict[str, Maker], sampler: Any, description: str, labels: Any = slice(None)
-    ) -> Iterator[tuple[np.ndarray, dict[str, np.ndarray]]]:
-        """A fold's rows and each part's logits for them, trained only when they are asked for."""
-        for (training, held_out), encoder in track(
-            list(zip(self.folds, self._encoders, strict=True)), description
-        ):
-            points = encoder.encode(self._data.X)
-            Y, weights = self._data.Y[:, labels], self._weights[training]
-            examples = resampled(Examples(points[training], Y[training], weights), sampler, self._rng)
-            parts = {name: make().fit(examples, self._rng) for name, make in makers.items()}
-            del examples  # With many labels they are large.
-            yield held_out, {name: part.logits(points[held_out]) for name, part in parts.items()}
+    def _logits(self, makers: Iterable[Maker], sampler: Any, labels: Any, fold: _EncodedFold) -> np.ndarray:
+        training, held_out, encoder = fold
+        points = encoder.encode(self._data.X)
+        examples = Examples(points[training], self._data.Y[:, labels][training], self._weights[training])
+        examples = resampled(examples, sampler, self._rng)
+        parts = [make().fit(examples, self._rng) for make in makers]
+        del examples  # With many labels they are large.
+        return np.array([part.logits(points[held_out]) for part in parts], dtype=np.float32)
 
     def boosting_pays(self, quick: Maker, others: Iterable[np.ndarray], n_columns: int) -> bool:
         """Whether a few rounds beat the `others` together, on average or clearly on some label.
@@ -85,10 +80,12 @@ class Trials:
         labels = np.sort(np.argsort(-rarer_value, kind="stable")[:n_tried])
         together = np.mean([logits[:, labels] for logits in others], axis=0)
         on_average, on_label = True, np.ones(len(labels), dtype=bool)
-        for rows, found in islice(self.by_fold({"quick": quick}, None, "Trying boosted trees", labels), 2):
-            Y = self._data.Y[np.ix_(rows, labels)]
+        for fold in track(self._encoded_folds[:2], "Trying boosted trees"):
+            Y = self._data.Y[np.ix_(fold[1], labels)]
+            (boosted,) = self._logits([quick], None, labels, fold)
+            rows = np.searchsorted(scored_rows(self.folds), fold[1])
             judged = has_both_values(Y)
-            gains = average_precisions(Y, found["quick"]) - average_precisions(Y, together[rows])
+            gains = average_precisions(Y, boosted) - average_precisions(Y, together[rows])
             on_average &= mean_of(gains) > 0.01
             on_label &= judged
             on_label[judged] &= gains > 0.8 / np.sqrt(np.sum(Y[:, judged] == 1, axis=0))
@@ -96,38 +93,13 @@ class Trials:
                 return False
         return True
 
-    def resampling_gains(
-        self, makers: dict[str, Maker], sampler: Any, plain: dict[str, np.ndarray]
-    ) -> dict[str, tuple[float, np.ndarray | None]]:
-        """For each part, the gain in macro average precision, and its logits if the gain is clear.
-
-        A part's trial ends at the first fold after which it is behind.
-        """
-        Y, running, seen = self._data.Y, dict(makers), np.zeros(len(self._data), dtype=bool)
-        logits, gains = {name: np.zeros(Y.shape, np.float32) for name in makers}, {}
-        for rows, found in self.by_fold(running, sampler, "Trying resampling"):
-            seen[rows] = True
-            for name, values in found.items():
-                logits[name][rows] = values
-                with_it, without = (average_precisions(Y[seen], of[name][seen]) for of in (logits, plain))
-                gains[name] = with_it - without
-                if gains[name].sum() <= 0:
-                    del running[name]
-            if not running:
-                break
-        return {
-            name: (mean_of(gain), logits[name] if name in running and _is_clear(gain) else None)
-            for name, gain in gains.items()
-        }
-
 
 def resampled(examples: Examples, sampler: Any, rng: np.random.Generator) -> Examples:
     """The sampler sees the encoded points, so it can interpolate words as well as numbers."""
     if sampler is None:
         return examples
-    data = resample(
-        sampler, replace(Dataset.from_arrays(examples.points, examples.Y), weights=examples.weights), rng
-    )
+    rows = replace(Dataset.from_arrays(examples.points, examples.Y), weights=examples.weights)
+    data, _ = seeded_sampler(sampler, rng).resample_quietly(rows)
     return Examples(data.X, data.Y, data.weights)
 
 
@@ -140,8 +112,3 @@ def average_precisions(Y: np.ndarray, scores: Matrix) -> np.ndarray:
 
 def mean_of(values: np.ndarray) -> float:
     return float(values.sum() / max(len(values), 1))
-
-
-def _is_clear(gains: np.ndarray) -> bool:
-    """Whether the labels' mean gain is worth having, and twice its standard error."""
-    return bool(gains.mean() > max(0.005, 2 * gains.std() / np.sqrt(max(len(gains) - 1, 1))))

@@ -1,7 +1,6 @@
 """Where jobs run: in local processes, or on a Dask cluster. Both yield outcomes as they come."""
 
 import logging
-import os
 import pickle
 import queue
 import threading
@@ -10,6 +9,7 @@ from collections.abc import Callable, Generator, Mapping
 from typing import Any
 
 from lcos_meka._utils.errors import LcosMekaError, explain
+from lcos_meka._utils.threads import thread_count
 from lcos_meka._utils.versions import versions
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.study.evaluation import Job
@@ -29,7 +29,7 @@ def run_locally(
     """`data` is by fingerprint. `on_start` hears each cell's key, on another thread."""
     waiting, lock = iter(jobs), threading.Lock()
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    workers = [Worker(max(1, (os.cpu_count() or 1) // n_jobs)) for _ in range(min(n_jobs, len(jobs)))]
+    workers = [Worker(max(1, thread_count() // n_jobs)) for _ in range(min(n_jobs, len(jobs)))]
 
     def next_job() -> Job | None:
         with lock:

@@ -7,9 +7,10 @@ import numpy as np
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.parameters import NONE, Rule, number
-from lcos_meka.classifiers.auto.part import weighed
 from lcos_meka.classifiers.cutoffs import Curve, curves, informative
+from lcos_meka.data.measures import weighed
 
+Demand = float | Mapping[str, float] | None
 _SHARE = number(0, 1)
 REQUIREMENT = (
     _SHARE
