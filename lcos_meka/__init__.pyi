@@ -73,6 +73,7 @@ from .samplers.registry import make_sampler as make_sampler
 from .samplers.remedial import REMEDIAL as REMEDIAL
 from .study.results import StudyResults as StudyResults
 from .study.results import open_study as open_study
+from .teaching.classifier import TaughtClassifier as TaughtClassifier
 from .teaching.sampler import TaughtSampler as TaughtSampler
 
 __version__: str

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from lcos_meka._utils.errors import ParameterError, unknown
-from lcos_meka._utils.state import Stored
+from lcos_meka._utils.state import Stored, inherit
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,10 @@ class Configurable(Stored, BaseEstimator):
     _rules: ClassVar[Mapping[str, Rule]] = {}
     _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {}
     """For a parameter whose default is None, what makes the value that this stands for."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        inherit(cls, "_rules", "_implied")
 
     def _setting(self, name: str) -> Any:
         value = getattr(self, name)

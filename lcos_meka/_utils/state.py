@@ -24,9 +24,7 @@ class Stored:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        for declaration in ("_state", "_added"):
-            inherited = [vars(base).get(declaration, {}) for base in reversed(cls.__mro__)]
-            setattr(cls, declaration, {name: value for part in inherited for name, value in part.items()})
+        inherit(cls, "_state", "_added")
         if "_kind" in vars(cls) and cls.__module__.startswith("lcos_meka."):
             KINDS[cls._kind] = cls
 
@@ -34,6 +32,13 @@ class Stored:
         """Take the stored values of any release, from a pickle or a saved model."""
         attributes = {**self._added, **{self._state.get(name, name): value for name, value in state.items()}}
         getattr(super(), "__setstate__", vars(self).update)(attributes)
+
+
+def inherit(cls: type, *declarations: str) -> None:
+    """Add to each of these mappings of a class what its base classes declare."""
+    for declaration in declarations:
+        inherited = [vars(base).get(declaration, {}) for base in reversed(cls.__mro__)]
+        setattr(cls, declaration, {name: value for part in inherited for name, value in part.items()})
 
 
 def named_alike(*attributes: str) -> dict[str, str]:

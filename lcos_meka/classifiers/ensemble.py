@@ -11,7 +11,6 @@ from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.held_out import Fold, learned_rows, out_of_fold, scored_rows, times_held_out
-from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.classifiers.requirements import Demand
 from lcos_meka.classifiers.resampled import SAMPLER, Member, TunedWrapper, seeded_sampler
 from lcos_meka.classifiers.wrapping import ask
@@ -78,12 +77,8 @@ class ResamplingEnsemble(TunedWrapper):
     _kind = "ensemble"
     _revision = 3
     _state = named_alike("estimators_")
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN, "samplers": _default_samplers}
-    _rules: ClassVar[Mapping[str, Rule]] = {
-        **TunedWrapper._rules,
-        "samplers": SAMPLER | _SAMPLERS | NONE,
-        "n_estimators": whole(1),
-    }
+    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"samplers": _default_samplers}
+    _rules: ClassVar[Mapping[str, Rule]] = {"samplers": SAMPLER | _SAMPLERS | NONE, "n_estimators": whole(1)}
 
     def __init__(
         self,

@@ -51,8 +51,6 @@ class Wrapper(MultiLabelClassifier):
 
 
 class TunedWrapper(TunedClassifier, Wrapper):
-    _rules: ClassVar[Mapping[str, Rule]] = {**TunedClassifier._rules, **Wrapper._rules}
-
     def with_sampler_inside(self, sampler: Any) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""
         return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
@@ -84,7 +82,7 @@ class ResampledClassifier(Wrapper):
 
     _kind = "resampled"
     _state = named_alike("model_")
-    _rules: ClassVar[Mapping[str, Rule]] = {**Wrapper._rules, "sampler": SAMPLER}
+    _rules: ClassVar[Mapping[str, Rule]] = {"sampler": SAMPLER}
 
     def __init__(
         self,

@@ -106,3 +106,8 @@ def describe(data: Dataset) -> dict[str, Any]:
 def weighed(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each column of a mask, the weight of its rows. A product would first make numbers of all cells."""
     return np.einsum("i,ij->j", weights.astype(float), cells)
+
+
+def has_both_values(Y: np.ndarray) -> np.ndarray:
+    """For each label, whether some row has it and some row is known not to."""
+    return (Y == 1).any(axis=0) & (Y == 0).any(axis=0)

@@ -6,6 +6,7 @@ A new learner is one line in `LEARNERS`, and a new sampler one in `samplers.name
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from lcos_meka._utils.errors import ParameterError, unknown
@@ -34,6 +35,12 @@ from lcos_meka.java.options import FAST_SMO, SMO, command_of
 from lcos_meka.java.weka import WekaClassifier
 from lcos_meka.samplers.registry import sampler_object
 
+
+def _taught(estimator: Any) -> Any:
+    """Its teacher is named as any learner is, so like the sampler `taught` it stands above here."""
+    return import_module("lcos_meka").TaughtClassifier(estimator, random_state=None)
+
+
 _SMO_ONLY = re.compile(r"-(K|calibrator)\b")
 LEARNERS: dict[str, Callable[[], Any]] = {
     "auto": partial(RareLabelClassifier, random_state=None),  # So that it takes a command's or a fold's seed.
@@ -49,6 +56,7 @@ LEARNERS: dict[str, Callable[[], Any]] = {
     "Mulan": MulanClassifier,
 }
 WRAPPERS: dict[str, Callable[[Any], Any]] = {
+    "Taught": _taught,
     "LDAML": LDAML,
     "LDAML-IMB": LDAMLIMB,
     "Thresholds": TunedThresholds,

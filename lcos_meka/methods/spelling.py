@@ -69,7 +69,7 @@ def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]
     made[CHAIN] = SamplerChain()
     candidates = [(name, other) for name, other in made.items() if type(other) is cls]
     candidates += [(name, learner_object(name)) for name in LEARNERS if type(LEARNERS[name]()) is cls]
-    for name in (name for name, wrapper in WRAPPERS.items() if wrapper is cls):
+    for name in (name for name, wrapper in WRAPPERS.items() if type(wrapper(None)) is cls):
         inner = Expression("BR" if needs_java(method._setting("estimator")) else "FastMLkNN")
         candidates.append((name, learner_object(Expression(name, inner))))
     given = parameters_of(method)

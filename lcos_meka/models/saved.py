@@ -28,7 +28,7 @@ from lcos_meka.methods.registry import needs_java
 from lcos_meka.models.card import card_of
 from lcos_meka.models.new_rows import schema_of_card
 from lcos_meka.models.training_rows import marks_of
-from lcos_meka.teaching import sampler  # noqa: F401  (a model may hold its kind)
+from lcos_meka.teaching import classifier, sampler  # noqa: F401  (a model may hold their kinds)
 
 VERSION = 4
 """All are laid out alike. Version 1 holds undeclared attributes too, 3 the feature step, and 4 the schema."""

@@ -26,6 +26,7 @@ from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.shared_sampler import SharedSampler
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import Settings, TunedLearner, Tuning, with_candidate
+from lcos_meka.teaching.sharing import SharedCourses
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Fold:
         self._job, self._test = job, data.take(job.test_rows)
         self._training = _training_rows(data, job)
         self._sampler: Sampler | None = None
+        self._courses = SharedCourses()
         self._facts: dict[str, Any] = {"resample_seconds": 0.0, "rows_added": 0, "tuned": {}, "notes": []}
         resampled = self._training
         if job.treatment.sampler is not None:
@@ -78,7 +80,7 @@ class Fold:
             tuned = job.tuning.best(
                 learner.grid, unfitted, self._training, job.seed, partial(self._fit, unfitted)
             )
-        with _collected_notes() as notes:
+        with _collected_notes() as notes, self._courses.in_use():
             model = self._fit(unfitted, tuned, self._training)
             fitted = time.perf_counter()
             prediction = model.predict_with_confidences(self._test)
@@ -87,7 +89,7 @@ class Fold:
         of_sampler = self._facts["tuned"]
         return {
             **self._facts,
-            "fit_seconds": fitted - start,
+            "fit_seconds": fitted - start + self._courses.seconds_saved,
             "predict_seconds": time.perf_counter() - fitted,
             "training_rows": len(self._training),
             "tuned": of_sampler | {f"learner__{n}" if n in of_sampler else n: v for n, v in tuned.items()},

@@ -1,1 +1,1 @@
-"""The sampler whose new rows a classifier labels."""
+"""Rows that a strong classifier labels, as a sampler and as a wrapper around any learner."""

@@ -7,6 +7,7 @@ from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, stack_
 from lcos_meka.samplers.interpolation import interpolate
 from lcos_meka.samplers.problem import Problem
 
+SAME_LABEL = 0.8
 _ROWS_AT_ONCE = 4096
 # Weka's SMO, at its default C, learns too little where the weight times the spread is below this.
 _WANTED_SPREAD = 4
@@ -32,7 +33,12 @@ def _rows_having(labels: np.ndarray, has: np.ndarray, rng: np.random.Generator) 
     return by_label.indices[rng.integers(by_label.indptr[labels], by_label.indptr[labels + 1])]
 
 
-def thinned(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> Matrix:
+def rows_between(problem: Problem, seeds: np.ndarray, references: np.ndarray) -> Matrix:
+    mixed = problem.between(seeds, references, problem.rng.random(len(seeds)))
+    return _thinned(problem, mixed, seeds, references)
+
+
+def _thinned(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> Matrix:
     """The rows X, each having lost a random share of the words that only one of its parents has.
 
     What both have is more likely to speak of their label. A word is any column that is mostly 0.

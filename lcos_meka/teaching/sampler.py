@@ -6,31 +6,28 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lcos_meka._utils.errors import listing
-from lcos_meka._utils.parameters import NONE, TEXT, Rule, draw_seed, number, one_of
+from lcos_meka._utils.parameters import NONE, Rule, draw_seed, number, one_of
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.cutoffs import OBJECTIVE
-from lcos_meka.classifiers.thresholds import TunedThresholds
-from lcos_meka.classifiers.wrapping import ESTIMATOR, train
+from lcos_meka.classifiers.wrapping import train
 from lcos_meka.data.kinship.lineage import UNKNOWN
 from lcos_meka.data.matrices import Matrix
-from lcos_meka.methods.models import sets_thresholds
-from lcos_meka.methods.registry import learner_object
+from lcos_meka.data.measures import has_both_values
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
-from lcos_meka.teaching.rows import draw_parents, thinned, weight_for
-
-_USUAL_OBJECTIVE = "macro_f1"
-_SAME_LABEL = 0.8
+from lcos_meka.teaching.rows import SAME_LABEL, draw_parents, rows_between, weight_for
+from lcos_meka.teaching.teacher import TEACHER, USUAL_OBJECTIVE, as_far_as_known, untrained_teacher
 
 
 @documented_sampler
 class TaughtSampler(Sampler):
-    """The recommended sampler, `taught` by name: a strong classifier labels the new rows.
+    """The sampler that gains most, `taught` by name: a strong classifier labels the new rows.
 
     It trains a teacher on the rows that it is given, makes new rows between them, as many for a rare label
     as for a common one, and gives those the teacher's labels. The originals stay as they are. The result is
-    plain rows, so what learns from them needs no teacher to predict. docs/taught.md has the measurements.
+    plain rows, so what learns from them needs no teacher to predict. They harm some learners, which
+    `TaughtClassifier` finds out. docs/taught.md has the measurements.
 
     Parameters
     ----------
@@ -70,8 +67,9 @@ class TaughtSampler(Sampler):
     """
 
     _kind = "taught"
+    _revision = 2
     _rules: ClassVar[Mapping[str, Rule]] = {
-        "teacher": ESTIMATOR | TEXT,
+        "teacher": TEACHER,
         "objective": OBJECTIVE | NONE,
         "sampling_ratio": number(0),
         "row_weight": number(0, strict=True) | NONE,
@@ -81,7 +79,7 @@ class TaughtSampler(Sampler):
     def __init__(
         self,
         teacher: Any = "auto",
-        objective: str | None = _USUAL_OBJECTIVE,
+        objective: str | None = USUAL_OBJECTIVE,
         random_state: Any = 0,
         *,
         sampling_ratio: float = 3,
@@ -116,7 +114,7 @@ class TaughtSampler(Sampler):
         seeds, references = self._parents(problem, count)
         new_X = self._features(problem, seeds, references)
         new_rows = problem.data.with_rows(problem.rows[seeds], new_X, problem.Y[seeds])
-        new_Y = self.teacher_.predict(new_rows)
+        new_Y = as_far_as_known(self.teacher_.predict(new_rows), problem.Y[problem.weights > 0])
         weight = self.row_weight or weight_for(problem)
         problem.notes += _remarks(problem, new_Y, weight)
         return Plan(
@@ -128,22 +126,16 @@ class TaughtSampler(Sampler):
         )
 
     def _untrained_teacher(self) -> Any:
-        teacher = learner_object(self.teacher)
-        if self.objective is None:
-            return teacher
-        if not sets_thresholds(teacher):
-            return TunedThresholds(teacher, objective=self.objective)
-        return teacher if self.objective == _USUAL_OBJECTIVE else teacher.set_params(objective=self.objective)
+        return untrained_teacher(self.teacher, self.objective)
 
     def _trained_teacher(self, problem: Problem) -> MultiLabelClassifier:
         return train(self._untrained_teacher(), problem.data.take(problem.rows), draw_seed(problem.rng))
 
     def _parents(self, problem: Problem, count: int) -> tuple[np.ndarray, np.ndarray]:
-        return draw_parents(problem, count, _SAME_LABEL)
+        return draw_parents(problem, count, SAME_LABEL)
 
     def _features(self, problem: Problem, seeds: np.ndarray, references: np.ndarray) -> Matrix:
-        mixed = problem.between(seeds, references, problem.rng.random(len(seeds)))
-        return thinned(problem, mixed, seeds, references)
+        return rows_between(problem, seeds, references)
 
     def _reset(self, problem: Problem) -> None:
         self.teacher_ = None
@@ -155,8 +147,7 @@ class TaughtSampler(Sampler):
 
 
 def _check_learnable(problem: Problem) -> None:
-    Y = problem.Y[problem.weights > 0]
-    if not ((Y == 1).any(axis=0) & (Y == 0).any(axis=0)).any():
+    if not has_both_values(problem.Y[problem.weights > 0]).any():
         raise NothingToDo("no label has both a row with it and a row without")
     if not problem.encoded.features:
         raise NothingToDo("there is no feature for a teacher to learn from")
@@ -168,7 +159,10 @@ def _remarks(problem: Problem, new_Y: np.ndarray, weight: float) -> list[str]:
         remarks.append(
             f"A new row weighs {weight:g} times its seed. row_weight=1 gives rows of equal weight."
         )
-    if len(unused := np.flatnonzero(problem.has.any(axis=0) & ~new_Y.any(axis=0))):
+    if len(unused := np.flatnonzero(problem.has.any(axis=0) & (new_Y == 0).all(axis=0))):
         names = listing(problem.data.label_names[j] for j in unused)
         remarks.append(f"The teacher gave no new row these labels: {names}.")
+    if len(unknown := np.flatnonzero(np.isnan(new_Y).any(axis=0))):
+        names = listing(problem.data.label_names[j] for j in unknown)
+        remarks.append(f"The rows state only one value of {names}, or none, so that is unknown in new rows.")
     return remarks

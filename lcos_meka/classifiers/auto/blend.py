@@ -11,9 +11,10 @@ from scipy.stats import rankdata
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.newton import narrow_regression, sigmoid
-from lcos_meka.classifiers.auto.part import has_both_values, label_shares
+from lcos_meka.classifiers.auto.part import label_shares
 from lcos_meka.classifiers.held_out import out_of_fold
 from lcos_meka.data.matrices import in_blocks
+from lcos_meka.data.measures import has_both_values
 from lcos_meka.folds.splitting import Split
 
 _RELATED_LABELS = 10

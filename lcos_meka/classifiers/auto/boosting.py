@@ -11,9 +11,10 @@ from lcos_meka._utils.errors import LcosMekaError, explain
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import even_chunks, run_pieces, thread_count
-from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values, label_shares
+from lcos_meka.classifiers.auto.part import Examples, Part, label_shares
 from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.data.measures import has_both_values
 
 ROUNDS, _TOTAL_RATE = 100, 8.0
 _SETTINGS: dict[str, Any] = {

@@ -90,7 +90,6 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     _state = named_alike("parts_", "blend_", "unpredictable_labels_", "top_features_", "choices_")
     _added: ClassVar[Mapping[str, Any]] = {"label_rules": True}
     _rules: ClassVar[Mapping[str, Rule]] = {
-        **TunedClassifier._rules,
         "parts": _PARTS | NONE,
         "resampling": SAMPLER | NONE,
         "label_rules": FLAG,

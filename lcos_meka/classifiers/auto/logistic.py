@@ -9,8 +9,9 @@ from scipy.special import logit
 from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import even_chunks, run_pieces
 from lcos_meka.classifiers.auto.newton import Design, wide_regressions
-from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, has_both_values, label_shares
+from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, label_shares
 from lcos_meka.data.matrices import Matrix, dense
+from lcos_meka.data.measures import has_both_values
 
 _C = 3.0
 _PRIOR_ROWS = 10

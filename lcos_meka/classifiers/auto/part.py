@@ -47,10 +47,6 @@ def label_shares(Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (weighed(Y == 1, weights) + 0.1) / (weighed(~np.isnan(Y), weights) + 1)
 
 
-def has_both_values(Y: np.ndarray) -> np.ndarray:
-    return (Y == 1).any(axis=0) & (Y == 0).any(axis=0)
-
-
 def column_spreads(points: Matrix) -> np.ndarray:
     """Standard deviations."""
     if not sparse.issparse(points):

@@ -11,12 +11,13 @@ from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.progress import track
 from lcos_meka.classifiers.auto.encoding import PointEncoder
-from lcos_meka.classifiers.auto.part import Examples, Part, has_both_values
+from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
 from lcos_meka.classifiers.metrics import average_precision
 from lcos_meka.classifiers.resampled import seeded_sampler
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.data.measures import has_both_values
 from lcos_meka.folds.splitting import Split, folds_of, most_folds
 
 Maker = Callable[[], Part]
