@@ -128,12 +128,12 @@ class TaughtClassifier(TunedWrapper):
         if not self.decision_rule(data).has_demands.any():
             folds = _enough_of(folds, data)
         members = [Member(*split, None, draw_seed(rng)) for split in (*folds, whole)]
-        teacher, hints = self._untrained_teacher(), self.hints and not self._takes_table
-        return shared(
-            lambda: course(data, members, teacher, self.sampling_ratio, hints, rng),
-            *(data.X, data.Y, data.carried, data.weights, data.columns, members),
-            *(identity(teacher), self.sampling_ratio, hints),
-        )
+        teacher, ratio = self._untrained_teacher(), self.sampling_ratio
+        made_of = data.X, data.Y, data.carried, data.weights, data.columns, members, identity(teacher), ratio
+        bare = shared(lambda: course(data, members, teacher, ratio, rng), made_of)
+        if not self.hints or self._takes_table:
+            return bare
+        return shared(lambda: bare.with_hints(data), (made_of, "hints"))
 
     def learn(self, data: Dataset) -> None:
         rule, estimator = self.decision_rule(data), self._setting("estimator")

@@ -23,7 +23,7 @@ from lcos_meka.teaching.teacher import as_far_as_known
 class Lesson(NamedTuple):
     rows: Dataset
     """With their hints."""
-    hints: Hints | None
+    hints: Hints | None = None
 
 
 class Course(NamedTuple):
@@ -34,9 +34,16 @@ class Course(NamedTuple):
     lessons: list[Lesson]
     """One for each member; or none, if no label can be learned."""
 
+    def with_hints(self, data: Dataset) -> "Course":
+        lessons = []
+        for member, lesson in zip(self.members, self.lessons, strict=False):
+            hints = Hints(lesson.rows, data.X[member.training])
+            lessons.append(Lesson(hints.added_to(lesson.rows), hints))
+        return self._replace(lessons=lessons)
+
 
 def course(
-    data: Dataset, members: list[Member], teacher: Any, ratio: float, hints: bool, rng: np.random.Generator
+    data: Dataset, members: list[Member], teacher: Any, ratio: float, rng: np.random.Generator
 ) -> Course:
     *folds, final = members
     originals = data.take(final.training)
@@ -44,17 +51,12 @@ def course(
         return Course(members, [])
     teacher = train(teacher, originals, draw_seed(rng))
     taught, parents = _taught_rows(originals, teacher, ratio, rng)
-
-    def lesson(rows: Dataset, member: Member) -> Lesson:
-        made = Hints(rows, data.X[member.training]) if hints else None
-        return Lesson(rows if made is None else made.added_to(rows), made)
-
     lessons = []
     for fold in track(folds, "Teaching in folds"):
         has_both_parents = np.isin(final.training[parents], fold.training).all(axis=1)
         rows = _relabelled(taught.take(has_both_parents), stand_in(teacher), data.take(fold.training), rng)
-        lessons.append(lesson(rows, fold))
-    return Course(members, [*lessons, lesson(taught, final)])
+        lessons.append(Lesson(rows))
+    return Course(members, [*lessons, Lesson(taught)])
 
 
 def _taught_rows(

@@ -11,7 +11,7 @@ from lcos_meka.teaching.course import Course
 
 
 class SharedCourses:
-    """It keeps the latest course, since the learners of a fold run one after another."""
+    """It keeps the latest course, with and without hints, since the learners of a fold run one after another."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[Course, float]] = {}
@@ -32,14 +32,15 @@ class SharedCourses:
             self.seconds_saved += self._kept[key][1]
         else:
             start = time.perf_counter()
-            self._kept = {key: (make(), time.perf_counter() - start)}
+            self._kept = dict(list(self._kept.items())[-1:])
+            self._kept[key] = make(), time.perf_counter() - start
         return self._kept[key][0]
 
 
 _in_use: ContextVar[SharedCourses | None] = ContextVar("shared courses", default=None)
 
 
-def shared(make: Callable[[], Course], *made_of: object) -> Course:
+def shared(make: Callable[[], Course], made_of: object) -> Course:
     """`made_of` is all that the course depends on."""
     courses = _in_use.get()
     return make() if courses is None else courses.of(joblib.hash(made_of), make)
