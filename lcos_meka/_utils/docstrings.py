@@ -29,6 +29,11 @@ n_new_rows : int, optional
     "estimator": """\
 estimator : classifier, optional
     One of this package's, Java or Python, or any of scikit-learn's. The default is `MLkNN()`.""",
+    "coupling": """\
+learner : single-label classifier, optional
+    Such as `WekaClassifier()` for the paper's SMO, or one of scikit-learn's. The default is a linear SVM.
+merge_positive : bool, default=True
+    Make one class of the two in which the label is on.""",
     "objective": """\
 objective : {"macro_f1", "micro_f1", "hamming_loss"}, default="macro_f1"
     What the thresholds optimise.""",
@@ -61,7 +66,11 @@ def documented_with(**texts: str) -> Callable[[Documented], Documented]:
 
     def fill(cls: Documented) -> Documented:
         known = _SHARED | texts
-        cls.__doc__ = _PLACEHOLDER.sub(lambda line: indent(known[line[2]], line[1]), cls.__doc__ or "")
+
+        def filled(text: str) -> str:
+            return _PLACEHOLDER.sub(lambda line: indent(filled(known[line[2]]), line[1]), text)
+
+        cls.__doc__ = filled(cls.__doc__ or "")
         return cls
 
     return fill

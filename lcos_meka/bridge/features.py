@@ -13,7 +13,7 @@ from lcos_meka.data.schema import Schema
 from lcos_meka.features.step import FeatureStep
 from lcos_meka.folds.related import related
 from lcos_meka.messages.kept import FITTED
-from lcos_meka.messages.kinship import inner_relation, with_kinship
+from lcos_meka.messages.kinship import kinship_bytes, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, table_fields
 from lcos_meka.models.saved import part_from_bytes, part_to_bytes
@@ -26,14 +26,14 @@ def fit_features(request: Message) -> Message:
     """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
     labels = _label_columns(request)
     table = read_table(request)
-    data = with_kinship(declared_data(table, [table.names[j] for j in labels], request["ignore"][0]))
+    data = with_kinship(declared_data(table, [table.names[j] for j in labels], request["ignore"][0]), request)
     step = FeatureStep.fitted_to(data)
     features = (*data.features, *step.columns)
     if not features:
         raise DataError(nothing_to_learn_from(data))
     reply = {
         "notes": [remarks.column_uses(data.columns, advice="")],
-        "relation": [inner_relation(data.origin.relation, related(data) if data.sources else data)],
+        "kinship": kinship_bytes(related(data) if data.sources else data),
     }
     if not any(feature.made_of for feature in features):
         kept = _laid_out(labels, positions(data, "feature"), _are_first(labels))

@@ -20,4 +20,4 @@ def meka_data(request: Message) -> Dataset:
                 f"The label {column.name!r} is declared {{{','.join(column.values)}}}, and MEKA takes the "
                 "second value for on. Declare it {0,1}, as lcos-meka explorer does for a file that it opens."
             )
-    return with_kinship(data)
+    return with_kinship(data, request)

@@ -1,7 +1,6 @@
-"""The folds, samplers, topics and thresholds of the MEKA classifiers that train in Java.
+"""The plans of the MEKA classifiers that train in Java, and the decisions from their held-out scores.
 
-Python keeps no plan between requests. One seed always gives one plan, so an operation that needs the plan
-makes it again.
+Each has a Python twin, whose `plan` is sent as it is. Python keeps nothing between requests.
 """
 
 from collections.abc import Sequence
@@ -10,116 +9,117 @@ from typing import Any
 import numpy as np
 
 from lcos_meka._utils.expressions import parse_settings
-from lcos_meka._utils.parameters import draw_seed
+from lcos_meka.bridge.lessons import lesson_fields
 from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.classifiers import cutoffs
-from lcos_meka.classifiers.coupling import ON, balanced_rows
-from lcos_meka.classifiers.ensemble import ensemble_thresholds
-from lcos_meka.classifiers.held_out import learned_rows, original_weights, scored_rows
-from lcos_meka.classifiers.ldaml import topic_bits
+from lcos_meka.classifiers.coupling import ON, Coupling
+from lcos_meka.classifiers.ensemble import as_mean_of_all
+from lcos_meka.classifiers.held_out import HeldOut, original_weights, out_of_fold, scored_rows
+from lcos_meka.classifiers.wrapping import Member
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.messages.kinship import inner_relation
-from lcos_meka.messages.message import Message, int_lists
+from lcos_meka.data.kinship.marks import marked_relation
+from lcos_meka.folds.related import related
+from lcos_meka.messages.kinship import kinship_bytes
+from lcos_meka.messages.message import Message, int_lists, pack
 from lcos_meka.methods.registry import wrapper_object
 from lcos_meka.methods.spelling import method_text
+from lcos_meka.teaching.verdict import ALONE, TAUGHT, in_words, verdict
 
-_NUMBERS = ("n_folds", "n_estimators", "n_topics", "doc_topic_prior")
-
-
-def plan_folds(request: Message) -> Message:
-    twin, data, rng = _twin("Thresholds", request)
-    folds = twin.plan(data, rng)
-    training, held_out = zip(*folds, strict=True)
-    return {**_folds(data, training, held_out), **_rows("learned", data, [learned_rows(folds, data)])}
+_Answered = tuple[np.ndarray, np.ndarray]
+"""A member's confidences, and the rows that they are of."""
 
 
-def fold_thresholds(request: Message) -> Message:
-    twin, data, rng = _twin("Thresholds", request)
-    folds = twin.plan(data, rng)
-    scores = np.empty(data.Y.shape)
-    scores[np.concatenate([held_out for _, held_out in folds])] = _scores(request, data)
+def members(request: Message) -> Message:
+    data = related(meka_data(request))
+    return _numbered([_member_fields(member, data) for member in _twin(request).plan(data)])
+
+
+def course(request: Message) -> Message:
+    data, twin = related(meka_data(request)), _twin(request)
+    if data.sources:  # Its learner reads the text itself, and so picks its own columns.
+        twin.set_params(hints=False)
+    planned = twin.plan(data)
+    fields = [_member_fields(member, data) for member in planned.members]
+    for of_member, lesson in zip(fields, planned.lessons, strict=False):
+        of_member["lesson"] = pack(lesson_fields(lesson, data))
+    return _numbered(fields)
+
+
+def thresholds(request: Message) -> Message:
+    data = meka_data(request)
+    folds = _answered(request, "scores", data)
+    pooled = as_mean_of_all if request["wrapper"] == ["Ensemble"] else out_of_fold
     scored = scored_rows(folds)
-    weights = data.weights[scored]
-    return {"thresholds": cutoffs.tuned_thresholds(scores[scored], data.Y[scored], twin.objective, weights)}
+    held_out = HeldOut(pooled(folds, _confidences), data.Y[scored], data.weights[scored])
+    return {"thresholds": _twin(request).decision_rule(data).thresholds(held_out)}
 
 
-def plan_members(request: Message) -> Message:
-    twin, data, rng = _twin("Ensemble", request)
-    training, held_out, samplers = zip(*twin.plan(data, rng), strict=True)
-    return {
-        **_folds(data, training, held_out),
-        "samplers": list(map(method_text, samplers)),
-        "sampler_seeds": np.array([getattr(sampler, "random_state", 0) for sampler in samplers]),
-    }
-
-
-def member_thresholds(request: Message) -> Message:
-    twin, data, rng = _twin("Ensemble", request)
-    held_out = [member.held_out for member in twin.plan(data, rng)]
-    scores = np.split(_scores(request, data), np.cumsum(list(map(len, held_out)))[:-1])
-    return {"thresholds": ensemble_thresholds(held_out, scores, data.Y, twin.objective, data.weights)[0]}
+def choice(request: Message) -> Message:
+    """Without thresholds in the reply, the learner decides for itself."""
+    data, answers = meka_data(request), {}
+    for training in (name for name in (ALONE, TAUGHT) if name in request):
+        folds = _answered(request, training, data)
+        confidences = out_of_fold(folds, _confidences)
+        answers[training] = np.array([confidences >= cutoffs.PLAIN_THRESHOLD, confidences])
+    scored = scored_rows(folds)
+    best, choices = verdict(_twin(request).decision_rule(data), answers, data.Y[scored], data.weights[scored])
+    reply = {"training": [best.training], "summary": [in_words(choices, bool(request["has_hints"][0]))]}
+    return reply if best.thresholds is None else {**reply, "thresholds": best.thresholds}
 
 
 def topics(request: Message) -> Message:
-    twin, data, rng = _twin("LDAML", request)
-    return _topics(data, _topic_bits(twin, data, rng))
-
-
-def coupled_topics(request: Message) -> Message:
-    """The topics, and the balanced rows for each label and topic, drawn as `LDAMLIMB` draws them."""
-    twin, data, rng = _twin("LDAML", request)
-    bits, merge = _topic_bits(twin, data, rng), bool(request["merge_positive"][0])
-    for _ in ("topic model", "label model"):
-        draw_seed(rng)  # Python draws a seed for each model that it trains.
-    rows, classes = [], []
-    for label in data.Y.T:
-        for bit in bits.T:
-            balanced = balanced_rows(label, bit, merge, rng)
-            if isinstance(balanced, float):  # No doubt: one class, and no row to learn from.
-                balanced = np.empty(0), np.array([ON * balanced])
-            else:
-                draw_seed(rng)
-            rows.append(balanced[0])
-            classes.append(balanced[1])
-    return {**_topics(data, bits), **int_lists("coupled_rows", rows), **int_lists("coupled_classes", classes)}
+    data = meka_data(request)
+    plan = _twin(request).plan(data)
+    relation = marked_relation(f"topics: -C {plan.bits.shape[1]}", data.lineage, plan.bits)
+    reply = {"topic_bits": plan.bits, "topic_relation": [relation]}
+    if plan.couplings:
+        rows, classes = zip(
+            *(_coupled(each) for of_label in plan.couplings for each in of_label), strict=True
+        )
+        reply |= {**int_lists("coupled_rows", rows), **int_lists("coupled_classes", classes)}
+    return reply
 
 
 def best_f1_thresholds(request: Message) -> Message:
     data = meka_data(request)
-    return {"thresholds": cutoffs.best_f1_thresholds(_scores(request, data), data.Y, original_weights(data))}
+    scores = request["scores"].reshape(data.Y.shape)
+    return {"thresholds": cutoffs.best_f1_thresholds(scores, data.Y, original_weights(data))}
 
 
-def _twin(name: str, request: Message) -> tuple[Any, Dataset, np.random.Generator]:
-    """The Python classifier with the Java one's options, the rows, and the generator that both use."""
-    settings = {number: request[number].item() for number in _NUMBERS if number in request}
-    settings["random_state"] = request["seed"].item()
-    if "objective" in request:
-        settings["objective"] = request["objective"][0]
-    if samplers := request.get("samplers", [""])[0].strip():
-        settings |= parse_settings([f"samplers={samplers if samplers[0] == '[' else f'[{samplers}]'}"])
-    twin = wrapper_object(name, settings)
-    return twin, meka_data(request), np.random.default_rng(twin.random_state)
+def _twin(request: Message) -> Any:
+    """The Python classifier with the Java one's options."""
+    settings = {**parse_settings(request["settings"]), "random_state": request["seed"].item()}
+    return wrapper_object(request["wrapper"][0], settings)
 
 
-def _topic_bits(twin: Any, data: Dataset, rng: np.random.Generator) -> np.ndarray:
-    return topic_bits(data.Y == 1, twin.n_topics, twin.doc_topic_prior, draw_seed(rng))
+def _member_fields(member: Member, data: Dataset) -> dict[str, Any]:
+    rows = data.take(member.training)
+    fields = {
+        "training_rows": member.training,
+        "held_out_rows": member.held_out,
+        "relation": [marked_relation(data.origin.relation, rows.lineage, rows.Y)],
+        "kinship": kinship_bytes(rows),
+    }
+    if member.sampler is not None:
+        fields["sampler"] = [method_text(member.sampler)]
+        fields["sampler_seed"] = np.array([getattr(member.sampler, "random_state", 0)])
+    return fields
 
 
-def _topics(data: Dataset, bits: np.ndarray) -> Message:
-    count = bits.shape[1]
-    as_labels = data.with_labels(bits, [f"topic{k}" for k in range(count)])
-    return {"topic_bits": bits, "topic_relation": [inner_relation(f"topics: -C {count}", as_labels)]}
+def _numbered(of_members: Sequence[Message]) -> Message:
+    return {f"member {number}": pack(fields) for number, fields in enumerate(of_members)}
 
 
-def _folds(data: Dataset, training: Sequence[np.ndarray], held_out: Sequence[np.ndarray]) -> Message:
-    return {**_rows("training", data, training), **int_lists("scored_rows", held_out)}
+def _answered(request: Message, field: str, data: Dataset) -> list[_Answered]:
+    ends = np.cumsum(request["held_out_lengths"])[:-1]
+    confidences = np.split(request[field].reshape(-1, data.Y.shape[1]), ends)
+    return list(zip(confidences, np.split(request["held_out"], ends), strict=True))
 
 
-def _rows(use: str, data: Dataset, parts: Sequence[np.ndarray]) -> Message:
-    """Sets of rows to train on, each with the relation's name that tells an inner classifier of them."""
-    relations = [inner_relation(data.origin.relation, data.take(rows)) for rows in parts]
-    return {**int_lists(f"{use}_rows", parts), f"{use}_relations": relations}
+def _confidences(fold: _Answered) -> np.ndarray:
+    return fold[0]
 
 
-def _scores(request: Message, data: Dataset) -> np.ndarray:
-    return request["scores"].reshape(-1, data.Y.shape[1])
+def _coupled(planned: Coupling | float) -> tuple[np.ndarray, np.ndarray]:
+    """Where there is no doubt, one class and no row to learn from."""
+    return (np.empty(0), np.array([ON * planned])) if isinstance(planned, float) else planned[:2]

@@ -8,7 +8,7 @@ from lcos_meka._utils.expressions import parse_settings
 from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.layout import as_table, positions
 from lcos_meka.data.relation import meka_count, relation_with_count
-from lcos_meka.messages.kinship import inner_relation, with_kinship
+from lcos_meka.messages.kinship import kinship_bytes, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, row_fields
 from lcos_meka.samplers.registry import make_sampler
@@ -23,7 +23,7 @@ def resample(request: Message) -> Message:
     settings, seed = parse_settings(request["settings"]), int(request["seed"][0])
     sampler = make_sampler(request["sampler"][0], settings, seed)
     table = read_table(request)
-    data = with_kinship(declared_data(table, _label_option(request), request["ignore"][0]))
+    data = with_kinship(declared_data(table, _label_option(request), request["ignore"][0]), request)
     result, reason = sampler.resample_quietly(data)
 
     kept = sampler.parents_[~sampler.is_synthetic_, 0]
@@ -39,7 +39,7 @@ def resample(request: Message) -> Message:
     return {
         "relation": [marked_relation(relation, result.lineage, result.Y)],
         "later_relation": [relation],
-        "inner_relation": [inner_relation(relation, result)],
+        "kinship": kinship_bytes(result),
         "kept_rows": kept,
         "changed_rows": rows,
         "changed_columns": np.array(labels)[changed],

@@ -9,12 +9,11 @@ from lcos_meka.messages.message import pack, unpack
 # Each is imported when it is first asked for.
 _OPERATIONS = {
     "resample": "resampling:resample",
-    "plan_folds": "plans:plan_folds",
-    "fold_thresholds": "plans:fold_thresholds",
-    "plan_members": "plans:plan_members",
-    "member_thresholds": "plans:member_thresholds",
+    "members": "plans:members",
+    "thresholds": "plans:thresholds",
+    "course": "plans:course",
+    "choice": "plans:choice",
     "topics": "plans:topics",
-    "coupled_topics": "plans:coupled_topics",
     "best_f1_thresholds": "plans:best_f1_thresholds",
     "fit_features": "features:fit_features",
     "encode": "features:encode",

@@ -27,7 +27,7 @@ from lcos_meka.folds.splitting import check_scorable, fold_notes
 from lcos_meka.samplers.handed_on import recalled
 from lcos_meka.schema.frames import as_frame
 from lcos_meka.schema.giveaways import check_settled
-from lcos_meka.schema.inputs import as_dataset, from_weka, new_rows, true_labels
+from lcos_meka.schema.inputs import as_dataset, checked_weights, from_weka, new_rows, true_labels
 from lcos_meka.schema.user_table import with_ids_as_categories
 
 
@@ -109,7 +109,7 @@ class Classifier(ClassifierMixin, Configurable):
                 warnings.warn(note, LcosMekaWarning, stacklevel=3)
             data = recalled(data, with_weights=sample_weight is None)
         if sample_weight is not None:
-            data = replace(data, weights=data.weights * _checked_weights(sample_weight, len(data)))
+            data = replace(data, weights=data.weights * checked_weights(sample_weight, len(data)))
         if groups is not None:
             data = data.with_groups(group_numbers(groups, len(data)))
         check_settled(data.columns)
@@ -208,7 +208,7 @@ class MultiLabelClassifier(Classifier):
         self.label_names_ = data.label_names
         self.label_rules_ = LabelRules.declared(data)
         self.learn(self._encoded(data if data.weights.all() else data.take(data.weights > 0)))
-        if hasattr(self, "predicted_shares_"):  # It has drawn folds.
+        if self._draws_folds:
             for note in fold_notes(data):
                 warnings.warn(note, LcosMekaWarning, stacklevel=2)
         return self
@@ -323,15 +323,6 @@ def nothing_to_learn_from(data: Dataset) -> str:
         else "Check --labels and --ignore."
     )
     return f"There is no column to learn from. {advice}"
-
-
-def _checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
-    weights = np.asarray(sample_weight, dtype=float)
-    if weights.shape != (n_rows,) or not np.isfinite(weights).all() or weights.min() < 0:
-        raise DataError(f"sample_weight must be {n_rows} numbers of at least 0, one for each row.")
-    if not weights.any():
-        raise DataError("Every sample_weight is zero. Give some row a weight above zero.")
-    return weights
 
 
 def _nominal_columns(classifier: Classifier) -> Any:

@@ -25,12 +25,9 @@ class COCOA(MultiLabelClassifier):
 
     Parameters
     ----------
-    learner : single-label classifier, optional
-        Such as `WekaClassifier()` for SMO, or one of scikit-learn's. The default is a linear SVM.
+    {coupling}
     n_couplings : int, default=10
         The partners of each label, or all other labels where there are fewer.
-    merge_positive : bool, default=True
-        Make one class of the two in which the label is on.
     {categorical_features}
     {random_state}
 
@@ -91,5 +88,4 @@ class COCOA(MultiLabelClassifier):
         return summed_chances(self.models_, X) / len(self.models_[0])
 
     def answer(self, X: Matrix) -> Prediction:
-        scores = self._scores(X)
-        return Prediction(decided(scores, self.thresholds_), scores)
+        return decided(self._scores(X), self.thresholds_)

@@ -43,9 +43,8 @@ class Curve(NamedTuple):
         )
 
 
-def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Those with the best F1 on these very rows, as COCOA and LDAML-IMB define theirs."""
-    weights = np.ones(len(Y)) if weights is None else weights
     return _choose(curves(scores, Y, weights), "macro_f1", false_alarm_cost=0.0)
 
 

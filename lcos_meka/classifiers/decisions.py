@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.cutoffs import better_than_chance, sigmoid_probabilities, steady_thresholds
 from lcos_meka.classifiers.held_out import HeldOut
 from lcos_meka.classifiers.label_rules import LabelRules
@@ -39,7 +40,7 @@ class DecisionRule(NamedTuple):
         for _ in range(_MOST_ROUNDS):
             allowed = allowed_thresholds(scores, Y, weights, self.precision, self.recall, predictable)
             thresholds = steady_thresholds(scores, probabilities, Y, weights, self.objective, allowed)
-            labels = decided(held_out.scores, thresholds, self.label_rules)
+            labels = decided(held_out.scores, thresholds, self.label_rules).labels
             overruled = (labels != (scores > thresholds)) & ~self.is_met_by(labels, held_out)
             if not overruled.any():
                 break
@@ -51,5 +52,6 @@ class DecisionRule(NamedTuple):
         return demands_met(labels, held_out.Y, held_out.weights, self.precision, self.recall)
 
 
-def decided(scores: np.ndarray, thresholds: np.ndarray, rules: LabelRules | None = None) -> np.ndarray:
-    return (scores > thresholds).astype(int) if rules is None else rules.decided(scores, thresholds)
+def decided(scores: np.ndarray, thresholds: np.ndarray, rules: LabelRules | None = None) -> Prediction:
+    labels = (scores > thresholds).astype(int) if rules is None else rules.decided(scores, thresholds)
+    return Prediction(labels, scores)

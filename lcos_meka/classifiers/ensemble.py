@@ -12,11 +12,10 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.held_out import Fold, learned_rows, out_of_fold, scored_rows, times_held_out
 from lcos_meka.classifiers.requirements import Demand
-from lcos_meka.classifiers.resampled import SAMPLER, Member, TunedWrapper, seeded_sampler
-from lcos_meka.classifiers.wrapping import ask
+from lcos_meka.classifiers.resampled import SAMPLER, TunedWrapper, seeded_sampler
+from lcos_meka.classifiers.wrapping import Member, ask
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
-from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import Split, folds_of
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.lcos.sampler import LCOS
@@ -106,7 +105,6 @@ class ResamplingEnsemble(TunedWrapper):
     def plan(self, data: Dataset) -> list[Member]:
         """Each member's rows and sampler. They do not depend on the learner."""
         rng = np.random.default_rng(self.random_state)
-        data = related(data)
         splits: list[Split] = []
         while len(splits) < self.n_estimators:
             # Members need late rows too.

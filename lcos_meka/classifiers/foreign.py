@@ -17,7 +17,7 @@ from lcos_meka.classifiers.linear import margins_to_probabilities
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, dense
-from lcos_meka.data.measures import label_set_ids
+from lcos_meka.data.measures import has_both_values, label_set_ids
 from lcos_meka.data.plain import PlainFeatures
 from lcos_meka.schema.user_table import as_input_of, picks_columns, user_table
 
@@ -50,7 +50,7 @@ class ForeignClassifier(MultiLabelClassifier):
         estimator = set_up(self.estimator, seed=draw_seed(np.random.default_rng(self.random_state)))
         self.plain_ = None if self._takes_table else PlainFeatures(data.X, data.features, estimator)
         self.constants_ = (data.Y == 1).any(axis=0).astype(int)
-        varied = np.flatnonzero(self.constants_ & (data.Y == 0).any(axis=0))
+        varied = np.flatnonzero(has_both_values(data.Y))
         X = self._as_expected(user_table(data) if self._takes_table else data.X)
         weights, tags = usable_weights(estimator, data.weights), tags_of(estimator)
 
@@ -67,10 +67,8 @@ class ForeignClassifier(MultiLabelClassifier):
         known_alike = label_set_ids(np.isnan(data.Y).T)[varied]
         together = [varied[known_alike == rows] for rows in np.unique(known_alike)]
         ways: list[Any] = [together, varied]
-        says_multi_label = tags.target_tags.multi_output or getattr(
-            tags.classifier_tags, "multi_label", False
-        )
-        if not says_multi_label or (len(together) == len(varied) and tags.target_tags.single_output):
+        is_multi = tags.target_tags.multi_output or getattr(tags.classifier_tags, "multi_label", False)
+        if not is_multi or (len(together) == len(varied) and tags.target_tags.single_output):
             ways.reverse()
         try:
             self.models_ = list(map(fitted, ways[0]))
@@ -103,10 +101,8 @@ class ForeignSingleLabel(SingleLabelClassifier):
         self.estimator = estimator
 
     def _fit(self, X: Matrix, classes: np.ndarray, weights: np.ndarray) -> None:
-        self.plain_, self.model_ = (
-            PlainFeatures(X, self._learned_columns, self.estimator),
-            set_up(self.estimator),
-        )
+        self.plain_ = PlainFeatures(X, self._learned_columns, self.estimator)
+        self.model_ = set_up(self.estimator)
         options = {} if usable_weights(self.model_, weights) is None else {"sample_weight": weights}
         self.model_.fit(self.plain_.encode(X), classes, **options)
 
@@ -131,14 +127,15 @@ def usable_weights(estimator: Any, weights: np.ndarray) -> np.ndarray | None:
 
 def foreign_prediction(model: Any, X: Matrix) -> Prediction:
     """The answers of a model that was fitted to a flat 0/1 target or to rows x labels."""
-    labels = np.asarray(dense(model.predict(X))).reshape(X.shape[0], -1)
+    labels = np.asarray(dense(model.predict(X)))
+    labels = labels.reshape(len(labels), -1)
     if hasattr(model, "predict_proba"):
         confidences = model.predict_proba(X)
         if isinstance(confidences, list):  # One array a label, with a column for each value that it had.
             confidences = np.column_stack([p @ c for p, c in zip(confidences, model.classes_, strict=True)])
     else:
         confidences = expit(model.decision_function(X)) if hasattr(model, "decision_function") else labels
-    confidences = np.asarray(dense(confidences), dtype=float).reshape(X.shape[0], -1)
+    confidences = np.asarray(dense(confidences), dtype=float).reshape(len(labels), -1)
     is_binary = labels.shape[1] == 1 and confidences.shape[1] == 2
     return Prediction(labels, (confidences[:, 1:] if is_binary else confidences).reshape(labels.shape))
 

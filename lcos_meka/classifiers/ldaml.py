@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
 
-from lcos_meka._utils.docstrings import documented
+from lcos_meka._utils.docstrings import documented_with
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, draw_seed, number, whole
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
@@ -20,6 +20,18 @@ from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, stack_columns
 from lcos_meka.data.table import Column, unused_name
+
+_documented = documented_with(
+    topics="""\
+n_topics : int, default=2
+    The topics into which LDA sorts the label sets.
+topic_estimator : multi-label classifier, optional
+    The learner of the topic bits. The default is `estimator`, or BR in place of HOMER and RAkEL.
+doc_topic_prior : float, default=0.1
+    LDA's document prior. With a large one every bit is 1.
+{categorical_features}
+{random_state}"""
+)
 
 
 class Topics(NamedTuple):
@@ -41,21 +53,14 @@ def topic_bits(has: np.ndarray, n_topics: int, prior: float, seed: int) -> np.nd
     return (shares.max(axis=1, keepdims=True) - shares < 1 / n_topics).astype(float)
 
 
-@documented
+@_documented
 class LDAML(MultiLabelClassifier):
     """Predicts the LDA topics of a row's label set, then its labels.
 
     Parameters
     ----------
     {estimator}
-    n_topics : int, default=2
-        The topics into which LDA sorts the label sets.
-    topic_estimator : multi-label classifier, optional
-        The learner of the topic bits. The default is `estimator`, or BR in place of HOMER and RAkEL.
-    doc_topic_prior : float, default=0.1
-        LDA's document prior. With a large one every bit is 1.
-    {categorical_features}
-    {random_state}
+    {topics}
 
     References
     ----------
@@ -128,7 +133,7 @@ class LDAML(MultiLabelClassifier):
         return ask(self.label_model_, stack_columns([X, ask(self.topic_model_, X).labels.astype(float)]))
 
 
-@documented
+@_documented
 class LDAMLIMB(LDAML):
     """LDAML with, for each label and topic, a multi-class learner on balanced classes.
 
@@ -137,18 +142,8 @@ class LDAMLIMB(LDAML):
     Parameters
     ----------
     {estimator}
-    n_topics : int, default=2
-        The topics into which LDA sorts the label sets.
-    learner : single-label classifier, optional
-        Such as `WekaClassifier()` for the paper's SMO, or one of scikit-learn's. The default is a linear SVM.
-    merge_positive : bool, default=True
-        Make one class of the two in which the label is on.
-    topic_estimator : multi-label classifier, optional
-        The learner of the topic bits. The default is `estimator`, or BR in place of HOMER and RAkEL.
-    doc_topic_prior : float, default=0.1
-        LDA's document prior. With a large one every bit is 1.
-    {categorical_features}
-    {random_state}
+    {topics}
+    {coupling}
 
     Attributes
     ----------
@@ -208,5 +203,4 @@ class LDAMLIMB(LDAML):
         return (super().answer(X).confidences + summed_chances(self.models_, X)) / (1 + len(self.models_[0]))
 
     def answer(self, X: Matrix) -> Prediction:
-        scores = self._scores(X)
-        return Prediction(decided(scores, self.thresholds_), scores)
+        return decided(self._scores(X), self.thresholds_)

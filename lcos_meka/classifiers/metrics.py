@@ -8,6 +8,7 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import one_of
+from lcos_meka.classifiers.foreign import foreign_prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.names import label_places
@@ -183,23 +184,12 @@ def _score_estimator(metric: str, estimator: Any, X: Any, y: Any = None) -> floa
     if hasattr(estimator, "predict_with_confidences"):
         labels, confidences = estimator.predict_with_confidences(X)
     else:
-        labels, confidences = estimator.predict(X), _confidences_of(estimator, X)
+        labels, confidences = foreign_prediction(estimator, X)
     truth = X if y is None else y
     if hasattr(estimator, "label_names_"):
         truth = true_labels(X, y, estimator.label_names_, len(labels))
     value = score_predictions(truth, labels, confidences)[metric]
     return np.nan if value is None else sign(metric) * value
-
-
-def _confidences_of(estimator: Any, X: Any) -> Any:
-    if not hasattr(estimator, "predict_proba"):
-        return estimator.decision_function(X) if hasattr(estimator, "decision_function") else None
-    shares = estimator.predict_proba(X)
-    if not isinstance(shares, list):
-        return shares
-    # scikit-learn's forests give an array for each label, with a column for each value they met.
-    pairs = zip(shares, estimator.classes_, strict=True)
-    return np.column_stack([share @ (np.asarray(values) == 1) for share, values in pairs])
 
 
 def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -12,13 +12,8 @@ from lcos_meka.data.measures import weighed
 
 Demand = float | Mapping[str, float] | None
 _SHARE = number(0, 1)
-REQUIREMENT = (
-    _SHARE
-    | Rule(
-        lambda v: isinstance(v, Mapping) and all(map(_SHARE.accepts, v.values())), "a dict of them by label"
-    )
-    | NONE
-)
+_SHARES = Rule(lambda v: isinstance(v, Mapping) and all(map(_SHARE.accepts, v.values())), "a dict by label")
+REQUIREMENT = _SHARE | _SHARES | NONE
 _Z = 1.28  # One-sided 90% confidence.
 _ROUNDING = 1e-9
 

@@ -1,18 +1,16 @@
-"""A classifier that resamples its training rows first, and what the other wrappers share with it."""
+"""A classifier that resamples its training rows first, and the wrappers that can put one inside."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
-from lcos_meka._utils.parameters import NONE, Rule, draw_seed
+from lcos_meka._utils.parameters import Rule, draw_seed
 from lcos_meka._utils.state import named_alike
-from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
-from lcos_meka.classifiers.foreign import as_classifier
-from lcos_meka.classifiers.mlknn import MLkNN
+from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.tuned import TunedClassifier
-from lcos_meka.classifiers.wrapping import ESTIMATOR, ask, fresh, train
+from lcos_meka.classifiers.wrapping import Wrapper, ask, fresh, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.samplers.base import Sampler
@@ -21,33 +19,6 @@ from lcos_meka.samplers.registry import make_sampler
 SAMPLER = Rule(
     lambda v: isinstance(v, str) or hasattr(v, "fit_resample"), "a sampler, such as LCOS(), or its name"
 )
-
-
-class Member(NamedTuple):
-    """One step of a wrapper's plan, which Python and Java both follow."""
-
-    training: np.ndarray
-    held_out: np.ndarray
-    sampler: Sampler | None
-    """With its seed."""
-    seed: int
-    """The learner's."""
-
-    def trained(self, estimator: Any, data: Dataset) -> MultiLabelClassifier:
-        rows = data.take(self.training)
-        if self.sampler is not None:
-            rows, _ = self.sampler.resample_quietly(rows)
-        return train(estimator, rows, self.seed)
-
-
-class Wrapper(MultiLabelClassifier):
-    """It hands its rows to copies of an `estimator`, in the form in which that takes them."""
-
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
-    _rules: ClassVar[Mapping[str, Rule]] = {"estimator": ESTIMATOR | NONE}
-
-    def _picks_columns(self) -> bool:
-        return as_classifier(self._setting("estimator"))._picks_columns()
 
 
 class TunedWrapper(TunedClassifier, Wrapper):

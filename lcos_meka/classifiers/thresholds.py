@@ -10,8 +10,8 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.held_out import learned_rows, out_of_fold, scored_rows
 from lcos_meka.classifiers.requirements import Demand
-from lcos_meka.classifiers.resampled import Member, TunedWrapper
-from lcos_meka.classifiers.wrapping import ask
+from lcos_meka.classifiers.resampled import TunedWrapper
+from lcos_meka.classifiers.wrapping import Member, ask
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.folds.splitting import folds_of

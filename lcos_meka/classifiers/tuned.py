@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -21,9 +21,7 @@ from lcos_meka.data.dataset import Dataset
 class TunedClassifier(MultiLabelClassifier):
     _draws_folds = True
     _state = named_alike("thresholds_", "predicted_shares_", "unmet_labels_")
-    _added: ClassVar[Mapping[str, Any]] = dict.fromkeys(
-        ["predicted_shares_", "unmet_labels_", "min_precision", "min_recall"]
-    )
+    _added = dict.fromkeys(["predicted_shares_", "unmet_labels_", "min_precision", "min_recall"])
     _rules: ClassVar[Mapping[str, Rule]] = {
         "objective": OBJECTIVE,
         "min_precision": REQUIREMENT,
@@ -64,4 +62,4 @@ class TunedClassifier(MultiLabelClassifier):
         return [self.label_names_[j] for j in np.flatnonzero(~mask)]
 
     def _decided(self, scores: np.ndarray) -> Prediction:
-        return Prediction(decided(scores, self.thresholds_, self.label_rules_), scores)
+        return decided(scores, self.thresholds_, self.label_rules_)

@@ -1,17 +1,48 @@
 """Training and asking a wrapped estimator, which may be ours or anyone else's."""
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 from sklearn.base import clone
 
 from lcos_meka._utils.estimators import last_part, parameters_of, set_up
-from lcos_meka._utils.parameters import Configurable, Rule
+from lcos_meka._utils.parameters import NONE, Configurable, Rule
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.foreign import as_classifier, foreign_prediction
+from lcos_meka.classifiers.mlknn import MLkNN
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+from lcos_meka.samplers.base import Sampler
 
 ESTIMATOR = Rule(lambda v: hasattr(v, "fit") and not isinstance(v, type), "a classifier, such as MLkNN()")
+
+
+class Member(NamedTuple):
+    """One step of a wrapper's plan, which Python and Java both follow."""
+
+    training: np.ndarray
+    held_out: np.ndarray
+    sampler: Sampler | None
+    """With its seed."""
+    seed: int
+    """The learner's."""
+
+    def trained(self, estimator: Any, data: Dataset) -> MultiLabelClassifier:
+        rows = data.take(self.training)
+        if self.sampler is not None:
+            rows, _ = self.sampler.resample_quietly(rows)
+        return train(estimator, rows, self.seed)
+
+
+class Wrapper(MultiLabelClassifier):
+    """It hands its rows to copies of an `estimator`, in the form in which that takes them."""
+
+    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
+    _rules: ClassVar[Mapping[str, Rule]] = {"estimator": ESTIMATOR | NONE}
+
+    def _picks_columns(self) -> bool:
+        return as_classifier(self._setting("estimator"))._picks_columns()
 
 
 def fresh(estimator: Any, seed: int) -> Any:

@@ -25,7 +25,7 @@ def run(
         typer.Option(
             help="With commas: Mulan's BR, CC, CLR, HOMER, ECC, MLkNN and RAkEL; FastMLkNN, LinearSVM, "
             "COCOA, auto; a MEKA class; package.module:Class; "
-            "or one inside LDAML(), LDAML-IMB(), Thresholds() or Ensemble()."
+            "or one inside Taught(), LDAML(), LDAML-IMB(), Thresholds() or Ensemble()."
         ),
     ] = "BR,MLkNN",
     folds: Annotated[int, typer.Option(help="Stratified folds.")] = 5,

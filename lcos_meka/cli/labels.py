@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from lcos_meka.cli.output import print_table
+from lcos_meka.cli.output import plain, print_table
 
 FEW_LABELS = 30
 _SHOWN = 15
@@ -42,7 +42,12 @@ def overall(found: Mapping[str, Any]) -> str:
     return ", ".join(f"{title} {found[key]:.3f}" for title, key in scores.items())
 
 
-def print_top_features(model: Any) -> None:
-    if rows := [(label, ", ".join(names)) for label, names in model.top_features_.items() if names]:
+def print_choices(model: Any, with_features: bool = True) -> None:
+    """What a model can say of its own training."""
+    tops = getattr(model, "top_features_", {}) if with_features else {}
+    if rows := [(label, ", ".join(names)) for label, names in tops.items() if names]:
         print_table(["Label", "Features and words that matter most"], rows, names=2)
         typer.echo()
+    if hasattr(model, "summary"):
+        for line in model.summary().splitlines():
+            typer.echo(plain(line))

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from lcos_meka import load_model
-from lcos_meka.cli.labels import overall, print_labels, print_top_features
+from lcos_meka.cli.labels import overall, print_choices, print_labels
 from lcos_meka.cli.output import features_text, plain, print_table
 from lcos_meka.methods.spelling import method_text
 from lcos_meka.models.saved import read_card
@@ -54,8 +54,5 @@ def describe_model(path: Path, as_json: bool) -> None:
             ["Label", "Training rows"],
             (card.get("label_rows") or dict.fromkeys(facts["labels"], "n/a")).items(),
         )
-    if hasattr(model, "summary"):
-        typer.echo()
-        print_top_features(model)
-        for line in model.summary().splitlines():
-            typer.echo(plain(line))
+    typer.echo()
+    print_choices(model)

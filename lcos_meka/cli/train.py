@@ -6,11 +6,10 @@ import typer
 
 from lcos_meka._utils.errors import ParameterError, listing
 from lcos_meka.cli import options
-from lcos_meka.cli.labels import FEW_LABELS, overall, print_labels, print_top_features
-from lcos_meka.cli.output import features_text, note, plain, print_table, read, start_java_for
+from lcos_meka.cli.labels import FEW_LABELS, overall, print_choices, print_labels
+from lcos_meka.cli.output import features_text, note, plain, read, start_java_for
 
 if TYPE_CHECKING:
-    from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
     from lcos_meka.data.dataset import Dataset
 
 _DEMAND = "The least {} for every label, such as 0.8, or for one, such as Horror=0.8; repeat for more."
@@ -20,10 +19,14 @@ _DEMAND = "The least {} for every label, such as 0.8, or for one, such as Horror
 def run(
     file: options.DataFile,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    learner: Annotated[str, typer.Option(help="Any learner that compare takes.")] = "auto",
+    learner: Annotated[
+        str,
+        typer.Option(
+            help="Any learner that compare takes. Without --sampler, a plain one such as BR is Taught(BR)."
+        ),
+    ] = "auto",
     sampler: Annotated[
-        str | None,
-        typer.Option(help="ensemble (the default but for auto), thresholds, none, or a sampler to use once."),
+        str | None, typer.Option(help="Any that compare takes: none, thresholds, ensemble, or a sampler.")
     ] = None,
     objective: Annotated[
         str | None,
@@ -38,7 +41,7 @@ def run(
     base_learner: options.BaseLearner = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler, or else of auto."),
+        typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the sampler, or else of the model."),
     ] = None,
     seed: options.Seed = 0,
     heap: options.Heap = None,
@@ -49,18 +52,22 @@ def run(
     start_java_for(reading, file)
     from lcos_meka import save_model, show_progress
     from lcos_meka._utils.atomic import check_output
-    from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
     from lcos_meka.features.pretrained import SUGGESTED
     from lcos_meka.formats.loading import check_one_part
     from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
+    from lcos_meka.methods.models import sets_thresholds
+    from lcos_meka.methods.spelling import method_text
     from lcos_meka.models.training_rows import holds_training_rows
 
-    model = _checked_model(learner, sampler, settings or (), objective, seed, base_learner)
+    model = _checked_model(learner, sampler, settings or (), seed, base_learner)
     demands = {"min_precision": _parsed(min_precision), "min_recall": _parsed(min_recall)}
-    if any(demands.values()) and not isinstance(model, RareLabelClassifier):
+    if (objective or any(demands.values())) and not sets_thresholds(model):
         raise ParameterError(
-            "--min-precision and --min-recall are for auto. Give --learner auto, or leave them out."
+            f"--objective, --min-precision and --min-recall are for thresholds, and {method_text(model)} "
+            "sets none on held-out rows. Leave out --sampler, or give --sampler thresholds."
         )
+    if objective:
+        model.configured({"objective": objective})
     data = read(file, reading)
     check_one_part(data)
     check_output(output, data.origin.files)
@@ -79,29 +86,23 @@ def run(
             f"{output} holds training rows, since its learner keeps them. Give it only to those who may see "
             "the data. The default learner, auto, keeps none."
         )
-    originals = data.take(data.original_rows)
     if data.lineage is not None and not data.lineage.added.any():
         note(
             f"No scores are printed: a sampler removed or relabelled rows of {file}, so the rest do not "
             "stand for new ones. For scores, train on the original file with --sampler."
         )
-    elif isinstance(model, RareLabelClassifier):
+    elif sets_thresholds(model):
         _print_findings(model, data, output)
-    elif hasattr(model, "predicted_shares_") and len(data.label_names) <= FEW_LABELS:
-        shares = (originals.Y == 1).mean(axis=0), model.predicted_shares_
-        rows = zip(data.label_names, *shares, model.thresholds_, strict=True)
-        print_table(["Label", "Share of rows", "Share predicted", "Threshold"], rows)
-    if hasattr(model, "predicted_shares_"):
-        _note_false_alarms(model, originals)
+    if sets_thresholds(model):
+        _note_false_alarms(model, data.take(data.original_rows))
     size = f"{len(data)} rows, {features_text(data.schema)} and {data.Y.shape[1]} labels"
-    typer.echo(f"Wrote {output}: {type(model).__name__} on {size}.")
+    typer.echo(f"Wrote {output}: {method_text(model)} on {size}.")
 
 
 def _checked_model(
     learner: str,
     sampler: str | None,
     assignments: Sequence[str],
-    objective: str | None,
     seed: int,
     base_learner: str | None,
 ) -> Any:
@@ -112,7 +113,7 @@ def _checked_model(
     from lcos_meka.models import saved
 
     base = base_learner_for_commands(base_learner)
-    model = named_model(learner, sampler, parse_settings(assignments), objective, seed, base)
+    model = named_model(learner, sampler, parse_settings(assignments), seed, base)
     if base_learner is None and (said := fast_smo_note([model])):
         note(said)
     if base_learner is not None and not needs_java(model):
@@ -141,7 +142,7 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
     return (dict.fromkeys(data.label_names, shares[""]) if "" in shares else {}) | named
 
 
-def _print_findings(model: "RareLabelClassifier", data: "Dataset", output: Path) -> None:
+def _print_findings(model: Any, data: "Dataset", output: Path) -> None:
     from lcos_meka.models.saved import read_card
 
     found = read_card(output)["out_of_fold"]
@@ -150,15 +151,12 @@ def _print_findings(model: "RareLabelClassifier", data: "Dataset", output: Path)
     more = {"Share predicted": model.predicted_shares_, "Threshold": model.thresholds_}
     print_labels(found, more, plain(f"lcos-meka describe {output} gives them all."))
     typer.echo(f"{overall(found)}\n")
-    if len(data.label_names) <= FEW_LABELS:
-        print_top_features(model)
-    for line in model.summary().splitlines():
-        typer.echo(plain(line))
+    print_choices(model, with_features=len(data.label_names) <= FEW_LABELS)
 
 
 def _note_false_alarms(model: Any, data: "Dataset") -> None:
     often = model.predicted_shares_ > 3 * (data.Y == 1).sum(axis=0) / (data.Y >= 0).sum(axis=0).clip(1)
-    if often.any() and model.objective == "macro_f1" and not getattr(model, "min_recall", None):
+    if often.any() and model.objective == "macro_f1" and not model.min_recall:
         names = listing(name for name, is_often in zip(data.label_names, often, strict=True) if is_often)
         note(
             f"{names}: predicted far more often than they occur, which is best for their F1 when they are "

@@ -16,15 +16,16 @@ from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
 from lcos_meka.folds.related import related
 from lcos_meka.folds.splitting import Split, check_scorable, fold_groups, fold_notes, folds_of
-from lcos_meka.java.jvm import call, java_class
+from lcos_meka.java.jvm import call, java_bytes, java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import OPTIONS, AsBaseLearner, AsCommand, meka_classifier
 from lcos_meka.java.rows import distributions, learner_rows
-from lcos_meka.messages.kinship import inner_relation
+from lcos_meka.messages.kinship import kinship_bytes
 from lcos_meka.schema.inputs import from_weka, true_labels
 
 _SCALE_CONFIDENCES = (0, 0.5, 1)
@@ -246,7 +247,8 @@ class MekaClassifier(MultiLabelClassifier):
             data = fully_labelled(data, self.classname)
 
         def train() -> tuple[Any, Any]:
-            rows = self._rows(data.X, data.Y, data.weights, inner_relation("data", data))
+            rows = self._rows(data.X, data.Y, data.weights, marked_relation("data", data.lineage, data.Y))
+            rows = java_class("lcosmeka.data.PlannedRows")(rows, java_bytes(kinship_bytes(data)))
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
             if data.lineage is not None and len(originals := data.take(data.original_rows)):
                 rows = self._rows(originals.X, originals.Y, originals.weights)  # New rows are like these.

@@ -1,43 +1,41 @@
-"""Rows' parents and relatives, on their way through Java's classifiers to the next inner fold.
+"""Rows' parents and relatives, for which Weka has no place. lcosmeka.data.PlannedRows carries them."""
 
-Weka's rows have no place for them. They stay here, and the relation's name, which every copy of the rows
-keeps, holds their digest. Such a name is never for a file.
-"""
-
-import pickle
-import re
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.data.kinship.marks import checksum, marked_relation
-from lcos_meka.messages.kept import Kept
-
-_REFERENCE = re.compile(r" lcos-kinship-([0-9a-f]{64})")
-_TRAVELLING = ("lineage", "groups", "times", "kinship", "independent_rows")
-_kept = Kept()
+from lcos_meka.data.kinship.groups import group_numbers
+from lcos_meka.data.kinship.kinship import Kinship
+from lcos_meka.data.kinship.lineage import Lineage
+from lcos_meka.messages.message import Message, pack, unpack
 
 
-def inner_relation(relation: str, data: Dataset) -> str:
-    """`relation` as the name of these rows inside a model."""
-    relation = marked_relation(relation, data.lineage, data.Y)
-    known = {name: getattr(data, name) for name in _TRAVELLING}
-    if all(value is None or value is False for value in known.values()):
-        return relation
-    value = _rows_of(data), known
-    digest = _kept.add(value, pickle.dumps(value))
-    name, colon, options = relation.partition(":")
-    return f"{name} lcos-kinship-{digest}{colon}{options}"
+def kinship_bytes(data: Dataset) -> bytes:
+    """All that the next inner fold must know of these rows."""
+    fields: dict[str, Any] = {"independent_rows": np.array([data.independent_rows])}
+    if data.lineage is not None:
+        fields |= {"added": data.lineage.added, "parents": data.lineage.parents}
+    if data.groups is not None:
+        fields["groups"] = group_numbers(data.groups, len(data))
+    if data.times is not None:
+        fields["times"] = data.times.astype(float)
+    if (kin := data.kinship) is not None:
+        fields |= {"kin": kin.groups, "places": kin.places, "gap": np.array([kin.gap]), "notes": kin.notes}
+    return pack(fields)
 
 
-def with_kinship(data: Dataset) -> Dataset:
-    """With what its name refers to, unless Java has since reordered the rows or drawn among them."""
-    found = _REFERENCE.search(data.origin.relation)
-    if found is None:
+def with_kinship(data: Dataset, request: Message) -> Dataset:
+    """With what Java has handed back beside the rows, if anything."""
+    if "kinship" not in request:
         return data
-    data = replace(data, origin=replace(data.origin, relation=_REFERENCE.sub("", data.origin.relation)))
-    rows, kinship = _kept.get(found[1]) or (None, {})
-    return replace(data, **kinship) if rows == _rows_of(data) else data
-
-
-def _rows_of(data: Dataset) -> tuple[int, str]:
-    return len(data), checksum(data.Y)
+    fields = unpack(request["kinship"])
+    known = {name: fields[name] for name in ("groups", "times") if name in fields}
+    if "added" in fields:
+        known["lineage"] = Lineage(fields["added"] == 1, fields["parents"].reshape(-1, 2))
+    if "kin" in fields:
+        known["kinship"] = Kinship(
+            fields["kin"], fields["places"], fields["gap"].item(), tuple(fields["notes"])
+        )
+    return replace(data, independent_rows=bool(fields["independent_rows"][0]), **known)

@@ -11,7 +11,7 @@ from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.ensemble import ResamplingEnsemble
 from lcos_meka.classifiers.resampled import ResampledClassifier
 from lcos_meka.classifiers.thresholds import TunedThresholds
-from lcos_meka.methods.registry import learner_object, make_learner, wrapper_object
+from lcos_meka.methods.registry import WRAPPERS, learner_object, make_learner, wrapper_object
 from lcos_meka.samplers.names import SAMPLERS
 from lcos_meka.samplers.registry import sampler_object
 
@@ -66,26 +66,20 @@ def named_model(
     learner: str,
     treatment: str | None,
     settings: Mapping[str, Any],
-    objective: str | None,
     seed: int,
     base_learner: str | None = None,
 ) -> MultiLabelClassifier:
-    """What `train` builds. With no treatment, a learner that sets no thresholds gets the ensemble.
+    """The model of `compare`'s cell with these two names. The settings are the treatment's.
 
-    The settings are the treatment's, or the learner's where there is none.
+    Without a treatment they are the model's, and a learner that does nothing for rare labels is taught.
     """
     inner = learner_object(learner, base_learner=base_learner)
-    if treatment is None and sets_thresholds(inner):
-        inner = learner_object(inner, settings, base_learner=base_learner)
-        treatment, settings = BASELINE, {}
-    kind, made = treatment_object(treatment or ENSEMBLE, settings, base_learner)
-    sampler, wrapper = (made, None) if kind is None else (None, made)
-    model = build_model(inner, sampler, wrapper, seed)
-    if objective is None:
-        return model
-    if not sets_thresholds(model):
-        raise ParameterError("--objective is for thresholds. Use it with --sampler ensemble or thresholds.")
-    return model.configured({"objective": objective})
+    if treatment is not None:
+        kind, made = treatment_object(treatment, settings, base_learner)
+        return build_model(inner, made, None, seed) if kind is None else build_model(inner, None, made, seed)
+    if not sets_thresholds(inner) and not isinstance(inner, ResampledClassifier):
+        inner = WRAPPERS["Taught"](inner)
+    return build_model(learner_object(inner, settings, base_learner=base_learner), seed=seed)
 
 
 def sets_thresholds(model: Any) -> bool:

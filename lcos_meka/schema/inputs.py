@@ -89,6 +89,15 @@ def _other_orders(of_X: Any, of_Y: Any) -> list[str]:
     return [note] if set(of_X) == set(of_Y) else []
 
 
+def checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    weights = np.asarray(sample_weight, dtype=float)
+    if weights.shape != (n_rows,) or not np.isfinite(weights).all() or weights.min() < 0:
+        raise DataError(f"sample_weight must be {n_rows} numbers of at least 0, one for each row.")
+    if not weights.any():
+        raise DataError("Every sample_weight is zero. Give some row a weight above zero.")
+    return weights
+
+
 def tag_cells(y: Any) -> pd.Series | None:
     """y as a series, if it has a text or a collection of tags for each row, and is no table of 0 and 1."""
     if isinstance(y, list | tuple):

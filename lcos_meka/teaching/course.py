@@ -7,8 +7,7 @@ import numpy as np
 
 from lcos_meka._utils.parameters import draw_seed, share_of
 from lcos_meka._utils.progress import track
-from lcos_meka.classifiers.resampled import Member
-from lcos_meka.classifiers.wrapping import train
+from lcos_meka.classifiers.wrapping import Member, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import stack_rows
 from lcos_meka.data.measures import has_both_values

@@ -11,7 +11,7 @@ from lcos_meka.teaching.course import Course
 
 
 class SharedCourses:
-    """It keeps the latest course, with and without hints, since the learners of a fold run one after another."""
+    """It keeps the latest course, with and without hints, since a fold's learners run one after another."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[Course, float]] = {}

@@ -19,10 +19,15 @@ from lcos_meka.classifiers.base import Prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 
+
+class _SmallForest(Forest):
+    n_trees = 24
+
+
 _SMALL_PARTS: dict[str, Callable[[], Part]] = {
     "logistic": Logistic,
     "kernel": partial(Kernel, most_rows=1500),
-    "forest": partial(Forest, n_trees=24),
+    "forest": _SmallForest,
     "boosting": partial(Boosting, 25),
 }
 

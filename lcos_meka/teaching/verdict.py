@@ -52,7 +52,8 @@ def verdict(
         thresholds = rule.thresholds(held_out)
         own = labels if rule.label_rules is None else rule.label_rules.completed(labels)
         ways.append(Way(training, None, held_out, own))
-        ways.append(Way(training, thresholds, held_out, decided(confidences, thresholds, rule.label_rules)))
+        tuned = decided(confidences, thresholds, rule.label_rules).labels
+        ways.append(Way(training, thresholds, held_out, tuned))
     figures = {way.name: way.figures() for way in ways}
 
     def merit(way: Way) -> tuple[int, float]:

@@ -5,6 +5,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import lcos_meka as lm
 from lcos_meka.classifiers.auto import forest
+from lcos_meka.classifiers.tuned import TunedClassifier
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 CLASSIFIERS = [
@@ -14,6 +15,7 @@ CLASSIFIERS = [
     lm.LDAML(),
     lm.LDAMLIMB(),
     lm.TunedThresholds(),
+    lm.TaughtClassifier(),
     lm.ResamplingEnsemble(n_estimators=3),
     lm.ResampledClassifier(sampler="mlsol"),
     lm.MulanClassifier(),
@@ -55,10 +57,7 @@ _CERTAINTY = {"check_classifiers_multilabel_output_format_predict_proba": "SMO a
 def left_out(classifier):
     if isinstance(classifier, lm.MulanClassifier | lm.MekaClassifier):
         return NOT_FOR_MULTI_LABEL | _CERTAINTY
-    tuned = isinstance(
-        classifier,
-        lm.COCOA | lm.LDAMLIMB | lm.TunedThresholds | lm.ResamplingEnsemble | lm.RareLabelClassifier,
-    )
+    tuned = isinstance(classifier, lm.COCOA | lm.LDAMLIMB | TunedClassifier)
     return NOT_FOR_MULTI_LABEL | (_OWN_THRESHOLDS if tuned else {})
 
 
@@ -70,7 +69,7 @@ def test_no_public_classifier_is_left_out():
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS, ids=lambda classifier: type(classifier).__name__)
 def test_the_checks_that_apply_to_multi_label_targets_pass(classifier, monkeypatch):
-    monkeypatch.setattr(forest, "N_TREES", 10)
+    monkeypatch.setattr(forest.Forest, "n_trees", 10)
     outcomes = check_estimator(
         classifier, expected_failed_checks=left_out(classifier), on_skip=None, on_fail=None
     )

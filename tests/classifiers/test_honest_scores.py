@@ -14,7 +14,7 @@ from lcos_meka.classifiers.auto import forest
 
 @pytest.fixture(autouse=True)
 def small_forest(monkeypatch):
-    monkeypatch.setattr(forest, "N_TREES", 40)
+    monkeypatch.setattr(forest.Forest, "n_trees", 40)
 
 
 def noise(n_rows, shares, seed=0):

@@ -82,3 +82,15 @@ def test_every_classifier_keeps_a_declared_hierarchy(name):
     data = replace(flat, hierarchy={"y0": None, "y1": "y0", "y2": "y1"})
     top, middle, low = lm.make_learner(name, seed=0).fit(data[:200]).predict(data[200:]).T
     assert low.any() and np.all(low <= middle) and np.all(middle <= top) and not top.all()
+
+
+def test_without_rules_two_labels_that_never_met_can_meet():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(4000, 4))
+    Y = (X[:, :3] + 0.2 * rng.normal(size=(4000, 3)) > 0.6) * 1
+    training, clearly_both = np.flatnonzero(~Y[:, :2].all(axis=1))[:400], (X[:, :2] > 1.3).all(axis=1)
+    ruled, free = (
+        lm.RareLabelClassifier(label_rules=rules).fit(X[training], Y[training]) for rules in (True, False)
+    )
+    assert not ruled.predict(X[clearly_both])[:, :2].all(axis=1).any() and "never has" in ruled.summary()
+    assert free.predict(X[clearly_both])[:, :2].all(axis=1).mean() > 0.4 and "never has" not in free.summary()

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
 
 @pytest.fixture(autouse=True)
 def small_forest(monkeypatch):
-    monkeypatch.setattr(forest, "N_TREES", 10)
+    monkeypatch.setattr(forest.Forest, "n_trees", 10)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])

@@ -7,10 +7,26 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from lcos_meka import LCOS, MLkNN, ResamplingEnsemble, TunedThresholds, make_imbalanced, make_learner
+from lcos_meka import (
+    LCOS,
+    LcosMekaWarning,
+    LinearSVM,
+    MLkNN,
+    ResamplingEnsemble,
+    TunedThresholds,
+    make_imbalanced,
+    make_learner,
+)
 from lcos_meka.classifiers import cutoffs
-from lcos_meka.classifiers.ensemble import ensemble_thresholds
+from lcos_meka.classifiers.decisions import DecisionRule
+from lcos_meka.classifiers.ensemble import as_mean_of_all
+from lcos_meka.classifiers.held_out import HeldOut
 from lcos_meka.classifiers.metrics import score, sign
+
+
+def tuned_thresholds(scores, Y, objective):
+    no_demand = np.zeros(Y.shape[1])
+    return DecisionRule(objective, no_demand, no_demand, None).thresholds(HeldOut(scores, Y, np.ones(len(Y))))
 
 
 @pytest.mark.parametrize("objective", ["macro_f1", "micro_f1", "hamming_loss"])
@@ -43,13 +59,13 @@ def test_a_label_is_never_given_to_every_row_against_the_learner(objective, leve
     Y = (rng.random((2000, 3)) < [0.15, 0.3, 0.45]).astype(float)
     hints = 0.05 * Y + rng.random(Y.shape)
     scores = 1.0 * (hints > 0.97) if levels == 2 else 0.4 * hints
-    given_to = scores > cutoffs.tuned_thresholds(scores, Y, objective)
+    given_to = scores > tuned_thresholds(scores, Y, objective)
     assert given_to.any() and np.all(given_to.mean(axis=0) < 0.85)
 
 
 def test_a_label_that_the_learner_gives_to_every_row_stays_on():
     Y = (np.arange(200) % 4 > 0).astype(float)[:, None]
-    assert cutoffs.tuned_thresholds(np.ones(Y.shape), Y, "macro_f1") < 1
+    assert tuned_thresholds(np.ones(Y.shape), Y, "macro_f1") < 1
 
 
 @pytest.mark.parametrize("name", ["Thresholds", "Ensemble"])
@@ -90,6 +106,18 @@ def test_the_ensembles_thresholds_fit_the_mean_of_all_members():
     Y = (signal + rng.normal(size=signal.shape) > 2).astype(float)
     members = signal + 3 * rng.normal(size=(15, *signal.shape))
     held_out = [np.arange(number % 3, len(Y), 3) for number in range(15)]
-    scores = [member[rows] for member, rows in zip(members, held_out, strict=True)]
-    thresholds, shares = ensemble_thresholds(held_out, scores, Y, "macro_f1")
-    assert np.mean(members.mean(axis=0) > thresholds) == pytest.approx(shares[0], rel=0.1)
+    folds = [(member[rows], rows) for member, rows in zip(members, held_out, strict=True)]
+    scores = as_mean_of_all(folds, lambda fold: fold[0])
+    thresholds = tuned_thresholds(scores, Y, "macro_f1")
+    assert np.mean(members.mean(axis=0) > thresholds) == pytest.approx(np.mean(scores > thresholds), rel=0.1)
+
+
+@pytest.mark.parametrize("wrapper", [TunedThresholds, ResamplingEnsemble])
+def test_a_wrapper_meets_a_demand_on_new_rows_or_names_the_label(wrapper):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(4000, 3))
+    Y = np.column_stack([X[:, 0] + rng.normal(size=4000) > 1, rng.random(4000) < 0.2]).astype(int)
+    with pytest.warns(LcosMekaWarning, match="'y1' cannot be shown to meet min_precision"):
+        model = wrapper(LinearSVM(), min_precision=0.75, random_state=0).fit(X[:1500], Y[:1500])
+    given = model.predict(X[1500:])[:, 0] == 1
+    assert model.unmet_labels_ == ["y1"] and given.sum() > 50 and Y[1500:, 0][given].mean() > 0.72

@@ -65,7 +65,11 @@ def test_train_makes_auto_and_reports_on_it(folder):
 @pytest.mark.parametrize(
     ("flags", "made"),
     [
-        (["--learner", "FastMLkNN", "--set", "n_estimators=2"], lm.ResamplingEnsemble),
+        (["--learner", "FastMLkNN", "--set", "hints=false", "--min-recall", 0.2], lm.TaughtClassifier),
+        (
+            ["--learner", "FastMLkNN", "--sampler", "ensemble", "--set", "n_estimators=2"],
+            lm.ResamplingEnsemble,
+        ),
         (["--sampler", "thresholds"], lm.TunedThresholds),
         (["--learner", "Logistic", "--sampler", "none"], lm.LogisticClassifier),
         (["--learner", "auto", "--set", "parts=[logistic]"], lm.RareLabelClassifier),
@@ -80,7 +84,7 @@ def test_the_flags_that_choose_a_model_keep_their_meaning(folder, flags, made):
     ("flags", "cause"),
     [
         (["--min-precision", "high"], "such as 0.8"),
-        (["--min-precision", "0.8", "--learner", "LinearSVM"], "are for auto"),
+        (["--min-precision", "0.8", "--learner", "LinearSVM", "--sampler", "lcos"], "are for thresholds"),
         (["--base-learner", "FastSMO"], "--learner BR"),
     ],
 )

@@ -320,7 +320,9 @@ def test_thresholds_that_are_set_on_training_rows_pass_over_added_ones():
     data = lm.make_imbalanced(200, random_state=0)
     more = lm.MLSMOTE(random_state=0).resample(data)
     model = lm.COCOA(random_state=0).fit(more)
-    of_originals, of_all = (best_f1_thresholds(model._scores(rows.X), rows.Y) for rows in (data, more))
+    of_originals, of_all = (
+        best_f1_thresholds(model._scores(rows.X), rows.Y, rows.weights) for rows in (data, more)
+    )
     assert model.thresholds_ == pytest.approx(of_originals) and model.thresholds_ != pytest.approx(of_all)
 
 

@@ -13,6 +13,7 @@ from lcos_meka import (
     MekaClassifier,
     MLkNN,
     ResamplingEnsemble,
+    TaughtClassifier,
     TunedThresholds,
     WekaClassifier,
     make_learner,
@@ -23,7 +24,14 @@ from lcos_meka.java.model import JavaModel
 from lcos_meka.java.options import meka_classifier
 from lcos_meka.messages.kept import FITTED
 
-CLASSES = ["ResamplingEnsemble", "TunedThresholds", "LDAML", "LDAMLIMB", "PythonClassifier"]
+CLASSES = [
+    "TaughtClassifier",
+    "ResamplingEnsemble",
+    "TunedThresholds",
+    "LDAML",
+    "LDAMLIMB",
+    "PythonClassifier",
+]
 BAYES = "-W BR -- -W NaiveBayes"
 TEST = mixed(60, seed=1)
 
@@ -41,6 +49,9 @@ def untidy():
 
 
 TWINS = {
+    f"TaughtClassifier -teacher Logistic -P 1 -no-hints {BAYES}": TaughtClassifier(
+        bayes(), "Logistic", random_state=None, sampling_ratio=1, hints=False
+    ),
     f"ResamplingEnsemble -I 4 {BAYES}": ResamplingEnsemble(bayes(), n_estimators=4),
     'ResamplingEnsemble -I 3 -folds 2 -objective micro_f1 -samplers "mlros, lcos(k_neighbors=3)" -W RAkEL': (
         ResamplingEnsemble(
@@ -100,6 +111,7 @@ def test_every_option_has_a_tooltip_and_survives_copying_by_text(name):
         ("TunedThresholds -W J48", "J48 is no multi-label classifier"),
         ("TunedThresholds -folds 1", "n_folds must be a whole number of at least 2"),
         ("ResamplingEnsemble -samplers smote", "no sampler 'smote'"),
+        ("TaughtClassifier -teacher nothing", "no learner 'nothing'"),
         ("LDAML -K 1", "n_topics must be"),
         ("LDAMLIMB -learner Nothing", "'Nothing' does not begin with a class's name"),
         ("PythonClassifier -learner nothing", "no learner 'nothing'"),
@@ -139,6 +151,7 @@ def test_a_users_python_class_trains_and_predicts_but_is_not_saved():
     [
         f"ResamplingEnsemble -I 3 {BAYES}",
         "TunedThresholds",
+        "TaughtClassifier -teacher Logistic",
         "LDAML",
         "LDAMLIMB -learner FastSMO",
         "PythonClassifier -learner LinearSVM",

@@ -88,13 +88,24 @@ def test_the_base_learner_takes_smos_place_only_where_none_is_named():
     assert bases("BR(base_learner=SMO)") == ["SMO"] and bases("LDAML-IMB(LinearSVM)") == []
 
 
-def test_train_makes_one_model_of_either_spelling():
-    ensemble = named_model("BR", "ensemble(n_estimators=3)", {}, "micro_f1", 0)
-    assert identity(ensemble) == identity(
-        named_model("Ensemble(BR, n_estimators=3)", None, {}, "micro_f1", 0)
-    )
-    inside = named_model("Thresholds(BR)", "lcos(k_neighbors=3)", {}, None, 0)
-    assert isinstance(inside, lm.TunedThresholds) and inside.estimator.sampler.k_neighbors == 3
+@pytest.mark.parametrize(
+    ("learner", "sampler", "settings", "whole"),
+    [
+        ("auto", None, {"label_rules": False}, "auto(label_rules=false)"),
+        ("BR", None, {"hints": False}, "Taught(BR, hints=false)"),
+        ("LDAML(BR)", None, {}, "Taught(LDAML(BR))"),
+        ("BR", "ensemble", {"n_estimators": 3}, "Ensemble(BR, n_estimators=3)"),
+        ("BR", "thresholds(n_folds=4)", {}, "Thresholds(BR, n_folds=4)"),
+        ("BR", "mltl", {}, "Resampled(BR, sampler=mltl)"),
+        ("Thresholds(BR)", "mltl", {}, "Thresholds(Resampled(BR, sampler=mltl))"),
+    ],
+)
+def test_train_and_compare_make_one_model_of_either_spelling(learner, sampler, settings, whole):
+    model = named_model(learner, sampler, settings, 0)
+    for text in (whole, lm.method_text(model)):
+        assert (
+            identity(named_model(text, None, {}, 0)) == identity(lm.make_learner(text, 0)) == identity(model)
+        )
 
 
 @pytest.mark.parametrize(

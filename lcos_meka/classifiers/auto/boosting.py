@@ -63,11 +63,8 @@ class Boosting(Part):
         lightgbm = loaded_lightgbm()
         points, Y, weights = examples
         layout = "force_row_wise" if sparse.issparse(points) else "force_col_wise"
-        settings = _SETTINGS | {
-            layout: True,
-            "learning_rate": _TOTAL_RATE / self.rounds,
-            "seed": draw_seed(rng),
-        }
+        settings = _SETTINGS | {layout: True, "seed": draw_seed(rng)}
+        settings["learning_rate"] = _TOTAL_RATE / self.rounds
         settings["max_bin"] = 255 if points.shape[1] <= 50 else 63
         settings["feature_fraction"] = min(max(0.3, 20 / points.shape[1]), 1)
         self.intercepts, labels = logit(label_shares(Y, weights)), np.flatnonzero(has_both_values(Y))

@@ -16,7 +16,7 @@ from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees, leaf_sums
 from lcos_meka.data.matrices import Matrix, in_blocks
 from lcos_meka.folds.splitting import Split
 
-N_TREES, MOST_ROWS_A_TREE = 150, 8000
+MOST_ROWS_A_TREE = 8000
 _DIRECTIONS = 8
 # Among tens of thousands of terms, more cost time and gain nothing.
 _MOST_COLUMNS_TRIED = 64
@@ -33,9 +33,7 @@ class Forest(Part):
 
     _kind = "forest-part"
     _state = named_alike("trees", "shares")
-
-    def __init__(self, n_trees: int = N_TREES) -> None:
-        self.n_trees = n_trees
+    n_trees = 150
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
         every_row = np.arange(len(examples.Y))

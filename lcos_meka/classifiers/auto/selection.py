@@ -64,11 +64,10 @@ def select_parts(
 
     parts: dict[str, Part] = {}
     held_out: dict[str, np.ndarray] = {}
-    if "forest" in names and sampler is None and not trials.run_forward:
+    if "forest" in names and sampler is None and (small_folds := trials.small_folds()):
         parts["forest"] = final["forest"]()
-        logits = parts["forest"].fit_and_score(examples, rng, trials.small_folds())
-        held_out["forest"] = logits[scored_rows(trials.folds)]
-        del logits  # With many labels they are large.
+        scored = scored_rows(trials.folds)
+        held_out["forest"] = parts["forest"].fit_and_score(examples, rng, small_folds)[scored]
     if others := {name: in_folds[name] for name in names if name not in parts}:
         held_out |= trials.held_out(others, sampler)
 

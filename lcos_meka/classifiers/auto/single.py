@@ -1,11 +1,12 @@
 """Each part of `RareLabelClassifier` as a learner of its own, with a fixed threshold."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit
 
-from lcos_meka._utils.docstrings import documented
+from lcos_meka._utils.docstrings import Documented, documented_with
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.boosting import Boosting
@@ -17,6 +18,26 @@ from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
+
+_USAGE = """\
+It is `NAME` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
+learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
+
+Parameters
+----------
+{categorical_features}
+{random_state}"""
+_EXAMPLE = """\
+Examples
+--------
+>>> from lcos_meka import NAMEClassifier, make_imbalanced
+>>> data = make_imbalanced(200, random_state=0)
+>>> NAMEClassifier(random_state=0).fit(data).predict(data).shape
+(200, 6)"""
+
+
+def _documented_as(name: str) -> Callable[[Documented], Documented]:
+    return documented_with(usage=_USAGE.replace("NAME", name), example=_EXAMPLE.replace("NAME", name))
 
 
 class _SinglePart(PointClassifier):
@@ -39,45 +60,28 @@ class _SinglePart(PointClassifier):
         return Prediction((logits > 0).astype(int), expit(logits))
 
 
-@documented
+@_documented_as("Logistic")
 class LogisticClassifier(_SinglePart):
     """A logistic regression for each label.
 
-    It is `Logistic` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
-    learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
-
-    Parameters
-    ----------
-    {categorical_features}
-    {random_state}
+    {usage}
 
     References
     ----------
     Wang and Manning (2012). Baselines and bigrams. ACL. (How words are scaled for each label.)
 
-    Examples
-    --------
-    >>> from lcos_meka import LogisticClassifier, make_imbalanced
-    >>> data = make_imbalanced(200, random_state=0)
-    >>> LogisticClassifier(random_state=0).fit(data).predict(data).shape
-    (200, 6)
+    {example}
     """
 
     _kind, _part = "logistic", Logistic
     _revision = 3
 
 
-@documented
+@_documented_as("Kernel")
 class KernelClassifier(_SinglePart):
     """Ridge regression on random features of a Gaussian kernel, from at most 6,000 rows.
 
-    It is `Kernel` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
-    learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
-
-    Parameters
-    ----------
-    {categorical_features}
-    {random_state}
+    {usage}
 
     References
     ----------
@@ -85,69 +89,42 @@ class KernelClassifier(_SinglePart):
 
     Rahimi and Recht (2007). Random features for large-scale kernel machines. NeurIPS.
 
-    Examples
-    --------
-    >>> from lcos_meka import KernelClassifier, make_imbalanced
-    >>> data = make_imbalanced(200, random_state=0)
-    >>> KernelClassifier(random_state=0).fit(data).predict(data).shape
-    (200, 6)
+    {example}
     """
 
     _kind, _part = "kernel", FourierKernel
     _revision = 3
 
 
-@documented
+@_documented_as("Forest")
 class ForestClassifier(_SinglePart):
     """150 of scikit-learn's extremely randomised trees, each of which serves all labels.
 
-    It is `Forest` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
-    learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
-
-    Parameters
-    ----------
-    {categorical_features}
-    {random_state}
+    {usage}
 
     References
     ----------
     Joly, Geurts and Wehenkel (2014). Random forests with random projections of the output space for
     high dimensional multi-label classification. ECML PKDD.
 
-    Examples
-    --------
-    >>> from lcos_meka import ForestClassifier, make_imbalanced
-    >>> data = make_imbalanced(200, random_state=0)
-    >>> ForestClassifier(random_state=0).fit(data).predict(data).shape
-    (200, 6)
+    {example}
     """
 
     _kind, _part = "forest", Forest
     _revision = 3
 
 
-@documented
+@_documented_as("Boosting")
 class BoostingClassifier(_SinglePart):
     """100 boosted trees for each label, by LightGBM.
 
-    It is `Boosting` by name, and a part of `RareLabelClassifier`. It takes numbers, categories and free text,
-    learns each label from the rows where that is known, and predicts it above a confidence of 0.5.
-
-    Parameters
-    ----------
-    {categorical_features}
-    {random_state}
+    {usage}
 
     References
     ----------
     Ke and others (2017). LightGBM: a highly efficient gradient boosting decision tree. NeurIPS.
 
-    Examples
-    --------
-    >>> from lcos_meka import BoostingClassifier, make_imbalanced
-    >>> data = make_imbalanced(200, random_state=0)
-    >>> BoostingClassifier(random_state=0).fit(data).predict(data).shape
-    (200, 6)
+    {example}
     """
 
     _kind, _part = "boosting", Boosting

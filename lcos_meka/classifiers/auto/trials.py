@@ -46,14 +46,12 @@ class Trials:
         self.folds = folds
         self._encoded_folds = [(*fold, PointEncoder(data.X[fold[0]], data.features)) for fold in folds]
 
-    @property
-    def run_forward(self) -> bool:
-        """A forest that scored itself on such folds would have no tree that knows the latest rows."""
-        return self._data.times is not None
-
     def small_folds(self) -> list[Split]:
-        """For a forest, each of whose trees stays outside half of them."""
-        return inner_folds(self._data, _SMALL_FOLDS, self._rng)
+        """For a forest, each of whose trees stays outside half of them.
+
+        There are none in time, where no tree would then know the latest rows.
+        """
+        return inner_folds(self._data, _SMALL_FOLDS, self._rng) if self._data.times is None else []
 
     def held_out(self, makers: dict[str, Maker], sampler: Any = None) -> dict[str, np.ndarray]:
         """Each part's logits for the rows that the folds hold out."""

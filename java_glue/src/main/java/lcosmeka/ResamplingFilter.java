@@ -7,6 +7,7 @@ import java.util.Map;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
+import lcosmeka.data.PlannedRows;
 import lcosmeka.data.Rows;
 import lcosmeka.data.Tables;
 import weka.core.Capabilities;
@@ -227,9 +228,7 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
    */
   public final Instances resample(Instances data, Map<String, String> parents) throws Exception {
     Message reply = ask(data, parents);
-    Instances result = apply(reply, data);
-    result.setRelationName(reply.texts("inner_relation")[0]);
-    return result;
+    return new PlannedRows(apply(reply, data), reply.bytes("kinship"));
   }
 
   private Message ask(Instances data, Map<String, String> parents) throws Exception {

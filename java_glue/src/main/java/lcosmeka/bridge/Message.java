@@ -76,6 +76,13 @@ public final class Message {
     return ((DoubleBuffer) fields.get(name)).duplicate();
   }
 
+  public double[] doubleArray(String name) {
+    DoubleBuffer values = doubles(name);
+    double[] result = new double[values.remaining()];
+    values.get(result);
+    return result;
+  }
+
   public byte[] bytes(String name) {
     return (byte[]) fields.get(name);
   }

@@ -96,6 +96,6 @@ public final class Columns {
               ? new SparseInstance(row.weight(), values)
               : new DenseInstance(row.weight(), values));
     }
-    return result;
+    return PlannedRows.like(data, result);
   }
 }

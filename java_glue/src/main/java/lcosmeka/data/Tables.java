@@ -63,7 +63,8 @@ public final class Tables {
             .put("value_counts", valueCounts)
             .put("values", values.toArray(new String[0]));
     Rows.write(data, message);
-    return message;
+    byte[] kinship = PlannedRows.kinshipOf(data);
+    return kinship == null ? message : message.put("kinship", kinship);
   }
 
   private static Instances header(Message message) throws IOException {

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.Python;
 import lcosmeka.data.Columns;
+import lcosmeka.data.PlannedRows;
 import lcosmeka.data.RowCache;
 import lcosmeka.data.Tables;
 import weka.core.Attribute;
@@ -32,7 +33,7 @@ public final class Features implements Serializable {
   /** Without a step: the columns that stay. */
   private final int[] kept;
 
-  private final transient String trainingRelation;
+  private final transient byte[] trainingKinship;
   private transient RowCache<Instance> encodedRows;
 
   public static boolean areNeededFor(Instances data) {
@@ -56,17 +57,15 @@ public final class Features implements Serializable {
     this.labels = labels.clone();
     Message reply = Python.ask("fit_features", request(training).put("ignore", ignore), python);
     note = String.join("\n", reply.texts("notes"));
-    trainingRelation = reply.texts("relation")[0];
+    trainingKinship = reply.bytes("kinship");
     step = reply.bytes("step");
     digest = step == null ? null : reply.texts("digest")[0];
     kept = reply.ints("kept_columns");
   }
 
-  /** The rows that it was fitted to. Their name hands on the groups that an ID column gave. */
+  /** The rows that it was fitted to, with the groups that an ID column or their text gave. */
   public Instances encodedTraining(Instances training, String python) throws Exception {
-    Instances result = encoded(training, python);
-    result.setRelationName(trainingRelation);
-    return result;
+    return new PlannedRows(encoded(training, python), trainingKinship);
   }
 
   private Instances encoded(Instances rows, String python) throws Exception {

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import lcosmeka.data.Models;
+import lcosmeka.data.PlannedRows;
 import meka.classifiers.MultiXClassifier;
 import meka.classifiers.multilabel.SemisupervisedClassifier;
 import meka.core.MLUtils;
@@ -62,7 +63,8 @@ public final class Member implements Serializable {
       ((SemisupervisedClassifier) classifier)
           .introduceUnlabelledData(MLUtils.setLabelsMissing(unlabelled));
     }
-    classifier.buildClassifier(new Instances(training)); // Some classifiers change their data.
+    // Some classifiers change their data.
+    classifier.buildClassifier(PlannedRows.like(data, new Instances(training)));
     return Confidences.scaleOf(classifier, training);
   }
 

@@ -36,6 +36,15 @@ public final class Papers {
         2001);
   }
 
+  public static TechnicalInformation modelCompression() {
+    return paper(
+        Type.INPROCEEDINGS,
+        "Bucilua and Caruana and Niculescu-Mizil",
+        "Model compression",
+        "KDD",
+        2006);
+  }
+
   public static TechnicalInformation scikitLearn() {
     return paper(
         Type.ARTICLE,

@@ -1,6 +1,7 @@
 package lcosmeka.meka;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import lcosmeka.bridge.Message;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -16,6 +17,13 @@ public final class Thresholds implements Serializable {
   public Thresholds(Message reply, Instances data) {
     labels = Requests.flatLabels(data).keySet().toArray(new String[0]);
     values = reply.doubleRows("thresholds", labels.length)[0];
+  }
+
+  /** For a classifier that decides for itself, and so gives a label from 0.5 up. */
+  public Thresholds(Instances data) {
+    labels = Requests.flatLabels(data).keySet().toArray(new String[0]);
+    values = new double[labels.length];
+    Arrays.fill(values, Math.nextDown(0.5));
   }
 
   public double[] values() {

@@ -1,8 +1,12 @@
 package lcosmeka.meka;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
-import lcosmeka.data.Columns;
 import lcosmeka.data.Tables;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
@@ -59,20 +63,34 @@ public abstract class TuningWrapper extends Wrapper {
     return Options.tip(this, "folds");
   }
 
-  /**
-   * The whole rows, since copies stay in one fold, and the options that Python's twin takes too.
-   */
-  protected Message request(Instances data) {
-    return Tables.toMessage(data)
-        .put("objective", objective.toString())
-        .put("n_folds", new int[] {folds});
+  @Override
+  protected List<String> settings() {
+    return List.of("objective=" + objective, "n_folds=" + folds);
   }
 
-  /** One of a plan's sets of rows, under a name that says which of them a sampler added. */
-  protected static Instances planned(Instances data, Message plan, String use, int number) {
-    Instances rows = Columns.take(data, plan.intLists(use + "_rows")[number]);
-    rows.setRelationName(plan.texts(use + "_relations")[number]);
-    return rows;
+  /** Python is sent the whole rows, since copies stay in one fold. */
+  protected final List<Step> plan(String operation, Instances rows) throws Exception {
+    return Step.allOf(ask(operation, Tables.toMessage(rows)));
+  }
+
+  /** A request for a decision. The scores that it is given must follow these steps' order. */
+  protected static Message heldOut(List<Step> steps, Instances data) {
+    int[] rows = steps.stream().flatMapToInt(step -> IntStream.of(step.heldOutRows())).toArray();
+    int[] lengths = steps.stream().mapToInt(step -> step.heldOutRows().length).toArray();
+    return Requests.withLabels(data).put("held_out", rows).put("held_out_lengths", lengths);
+  }
+
+  /** Trains a member for each step, and sets the thresholds by their held-out scores. */
+  protected final void tune(List<Step> steps, Instances data, Consumer<Member> trained)
+      throws Exception {
+    List<double[]> scores = new ArrayList<>();
+    for (Step step : steps) {
+      Member member = new Member(m_Classifier, step.training(data, getPython()));
+      Collections.addAll(scores, member.confidences(step.heldOut(data)));
+      trained.accept(member);
+    }
+    Message reply = ask("thresholds", heldOut(steps, data).put("scores", scores));
+    thresholds = new Thresholds(reply, data);
   }
 
   /** The thresholds that were set, on the scale of the wrapped classifier's confidences. */

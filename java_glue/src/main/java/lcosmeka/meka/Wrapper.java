@@ -1,5 +1,8 @@
 package lcosmeka.meka;
 
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.NamedInterpreters;
@@ -39,6 +42,16 @@ public abstract class Wrapper extends ProblemTransformationMethod
   }
 
   protected abstract String summary();
+
+  /** The name of the Python classifier that makes its plan. */
+  protected abstract String twin();
+
+  /** Its options as that one's parameters, each as name=value. */
+  protected abstract List<String> settings();
+
+  protected static List<String> with(List<String> settings, String... more) {
+    return Stream.concat(settings.stream(), Stream.of(more)).collect(Collectors.toList());
+  }
 
   /**
    * @param raw the rows as they were given, from which Python draws the folds
@@ -146,6 +159,10 @@ public abstract class Wrapper extends ProblemTransformationMethod
   }
 
   protected final Message ask(String operation, Message request) throws Exception {
-    return Python.ask(operation, request.put("seed", new int[] {seed}), getPython());
+    request
+        .put("wrapper", twin())
+        .put("settings", settings().toArray(new String[0]))
+        .put("seed", new int[] {seed});
+    return Python.ask(operation, request, getPython());
   }
 }

@@ -103,7 +103,7 @@ public class LDAML extends Wrapper {
 
   @Override
   protected void train(Instances raw, Instances data) throws Exception {
-    trainWithTopics(data, ask("topics", request(data)));
+    trainWithTopics(data, ask("topics", Requests.withLabels(data)));
   }
 
   @Override
@@ -117,10 +117,14 @@ public class LDAML extends Wrapper {
         : Options.create(Classifier.class, topicClassifier, Options::mekaClass);
   }
 
-  protected Message request(Instances data) {
-    return Requests.withLabels(data)
-        .put("n_topics", new int[] {numTopics})
-        .put("doc_topic_prior", new double[] {topicPrior});
+  @Override
+  protected String twin() {
+    return "LDAML";
+  }
+
+  @Override
+  protected List<String> settings() {
+    return List.of("n_topics=" + numTopics, "doc_topic_prior=" + topicPrior);
   }
 
   protected final void trainWithTopics(Instances data, Message plan) throws Exception {

@@ -90,10 +90,19 @@ public class LDAMLIMB extends LDAML {
   }
 
   @Override
+  protected String twin() {
+    return "LDAML-IMB";
+  }
+
+  @Override
+  protected List<String> settings() {
+    return with(super.settings(), "merge_positive=" + !fourClasses);
+  }
+
+  @Override
   protected void train(Instances raw, Instances data) throws Exception {
     Classifier template = coupledTemplate();
-    Message plan =
-        ask("coupled_topics", request(data).put("merge_positive", new int[] {fourClasses ? 0 : 1}));
+    Message plan = ask("topics", Requests.withLabels(data));
     trainWithTopics(data, plan);
     int[][] rows = plan.intLists("coupled_rows");
     int[][] classes = plan.intLists("coupled_classes");

@@ -2,22 +2,16 @@ package meka.classifiers.multilabel.meta;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import lcosmeka.Options;
-import lcosmeka.bridge.Message;
-import lcosmeka.data.Columns;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
-import lcosmeka.meka.Requests;
-import lcosmeka.meka.Thresholds;
 import lcosmeka.meka.TuningWrapper;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 import weka.core.TechnicalInformation;
 import weka.filters.supervised.instance.LCOS;
-import weka.filters.supervised.instance.MultiLabelResample;
 
 /** Any MEKA classifier, trained on several resamplings, with tuned thresholds. */
 public class ResamplingEnsemble extends TuningWrapper {
@@ -82,28 +76,25 @@ public class ResamplingEnsemble extends TuningWrapper {
   }
 
   @Override
-  protected Message request(Instances data) {
-    return super.request(data)
-        .put("n_estimators", new int[] {numMembers})
-        .put("samplers", samplers);
+  protected String twin() {
+    return "Ensemble";
+  }
+
+  @Override
+  protected List<String> settings() {
+    String names = samplers.strip();
+    String list = names.startsWith("[") ? names : "[" + names + "]";
+    return with(
+        super.settings(),
+        "n_estimators=" + numMembers,
+        "samplers=" + (names.isEmpty() ? "none" : list));
   }
 
   @Override
   protected void train(Instances raw, Instances data) throws Exception {
-    Message plan = ask("plan_members", request(raw));
-    int[][] scored = plan.intLists("scored_rows");
-    members = new Member[scored.length];
-    List<double[]> scores = new ArrayList<>();
-    for (int m = 0; m < members.length; m++) {
-      MultiLabelResample filter = new MultiLabelResample();
-      filter.setSampler(plan.texts("samplers")[m]);
-      filter.setSeed(plan.ints("sampler_seeds")[m]);
-      filter.setPython(getPython());
-      Instances rows = planned(data, plan, "training", m);
-      members[m] = new Member(m_Classifier, filter.resample(rows, Requests.flatLabels(data)));
-      Collections.addAll(scores, members[m].confidences(Columns.take(data, scored[m])));
-    }
-    thresholds = new Thresholds(ask("member_thresholds", request(raw).put("scores", scores)), data);
+    List<Member> trained = new ArrayList<>();
+    tune(plan("members", raw), data, trained::add);
+    members = trained.toArray(new Member[0]);
   }
 
   @Override

@@ -1,13 +1,9 @@
 package meka.classifiers.multilabel.meta;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import lcosmeka.bridge.Message;
-import lcosmeka.data.Columns;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
-import lcosmeka.meka.Thresholds;
+import lcosmeka.meka.Step;
 import lcosmeka.meka.TuningWrapper;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -32,16 +28,16 @@ public class TunedThresholds extends TuningWrapper {
   }
 
   @Override
+  protected String twin() {
+    return "Thresholds";
+  }
+
+  @Override
   protected void train(Instances raw, Instances data) throws Exception {
-    Message plan = ask("plan_folds", request(raw));
-    int[][] scored = plan.intLists("scored_rows");
-    List<double[]> scores = new ArrayList<>();
-    for (int fold = 0; fold < scored.length; fold++) {
-      Member member = new Member(m_Classifier, planned(data, plan, "training", fold));
-      Collections.addAll(scores, member.confidences(Columns.take(data, scored[fold])));
-    }
-    thresholds = new Thresholds(ask("fold_thresholds", request(raw).put("scores", scores)), data);
-    model = new Member(m_Classifier, planned(data, plan, "learned", 0));
+    List<Step> folds = plan("members", raw);
+    Step last = folds.remove(folds.size() - 1);
+    tune(folds, data, member -> {});
+    model = new Member(m_Classifier, last.training(data, getPython()));
   }
 
   @Override

@@ -1,0 +1,1 @@
+"""What `TaughtClassifier` gains, what it expects, and what it costs."""
