@@ -26,11 +26,9 @@ class DecisionRule(NamedTuple):
 
     def thresholds(self, held_out: HeldOut) -> np.ndarray:
         """For any learner's scores."""
-        scores, Y, weights = held_out
-        held_out = held_out._replace(weights=weights / weights.mean())
-        return self.thresholds_given(
-            held_out, sigmoid_probabilities(*held_out), better_than_chance(scores, Y)
-        )
+        held_out = held_out._replace(weights=held_out.weights / held_out.weights.mean())
+        predictable = better_than_chance(held_out.scores, held_out.Y)
+        return self.thresholds_given(held_out, sigmoid_probabilities(*held_out), predictable)
 
     def thresholds_given(
         self, held_out: HeldOut, probabilities: np.ndarray, predictable: np.ndarray

@@ -9,7 +9,7 @@ import numpy as np
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka._utils.state import named_alike
-from lcos_meka.classifiers.base import Prediction
+from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.held_out import Fold, learned_rows, out_of_fold, scored_rows, times_held_out
 from lcos_meka.classifiers.requirements import Demand
 from lcos_meka.classifiers.resampled import SAMPLER, TunedWrapper, seeded_sampler
@@ -119,7 +119,7 @@ class ResamplingEnsemble(TunedWrapper):
 
     def learn(self, data: Dataset) -> None:
         rule, members = self.decision_rule(data), self.plan(data)
-        self.estimators_ = []
+        self.estimators_: list[MultiLabelClassifier] = []
 
         def score(member: Member) -> np.ndarray:
             self.estimators_.append(member.trained(self._setting("estimator"), data))

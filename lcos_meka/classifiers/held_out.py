@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def out_of_fold(
     `score` gives a fold's held-out rows x labels, or a stack of several such.
     """
     rows = scored_rows(folds)
-    total = None
+    total: Any = None
     for fold in track(folds, description):
         scores = score(fold)
         if total is None:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,11 +17,13 @@ from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.classifiers.requirements import REQUIREMENT, by_label
 from lcos_meka.data.dataset import Dataset
 
+_ADDED = "predicted_shares_", "unmet_labels_", "min_precision", "min_recall"
+
 
 class TunedClassifier(MultiLabelClassifier):
     _draws_folds = True
     _state = named_alike("thresholds_", "predicted_shares_", "unmet_labels_")
-    _added = dict.fromkeys(["predicted_shares_", "unmet_labels_", "min_precision", "min_recall"])
+    _added: ClassVar[Mapping[str, Any]] = dict.fromkeys(_ADDED)
     _rules: ClassVar[Mapping[str, Rule]] = {
         "objective": OBJECTIVE,
         "min_precision": REQUIREMENT,

@@ -67,6 +67,7 @@ def _taught_rows(
     """
     own = np.arange(len(data))
     of_own = as_far_as_known(teacher.predict(data), data.Y)
+    of_own = np.where(np.isnan(of_own), data.Y, of_own)
     problem = Problem(replace(data, Y=np.where(np.isnan(data.Y), of_own, data.Y)), own, rng, None)
     count = share_of(ratio, np.sum(~np.isnan(data.Y).all(axis=1)))
     check_room(problem, count)
@@ -87,4 +88,4 @@ def _relabelled(taught: Dataset, learner: Any, training: Dataset, rng: np.random
     labels = scores > cuts_for(scores, np.sum(taught.Y == 1, axis=0))
     # A label that only held-out rows have must not reach the fold's learner.
     labels &= (labelled.Y == 1).any(axis=0)
-    return replace(taught, Y=np.where(np.isnan(taught.Y), np.nan, labels))
+    return replace(taught, Y=np.where(has_both_values(taught.Y), labels, taught.Y))

@@ -30,4 +30,5 @@ def as_far_as_known(labels: np.ndarray, Y: np.ndarray) -> np.ndarray:
 
     If only some rows that have a label were marked, it would give that label to every row.
     """
+    Y = Y[~np.isnan(Y).all(axis=1)]
     return np.where(has_both_values(Y) | ~np.isnan(Y).any(axis=0), labels, np.nan)

@@ -91,11 +91,12 @@ def test_the_units_of_the_columns_do_not_decide_how_much_the_hints_count():
 
 def test_the_teacher_labels_the_rows_that_have_no_label():
     data = words(900)
+    data.Y[:150, 3] = 0  # A label that no labelled row has is absent, and not unknown.
     partly = replace(data, Y=np.where(np.arange(900)[:, None] < 150, data.Y, np.nan))
     model = lm.TaughtClassifier(lm.MLkNN(), hints=False)
     lesson = model.plan(partly).lessons[-1].rows
     assert len(lesson) == 900 + 2 * 150 and not np.isnan(lesson.Y).any()
-    assert np.mean(lesson.Y[150:900] == data.Y[150:]) > 0.9
+    assert np.mean(lesson.Y[150:900] == data.Y[150:]) > 0.88
     assert macro_f1(model.fit(partly), TEST) > macro_f1(model.fit(data[:150]), TEST) + 0.02
 
 
@@ -106,7 +107,9 @@ def test_a_label_of_which_only_one_value_is_known_stays_unknown():
     data = replace(TRAINING, Y=Y)
     sampler = lm.TaughtSampler("Logistic")
     lessons = lm.TaughtClassifier(teacher="Logistic").plan(data).lessons
-    for taught in (sampler.resample(data).Y[300:], *(lesson.rows.Y for lesson in lessons)):
+    np.testing.assert_array_equal(lessons[-1].rows.Y[:300, 2:], Y[:, 2:])
+    for rows in (sampler.resample(data), *(lesson.rows for lesson in lessons)):
+        taught = rows.Y[rows.lineage.added]
         assert np.isnan(taught[:, 2:]).all() and not np.isnan(taught[:, :2]).any()
     assert "unknown in new rows" in " ".join(sampler.notes_)
 

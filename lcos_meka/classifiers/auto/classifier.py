@@ -124,7 +124,10 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         """What was chosen, what each part added, and which labels need care."""
         check_is_fitted(self)
         choices = summary.choices(self.choices_, self.parts is None)
-        remarks = summary.unpredictable(self.unpredictable_labels_), self.unmet_labels_ and self._unmet()
+        remarks = (
+            summary.unpredictable(self.unpredictable_labels_),
+            self._unmet() if self.unmet_labels_ else "",
+        )
         rules = [] if self.label_rules_ is None else self.label_rules_.described(self.label_names_)
         return "\n".join([*choices, *summary.rules(rules, len(self.label_names_)), *filter(None, remarks)])
 
