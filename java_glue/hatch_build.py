@@ -14,8 +14,8 @@ class MavenHook(BuildHookInterface):
         maven = shutil.which("mvn")
         if maven is None:
             raise SystemExit(
-                "Building lcos-meka needs a JDK and Maven, and mvn is not on PATH. Run ./run setup, or "
-                "install them: sudo apt-get install default-jdk maven (macOS: brew install maven)."
+                "Building lcos-meka needs a JDK and Maven, and mvn is not on PATH. Install them, or have "
+                "./run setup do it (on Windows: .\\run setup)."
             )
         shutil.rmtree(project / "target" / "lib", ignore_errors=True)
         command = [maven, "--batch-mode", "--quiet", "-Dmaven.test.skip=true", "package"]

@@ -44,6 +44,7 @@ from .java.mulan import MulanClassifier as MulanClassifier
 from .java.weka import WekaClassifier as WekaClassifier
 from .methods.registry import make_learner as make_learner
 from .methods.spelling import method_text as method_text
+from .models.exporting import export_model as export_model
 from .models.saved import load_model as load_model
 from .models.saved import save_model as save_model
 from .report.page import write_report as write_report

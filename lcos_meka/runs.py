@@ -99,7 +99,8 @@ def compare(
         A data set, its file, or the name of a public one. Resampled data is refused.
     samplers : list or str, default=("none", "lcos")
         Objects with `fit_resample`, or texts such as "mlsol(k_neighbors=3)", "none", "thresholds",
-        "ensemble" and "package.module:Class(a=1)". One text may list several, with commas.
+        "ensemble", "taught-classifier" and "package.module:Class(a=1)".
+        One text may list several, with commas.
     learners : list or str, default=("BR", "MLkNN")
         Classifiers, scikit-learn's included, or texts such as "LDAML(BR)". In either list an item may
         be a dict such as `{"method": "BR", "tune": {"C": [0.1, 1, 10]}}`.

@@ -13,7 +13,7 @@ import pandas as pd
 from lcos_meka import LCOS, Dataset, MulanClassifier, load_dataset
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka.folds.splitting import folds_of
-from lcos_meka.java.mulan import mulans_own
+from lcos_meka.java.jvm import java_class
 
 TARGETS = {
     "yeast": (50, 0.002),
@@ -33,7 +33,7 @@ class MulansOwn(MulanClassifier):
     """Mulan's own learner even over FastSMO, as a Java program that names it would get."""
 
     def _over(self, base: Any, method: str, *arguments: int) -> Any:
-        return mulans_own(base, method, *arguments)
+        return java_class("lcosmeka.mulan.PaperLearners").mulansOwn(base, method, *arguments)
 
 
 def first_fold(name: str) -> tuple[Dataset, Dataset]:

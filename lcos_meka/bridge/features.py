@@ -7,43 +7,41 @@ from scipy import sparse
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka.classifiers.base import nothing_to_learn_from
-from lcos_meka.data.layout import positions
 from lcos_meka.data.matrices import beside, take_columns
 from lcos_meka.data.schema import Schema
 from lcos_meka.features.step import FeatureStep
 from lcos_meka.folds.related import related
+from lcos_meka.messages.features import step_fields
 from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.kinship import kinship_bytes, with_kinship
 from lcos_meka.messages.message import Message
 from lcos_meka.messages.tables import read_table, table_fields
-from lcos_meka.models.saved import part_from_bytes, part_to_bytes
+from lcos_meka.models.saved import part_from_bytes
 from lcos_meka.schema import remarks
 from lcos_meka.schema.declared import declared_data
 from lcos_meka.schema.inputs import new_rows
 
 
 def fit_features(request: Message) -> Message:
-    """The step as bytes; or, if it makes nothing, the columns that stay, for which Java needs no Python."""
+    """The step as data, which Java applies."""
     labels = _label_columns(request)
     table = read_table(request)
     data = with_kinship(declared_data(table, [table.names[j] for j in labels], request["ignore"][0]), request)
     step = FeatureStep.fitted_to(data)
-    features = (*data.features, *step.columns)
-    if not features:
+    if not (data.features or step.columns):
         raise DataError(nothing_to_learn_from(data))
-    reply = {
+    return {
+        **step_fields(data.features, step, table.names, data.schema.decimal),
         "notes": [remarks.column_uses(data.columns, advice="")],
         "kinship": kinship_bytes(related(data) if data.sources else data),
     }
-    if not any(feature.made_of for feature in features):
-        kept = _laid_out(labels, positions(data, "feature"), _are_first(labels))
-        return {**reply, "kept_columns": np.array(kept)}
-    content = part_to_bytes(step)
-    return {**reply, "step": content, "digest": [FITTED.add(step, content)]}
 
 
 def encode(request: Message) -> Message:
-    """The labels as they came, and the features. An empty reply asks Java to send the step too."""
+    """For the Weka models of releases up to 0.2, which hold the step as Python stores it.
+
+    The reply has the labels as they came, and the features. An empty one asks Java to send the step too.
+    """
     step = FITTED.recall(request, step=part_from_bytes)
     if step is None:
         return {}

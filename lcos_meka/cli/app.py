@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 import warnings
@@ -20,6 +21,7 @@ from lcos_meka.cli import (
     encode,
     evaluate,
     explorer,
+    export,
     predict,
     report,
     reproduce,
@@ -46,6 +48,7 @@ for module in (
     train,
     evaluate,
     predict,
+    export,
     encode,
     explorer,
     classpath,
@@ -73,6 +76,10 @@ def _program(
 def main() -> None:
     gc.set_threshold(100_000)  # Importing scikit-learn makes many objects and no garbage.
     atexit.register(_skip_the_last_collection)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or a pipe its code page, which lacks most letters.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     warnings.simplefilter("once", LcosMekaWarning)
     warnings.showwarning = lambda message, *_, **__: note(str(message))
     try:

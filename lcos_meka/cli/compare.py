@@ -16,8 +16,8 @@ def run(
     samplers: Annotated[
         str,
         typer.Option(
-            help="With commas: none, thresholds, ensemble; any sampler, as in lcos(k_neighbors=3); "
-            "or your own, as package.module:Class."
+            help="With commas: none, thresholds, ensemble, taught-classifier; "
+            "any sampler, as in lcos(k_neighbors=3); or your own, as package.module:Class."
         ),
     ] = "none,lcos",
     learners: Annotated[

@@ -22,7 +22,7 @@ def run(
     """Open MEKA's Explorer with the plugin loaded."""
     from lcos_meka import ParameterError, show_progress
     from lcos_meka.java import windows
-    from lcos_meka.models.for_java import file_for_meka
+    from lcos_meka.models.for_java import files_for_meka
 
     if experimenter and (weka or file):
         raise ParameterError("--experimenter takes no file and no --weka. Add data sets in its window.")
@@ -35,7 +35,8 @@ def run(
     with tempfile.TemporaryDirectory() as scratch:
         as_it_stands = reading == options.Reading(reading.labels)
         with show_progress():
-            opened = None if file is None else file_for_meka(read(file, reading), Path(scratch), as_it_stands)
+            data = None if file is None else read(file, reading)
+            opened, step = (None, None) if data is None else files_for_meka(data, Path(scratch), as_it_stands)
         if opened != file:
             note(f"Opening a copy of {file}, with the labels first, text as numbers, and no unused columns.")
-        raise typer.Exit(windows.open_window(tool, opened))
+        raise typer.Exit(windows.open_window(tool, opened, step))

@@ -26,7 +26,7 @@ def run(
         ),
     ] = "auto",
     sampler: Annotated[
-        str | None, typer.Option(help="Any that compare takes: none, thresholds, ensemble, or a sampler.")
+        str | None, typer.Option(help="Any that compare takes, such as none, thresholds or lcos.")
     ] = None,
     objective: Annotated[
         str | None,

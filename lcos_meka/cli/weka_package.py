@@ -5,10 +5,15 @@ import typer
 
 
 def run(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.zip", help="The zip to write.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .zip for Weka, or a .jar for MEKA.")
+    ],
 ) -> None:
-    """Write a package for Weka's package manager. It remembers this Python."""
+    """Write the plugin for a Weka or MEKA of your own. It works on other machines too."""
     from lcos_meka.java.weka_package import write_package
 
     write_package(output)
-    typer.echo(f"Wrote {output}. Install it in Weka with Tools > Package manager > File/URL.")
+    if output.suffix.lower() == ".jar":
+        typer.echo(f"Wrote {output}. Put it in MEKA's lib folder, and open the Explorer's Rare labels tab.")
+    else:
+        typer.echo(f"Wrote {output}. Install it in Weka with Tools > Package manager > File/URL.")

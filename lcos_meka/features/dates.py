@@ -21,6 +21,7 @@ _FIRST_WEEKDAY, _SATURDAY = 3, 5
 _OF_THE_SEASON = ["season_sin", "season_cos"]
 _OF_THE_DAY = ["days", *_OF_THE_SEASON, "weekday", "weekend"]
 _OF_THE_HOUR = ["hour_sin", "hour_cos"]
+PARTS = _OF_THE_DAY + _OF_THE_HOUR
 _LEAST_CORRELATION_WITH_TIME = 0.9
 
 
@@ -46,9 +47,9 @@ class Dates(Maker):
             self.unused = ["days", *(_OF_THE_SEASON if span < 2 * _YEAR_DAYS else [])]
 
     def names(self) -> list[str]:
-        return [f"{self.source}:{part}" for part in self._parts()]
+        return [f"{self.source}:{part}" for part in self.parts()]
 
-    def _parts(self) -> list[str]:
+    def parts(self) -> list[str]:
         parts = _OF_THE_DAY + (_OF_THE_HOUR if self.has_hours else [])
         return [part for part in parts if part not in self.unused]
 
@@ -61,8 +62,8 @@ class Dates(Maker):
         weekday = (np.floor(days) + _FIRST_WEEKDAY) % _WEEK_DAYS
         weekend = np.where(np.isnan(days), np.nan, weekday >= _SATURDAY)
         columns = [days, *_on_a_circle(days / _YEAR_DAYS), weekday, weekend, *_on_a_circle(days % 1)]
-        made = dict(zip(_OF_THE_DAY + _OF_THE_HOUR, columns, strict=True))
-        return np.column_stack([made[part] for part in self._parts()])
+        made = dict(zip(PARTS, columns, strict=True))
+        return np.column_stack([made[part] for part in self.parts()])
 
 
 def _is_a_clock(days: np.ndarray, data: Dataset) -> bool:

@@ -1,6 +1,7 @@
 """TF-IDF of words, of character n-grams, and of a list's or a category's values.
 
-Saved models depend on how a text is cut into terms, so a new rule is a new class.
+Saved models depend on how a text is cut into terms, so a new rule is a new class, here and in
+lcosmeka.features.
 """
 
 import unicodedata
@@ -23,11 +24,11 @@ _FEWEST_ROWS = 2
 _HALF = np.sqrt(0.5)
 # Unlike that of `re`, this \w matches the vowel signs of Indic scripts and Thai.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(
-    rf"[{_UNSPACED}\p{{Extended_Pictographic}}!?]|[\w--[{_UNSPACED}\ufe0f\u200d]]+", regex.V1
-)
+ALONE = rf"[{_UNSPACED}\p{{Extended_Pictographic}}!?]"
+IN_A_WORD = rf"[\w--[{_UNSPACED}\ufe0f\u200d]]"
+_WORD = regex.compile(f"{ALONE}|{IN_A_WORD}+", regex.V1)
 # A long text has words enough, and its n-grams would take most of the time.
-_MOST_CHARACTERS_FOR_NGRAMS = 1000
+MOST_CHARACTERS_FOR_NGRAMS = 1000
 _MOST_TEXTS_TO_CHOOSE_NGRAMS = 20_000
 _FEWEST_WORDS_OF_A_SPACED_TEXT = 1.5
 
@@ -36,7 +37,7 @@ class Terms(Maker):
     """The `most` commonest terms that stand in at least two rows. Each row has the same length."""
 
     _state = named_alike("terms", "weights")
-    _length: ClassVar[float] = 1.0
+    length: ClassVar[float] = 1.0
 
     def __init__(self, source: str, texts: np.ndarray, most: int) -> None:
         self.source = source
@@ -51,7 +52,7 @@ class Terms(Maker):
     def make(self, cells: Cells) -> Matrix:
         counts, _ = self._counts(cells.texts[self.source], self.terms)
         counts.data = np.log1p(counts.data) * self.weights[counts.indices]
-        return unit_rows(counts) * self._length
+        return unit_rows(counts) * self.length
 
     @abstractmethod
     def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
@@ -61,7 +62,7 @@ class Terms(Maker):
 class Words(Terms):
     """In any script. An emoji is a word, and so is each Chinese or Japanese character."""
 
-    _kind, made_of, _length = "words", "words", _HALF
+    _kind, made_of, length = "words", "words", _HALF
 
     def names(self) -> list[str]:
         return [f"{self.source}:{word}" for word in self.terms]
@@ -76,7 +77,7 @@ class CharacterGrams(Terms):
     Where texts have no spaces, as in Chinese or SMILES, pairs count too, and so does letter case.
     """
 
-    _kind, made_of, _length = "character-grams", "characters", _HALF
+    _kind, made_of, length = "character-grams", "characters", _HALF
     _state = named_alike("is_spaced")
 
     def __init__(self, source: str, texts: np.ndarray, most: int) -> None:
@@ -91,13 +92,17 @@ class CharacterGrams(Terms):
     def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
         """Each distinct word is cut up once."""
         word_counts, words = count(texts, None, self._words)
-        lengths = (3, 5) if self.is_spaced else (2, 5)
-        cut = CountVectorizer(analyzer="char_wb", ngram_range=lengths, lowercase=False).build_analyzer()
+        cut = CountVectorizer(analyzer="char_wb", ngram_range=self.sizes, lowercase=False).build_analyzer()
         gram_counts, grams = count(words, terms, cut)
         return tidy(word_counts @ gram_counts), grams
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """Of the shortest and the longest n-grams."""
+        return (3, 5) if self.is_spaced else (2, 5)
+
     def _words(self, text: str) -> list[str]:
-        start = _normal(text[:_MOST_CHARACTERS_FOR_NGRAMS])
+        start = _normal(text[:MOST_CHARACTERS_FOR_NGRAMS])
         return (start.casefold() if self.is_spaced else start).split()
 
 

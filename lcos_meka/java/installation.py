@@ -11,6 +11,7 @@ import platformdirs
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import JavaError, ParameterError
+from lcos_meka._utils.system import ON_WINDOWS, for_java
 from lcos_meka.java.runtime import jvm_library
 
 PLUGIN_JAR = Path(__file__).with_name("jars") / "lcos-meka.jar"
@@ -19,7 +20,7 @@ HEAP_VARIABLE = "LCOS_MEKA_HEAP"
 
 
 def java_program() -> Path:
-    return jvm_library().parents[2] / "bin" / "java"
+    return jvm_library().parents[2] / "bin" / ("java.exe" if ON_WINDOWS else "java")
 
 
 def jars() -> list[str]:
@@ -29,7 +30,8 @@ def jars() -> list[str]:
     wrapper = find_spec("weka")
     assert wrapper is not None and wrapper.origin is not None
     weka = sorted(Path(wrapper.origin).with_name("lib").glob("*.jar"))
-    return [str(jar) for jar in [*weka, *sorted(PLUGIN_JAR.parent.glob("*.jar"))] if "-src" not in jar.name]
+    ours = sorted(PLUGIN_JAR.parent.glob("*.jar"))
+    return [os.path.join(for_java(jar.parent), jar.name) for jar in [*weka, *ours] if "-src" not in jar.name]
 
 
 def classpath() -> list[str]:
@@ -51,7 +53,7 @@ def classpath() -> list[str]:
     folder = platformdirs.user_data_path("lcos-meka") / hashlib.sha256(interpreter).hexdigest()[:16]
     if not (folder / RECORDED_INTERPRETER).exists():
         write_atomically(folder / RECORDED_INTERPRETER, interpreter)
-    return [*jars(), str(folder)]
+    return [*jars(), for_java(folder)]
 
 
 def jvm_flags(heap: str | None = None) -> list[str]:

@@ -9,8 +9,8 @@ from jpype.nio import convertToDirectBuffer
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import meka_table
 from lcos_meka.data.table import Table
-from lcos_meka.java.jvm import call, java_class
-from lcos_meka.messages.message import message_parts, unpack
+from lcos_meka.java.jvm import call, java_bytes, java_class
+from lcos_meka.messages.message import Message, message_parts, pack, unpack
 from lcos_meka.messages.tables import read_table, table_fields
 from lcos_meka.schema import remarks
 from lcos_meka.schema.declared import declared_data
@@ -20,6 +20,10 @@ from lcos_meka.schema.flags import LabelOption
 def to_java(table: Table) -> Any:
     tables, content = java_class("lcosmeka.data.Tables"), bytearray().join(message_parts(table_fields(table)))
     return tables.fromBytes(convertToDirectBuffer(content))  # Java reads it where it lies.
+
+
+def java_message(fields: Message) -> Any:
+    return java_class("lcosmeka.bridge.Message").fromBytes(java_bytes(pack(fields)))
 
 
 def from_java(instances: Any) -> Table:

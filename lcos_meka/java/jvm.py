@@ -15,6 +15,7 @@ import jpype
 import jpype.config
 
 from lcos_meka._utils.errors import JavaError, LcosMekaError
+from lcos_meka._utils.system import for_java
 from lcos_meka.java import installation
 from lcos_meka.java.runtime import jvm_library
 
@@ -79,12 +80,17 @@ def _launch(heap: str | None, packages: bool) -> None:
     # -Xrs leaves signals to Python: Java's shutdown on SIGTERM crashes a Python that is still running.
     flags = [*installation.jvm_flags(heap), "-Xrs", _STACK, "-Djava.awt.headless=true", *_collector_flags()]
     flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
-    library, jars = str(jvm_library()), installation.jars()
+    library, jars = for_java(jvm_library()), installation.jars()
     jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.
     try:
         jpype.startJVM(*flags, jvmpath=library, classpath=jars, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The Java at {library} did not start ({error}). Use Java 11 or newer.") from None
+    except SystemError as error:
+        raise JavaError(
+            f"Java cannot read this installation ({error}). Install lcos-meka in a folder whose whole path "
+            "has only English letters."
+        ) from None
     atexit.register(_leave_python, os.getpid())
     # Weka's linear algebra warns that it is not native. Java forgets a logger that nobody holds.
     _kept["logger"] = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
@@ -97,6 +103,9 @@ def _leave_python(process: int) -> None:
     if process == os.getpid() and jpype.isJVMStarted():
         wait(_interrupted, timeout=_SECONDS_TO_STOP)
         jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()
+        # Windows ends Java's threads before JPype's last calls, which would wait for them. A thread that is
+        # not Java's makes no such call.
+        jpype.JClass("java.lang.Thread").detach()
 
 
 def _check_class_path() -> None:

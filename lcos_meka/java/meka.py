@@ -262,6 +262,10 @@ class MekaClassifier(MultiLabelClassifier):
             raise _with_way_out(error) from None
         self.model_ = JavaModel(classifier)
 
+    def header(self) -> Any:
+        """The columns that the Java classifier was trained on, as Instances without a row."""
+        return self._rows(np.empty((0, len(self._learned_columns))))
+
     def _rows(
         self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None, name: str = "data"
     ) -> Any:

@@ -23,14 +23,6 @@ from lcos_meka.java.rows import learner_rows
 
 MULAN_METHODS = ("BR", "CC", "CLR", "HOMER", "ECC", "MLkNN", "RAkEL")
 _FAST_LEARNER = "lcosmeka.mulan.FastLearner"
-_OVER_FAST_SMO = {
-    "BR": "FastBR",
-    "CC": "FastChains",
-    "CLR": "FastCLR",
-    "ECC": "FastChains",
-    "HOMER": "FastHomer",
-    "RAKEL": "FastRakel",
-}
 _PAPERS = tuple(map(str.upper, MULAN_METHODS))
 _METHOD = Rule(
     lambda v: isinstance(v, str) and ("." in v or short_name(v) in (*_PAPERS, *CLASSES)),
@@ -175,11 +167,12 @@ class MulanClassifier(MultiLabelClassifier):
         arguments = {"ECC": (int(n_models),), "HOMER": (size,), "RAKEL": (int(n_models), size)}
         return self._over(base, method, *arguments.get(method, ()))
 
-    def _over(self, base: Any, method: str, *arguments: int) -> Any:
-        """Over FastSMO, a learner with Mulan's answers whose machines share one copy of the data."""
-        if java_class(_FAST_LEARNER).canUse(base):
-            return java_class(f"lcosmeka.mulan.{_OVER_FAST_SMO[method]}")(base, *arguments)
-        return mulans_own(base, method, *arguments)
+    def _over(self, base: Any, method: str, *sizes: int) -> Any:
+        return java_class("lcosmeka.mulan.PaperLearners").over(base, method, *sizes)
+
+    def header(self) -> Any:
+        """The columns that the Java learner was trained on, as Instances without a row."""
+        return learner_rows(self._learned_columns, np.empty((0, len(self._learned_columns))), self._labels())
 
     def answer(self, X: Matrix) -> Prediction:
         labels, models = self._labels(), java_class("lcosmeka.data.Models")
@@ -195,20 +188,3 @@ class MulanClassifier(MultiLabelClassifier):
         if short_name(self.method) == "MLKNN":  # Mulan tosses an unseeded coin at exactly one half.
             chosen = confidences > 0.5
         return Prediction(chosen.astype(int), confidences)
-
-
-def mulans_own(base: Any, method: str, *arguments: int) -> Any:
-    """Mulan's learner over any Weka classifier, to each copy of which it hands a copy of the data."""
-
-    def transformation(name: str, *arguments: int) -> Any:
-        return java_class(f"mulan.classifier.transformation.{name}")(base, *arguments)
-
-    if method == "ECC":
-        return transformation("EnsembleOfClassifierChains", *arguments, True, True)
-    if method == "HOMER":
-        return java_class("lcosmeka.mulan.RobustHomer")(transformation("BinaryRelevance"), *arguments)
-    if method == "RAKEL":
-        powerset = java_class("lcosmeka.mulan.RepeatablePowerset")(base)
-        return java_class("mulan.classifier.meta.RAkEL")(powerset, *arguments)
-    names = {"BR": "BinaryRelevance", "CC": "ClassifierChain", "CLR": "CalibratedLabelRanking"}
-    return transformation(names[method])

@@ -8,31 +8,31 @@ from sklearn.base import clone
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import CHAIN, parse
 from lcos_meka.classifiers.base import MultiLabelClassifier
-from lcos_meka.classifiers.ensemble import ResamplingEnsemble
-from lcos_meka.classifiers.resampled import ResampledClassifier
-from lcos_meka.classifiers.thresholds import TunedThresholds
+from lcos_meka.classifiers.resampled import ResampledClassifier, TunedWrapper
 from lcos_meka.methods.registry import WRAPPERS, learner_object, make_learner, wrapper_object
 from lcos_meka.samplers.names import SAMPLERS
 from lcos_meka.samplers.registry import sampler_object
 
 BASELINE, CONTROL, ENSEMBLE = "none", "thresholds", "ensemble"
+WRAPPING = {CONTROL: "Thresholds", ENSEMBLE: "Ensemble", "taught-classifier": "Taught"}
+"""The names in a list of samplers that put a wrapper around each learner."""
 
 
 def treatment_object(
     method: Any, settings: Mapping[str, Any], base_learner: str | None = None
 ) -> tuple[str | None, Any]:
-    """What a list of samplers may name: `none`, `thresholds` or `ensemble` with its wrapper, or a sampler."""
-    if isinstance(method, TunedThresholds | ResamplingEnsemble) and method.estimator is None:
-        return CONTROL if isinstance(method, TunedThresholds) else ENSEMBLE, learner_object(method, settings)
+    """What a list of samplers may name: `none`, one of `WRAPPING` with its wrapper, or a sampler."""
+    if isinstance(method, TunedWrapper) and method.estimator is None:
+        for name, wrapper in WRAPPING.items():
+            if isinstance(method, type(WRAPPERS[wrapper](None))):
+                return name, learner_object(method, settings)
     if not isinstance(method, str):
         return None, sampler_object(method, settings)
     expression = parse(method)
     name, settings = expression.name.lower(), {**expression.settings, **settings}
-    if name not in (BASELINE, CONTROL, ENSEMBLE):
+    if name not in (BASELINE, *WRAPPING):
         if ":" not in name and name not in map(str.lower, [*SAMPLERS, CHAIN]):
-            raise ParameterError(
-                unknown("sampler", expression.name, [BASELINE, *SAMPLERS, CONTROL, ENSEMBLE])
-            )
+            raise ParameterError(unknown("sampler", expression.name, [BASELINE, *SAMPLERS, *WRAPPING]))
         return None, sampler_object(expression, settings)
     if expression.inner is not None:
         raise ParameterError(
@@ -40,7 +40,7 @@ def treatment_object(
         )
     if name == BASELINE and settings:
         raise ParameterError(f"{BASELINE!r} is no sampler and cannot be set up so. Remove its options.")
-    return name, None if name == BASELINE else wrapper_object(name, settings, base_learner)
+    return name, None if name == BASELINE else wrapper_object(WRAPPING[name], settings, base_learner)
 
 
 def build_model(

@@ -6,16 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import with_labels_first
 from lcos_meka.data.relation import relation_with_count
-from lcos_meka.features.step import FeatureStep, encoded
+from lcos_meka.features.step import FeatureStep
 from lcos_meka.folds.related import kinship_of
 from lcos_meka.formats.compression import plain_name
 from lcos_meka.formats.loading import read_dataset
 from lcos_meka.formats.reading import Reading
 from lcos_meka.formats.saving import save
+from lcos_meka.messages.features import input_table, step_fields
+from lcos_meka.messages.message import pack
+from lcos_meka.messages.tables import table_fields
 from lcos_meka.schema.giveaways import check_settled
 
 
@@ -55,9 +59,10 @@ def _with_copies_as_groups(data: Dataset) -> Dataset:
     return replace(data, groups=groups, read_by=replace(data.read_by, grouped_by=names))
 
 
-def file_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> Path:
+def files_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> tuple[Path, Path | None]:
     """The file that `data` was read from, if it suits MEKA's Explorer; else a copy in `folder` that does.
 
+    Where the copy has features of text, the second file says how Java makes those of a test set.
     Labels must come first: the Explorer moves others there, and then saves a header that says "last".
     `as_it_stands` is false if an option changed how the file was read.
     """
@@ -66,10 +71,17 @@ def file_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> Pat
     header_suits = relation_with_count(data.origin.relation, len(first)) == data.origin.relation
     columns_suit = all(column.role != "carried" for column in data.columns)
     if as_it_stands and source.suffix == ".arff" and labels_suit and header_suits and columns_suit:
-        return source
+        return source, None
     (copy,) = encoded_paths([source], folder)
-    save(_ready(encoded(data)), copy)
-    return copy
+    check_settled(data.columns)
+    step = FeatureStep.fitted_to(data) if data.sources else None
+    save(_ready(data if step is None else step.encoded(data)), copy)
+    if step is None or data.embeddings is not None:
+        return copy, None
+    inputs = input_table(data.schema, data.label_names)
+    fields = step_fields(data.features, step, inputs.names, data.schema.decimal)
+    write_atomically(described := folder / "step", pack({**fields, "inputs": pack(table_fields(inputs))}))
+    return copy, described
 
 
 def _ready(data: Dataset) -> Dataset:

@@ -1,6 +1,7 @@
 """A model's answers for a file, as a table beside the file's other columns."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,9 @@ def write_predictions(
             columns |= {unused_name(f"{name}_{ending}", taken): values[:, j] for j, name in enumerate(names)}
     frame = pd.DataFrame(columns, copy=False)
     if format_named(path) in SHEET_FORMATS:
-        write_frame(frame, path, Sheet(frame, index=getattr(rows.origin.cells, "index", ())))
+        like = Sheet(frame, index=getattr(rows.origin.cells, "index", ()))
+        is_marked = getattr(rows.origin.cells, "encoding", "") == "utf-8-sig"  # As Excel saves and needs it.
+        write_frame(frame, path, replace(like, encoding="utf-8-sig") if is_marked else like)
         return []
     kept = [Column(name).carried_as("ignored") for name in frame.columns[:first_label]]
     figures = map(Column, frame.columns[first_label + len(names) :])

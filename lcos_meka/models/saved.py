@@ -76,19 +76,13 @@ def save_model(
         _write(model, temporary, path, **stated)
 
 
-def part_to_bytes(part: Stored) -> bytes:
-    """A part of a model, such as its feature step, laid out as a saved model is."""
-    content = io.BytesIO()
-    _write(part, content, _PART)
-    return content.getvalue()
-
-
 def part_from_bytes(content: bytes) -> Any:
+    """The feature step in a Weka model of release 0.2, which is laid out as a saved model is."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return _read(archive, _PART)
 
 
-def _write(value: Stored, target: Path | io.BytesIO, name: str | Path, **stated: Any) -> None:
+def _write(value: Stored, target: Path, name: str | Path, **stated: Any) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         writer = _Writer(archive)
         manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(value)}

@@ -3,7 +3,7 @@
 from math import comb
 
 from lcos_meka._utils.errors import listing
-from lcos_meka.methods.models import BASELINE, CONTROL, ENSEMBLE
+from lcos_meka.methods.models import BASELINE, CONTROL, WRAPPING
 from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines
 from lcos_meka.report.statistics import DIGITS, Gain, Sample, fewest_datasets, p_text
 from lcos_meka.study.results import StudyResults
@@ -91,7 +91,7 @@ def verdict(results: StudyResults, learner: str) -> str:
     comparison = next(c for c in by_group(results) if learner in {pair[1] for pair in c.methods})
     sample, methods = comparison.sample(metric), results.sampler_methods
     tried = [name for name, method in methods.items() if method not in (BASELINE, CONTROL)]
-    idle = {name: _unchanged(comparison, baseline, name) for name in tried if methods[name] != ENSEMBLE}
+    idle = {name: _unchanged(comparison, baseline, name) for name in tried if methods[name] not in WRAPPING}
     ranked = set(comparison.scores(metric).index)
     gains = sample.against(baseline, [name for name in tried if not ranked <= set(idle.get(name, ()))])
     controls = sample.against(baseline, [name for name, method in methods.items() if method == CONTROL])
@@ -114,7 +114,7 @@ def verdict(results: StudyResults, learner: str) -> str:
             f"Thresholds alone, with no resampling, reached {results.sign(metric) * beyond.before:.3f}; "
             f"against them {best} was {_evidence(sample, beyond, len(gains))}."
         )
-    headline = _headline(sample, gains[best], beyond, len(gains), methods[best] == ENSEMBLE)
+    headline = _headline(sample, gains[best], beyond, len(gains), methods[best] in WRAPPING)
     of_reference = "" if comparison.reference == baseline else _of_the_reference(comparison)
     return " ".join([headline, *sentences, *remarks]) + of_reference
 
@@ -134,7 +134,7 @@ def _headline(sample: Sample, gain: Gain, beyond: Gain | None, n_tests: int, set
     if gain.outcome <= 0:
         return "The gain from resampling could be chance."
     if beyond is None:
-        both = "The ensemble helped, but with no result for thresholds alone the gain may be theirs."
+        both = "The wrapper helped, but with no result for thresholds alone the gain may be theirs."
         return both if sets_thresholds else "Resampling helped."
     mostly_thresholds = beyond.before - gain.before > beyond.after - beyond.before
     if beyond.outcome <= 0:

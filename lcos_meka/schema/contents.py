@@ -27,7 +27,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _LIST_SEPARATORS = "|;,\u3001"
-_AROUND_AN_ITEM = " \t\r\n[]{}'\""
+AROUND_AN_ITEM = " \t\r\n[]{}'\""
 
 _SAMPLE_SIZE = 1000
 _LOOKED_AT_CHARACTERS = 200
@@ -90,7 +90,7 @@ def are_dates(texts: list[str]) -> bool:
 
 
 def list_items(text: str, separator: str | None) -> list[str]:
-    items = (item.strip(_AROUND_AN_ITEM) for item in (text.split(separator) if separator else [text]))
+    items = (item.strip(AROUND_AN_ITEM) for item in (text.split(separator) if separator else [text]))
     return [item for item in items if item]
 
 

@@ -16,7 +16,7 @@ _FORMS = (
     rf"{_WEEKDAY}(\d\d?(st|nd|rd|th|\.)?[- ])?{_MONTH},?[- ]\d\d(\d\d)?",
     rf"{_WEEKDAY}{_MONTH} \d\d?(st|nd|rd|th)?,? (\d\d:.{{0,16}} )?\d{{4}}",
 )
-_DATE = re.compile(f"({'|'.join(_FORMS)}){_TIME}", re.IGNORECASE)
+DATE = re.compile(f"({'|'.join(_FORMS)}){_TIME}", re.IGNORECASE)
 # A season such as 2019-20, and a version such as 2.0.13, which has neither a whole year nor padded parts.
 _LOOK_ALIKE = re.compile(r"\d{4}-(?!0[1-9]|1[0-2])\d\d|(?!\d\d\.\d\d\.\d\d$)\d{1,3}\.\d\d?\.\d{1,3}")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d")
@@ -27,7 +27,7 @@ DAY_FIRST, AS_NUMBERS = "day first", "numbers"
 
 def is_date(text: str) -> bool:
     """In a column of dates."""
-    return bool(_DATE.fullmatch(text))
+    return bool(DATE.fullmatch(text))
 
 
 def is_plainly_a_date(text: str) -> bool:

@@ -1,12 +1,12 @@
 """What a user can say about a table's columns."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
 from lcos_meka._utils.errors import ParameterError, unknown
+from lcos_meka._utils.system import quoted
 
 Names = str | Sequence[str]
 """Of columns, in a list or with commas between."""
@@ -84,7 +84,7 @@ def as_flags(options: Mapping[str, Any]) -> list[str]:
     for name, value in options.items():
         text = ",".join(value) if isinstance(value, list | tuple) else str(value)
         flag = f"--{name.replace('_', '-')}"
-        flags.append(flag if value is True else f"{flag}={shlex.quote(spelled.get(text, text))}")
+        flags.append(flag if value is True else f"{flag}={quoted(spelled.get(text, text))}")
     return flags
 
 

@@ -15,7 +15,7 @@ _USUAL_MISSING = pa.array(["", "?", "NA", "NULL"])
 _NULL = pa.scalar(None, pa.string())
 _UNIT = "[$€£¥₹₩%]"
 # As 1:23:45, 23:45, or pandas' "2 days 01:23:45".
-_DURATION = r"^(?:(-?\d+) days?,? ?\+?)?(?:(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?))?$"
+DURATION = r"^(?:(-?\d+) days?,? ?\+?)?(?:(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?))?$"
 _SECONDS = (86_400, 3_600, 60, 1)
 
 
@@ -28,7 +28,7 @@ def _pattern(mark: str) -> str:
     return rf"^({sign}{unit}?|{unit}{sign})({digits}|(?i:inf|infinity))([{_SPACE}]?{_UNIT})?$"
 
 
-_PATTERNS = {mark: _pattern(mark) for mark in ".,"}
+PATTERNS = {mark: _pattern(mark) for mark in ".,"}
 
 
 def mask(flags: pa.Array) -> np.ndarray:
@@ -63,8 +63,8 @@ class Numerals:
     def __init__(self, texts: pa.Array) -> None:
         self.texts = texts
         self.is_known = ~mask(pc.is_in(pc.ascii_lower(texts), _MISSING))
-        self.is_duration = self.is_known & matches(texts, _DURATION)
-        self.fits = {mark: matches(texts, rule) | self.is_duration for mark, rule in _PATTERNS.items()}
+        self.is_duration = self.is_known & matches(texts, DURATION)
+        self.fits = {mark: matches(texts, rule) | self.is_duration for mark, rule in PATTERNS.items()}
         self.is_number = self.fits["."] | self.fits[","]
 
     def share_one_unit(self) -> bool:
@@ -94,13 +94,13 @@ class Numerals:
 
 
 def _seconds(duration: str) -> float:
-    parts = re.findall(_DURATION, duration)[0]
+    parts = re.findall(DURATION, duration)[0]
     return sum(float(part or 0) * seconds for part, seconds in zip(parts, _SECONDS, strict=True))
 
 
 def written_like(example: str, value: float, mark: str) -> str:
     """A number with the example's unit, or as a duration if that is one."""
-    if re.fullmatch(_DURATION, example.strip()) and value >= 0:
+    if re.fullmatch(DURATION, example.strip()) and value >= 0:
         minutes, seconds = divmod(round(float(value), 3), 60)
         clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
         return clock.rstrip("0").removesuffix(".")

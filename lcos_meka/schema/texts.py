@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.system import CSV_ENCODING
 from lcos_meka.data.table import number_text
 
 _FORMULA = r"'*[=+\-@\t\r]"
@@ -75,11 +76,11 @@ def guarded(texts: pa.ChunkedArray, typed_bare: pa.ChunkedArray | None = None) -
     return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
 
 
-def guarded_csv(frame: pd.DataFrame) -> str:
+def guarded_csv(frame: pd.DataFrame) -> bytes:
     texts = {
         name: guarded(texts_of(cells)).to_pylist() for name, cells in frame.items() if cells.dtype.kind == "O"
     }
-    return frame.assign(**texts).to_csv(index=False, lineterminator="\n")
+    return frame.assign(**texts).to_csv(index=False, lineterminator="\n").encode(CSV_ENCODING)
 
 
 def unguarded(texts: Any) -> Any:

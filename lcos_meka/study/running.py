@@ -1,6 +1,5 @@
 """Running studies: only the cells that their folder does not yet hold."""
 
-import shlex
 import sys
 import time
 import warnings
@@ -13,6 +12,7 @@ from typing import Any
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.progress import duration, track
+from lcos_meka._utils.system import quoted
 from lcos_meka._utils.versions import versions
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.embedding import embed
@@ -96,7 +96,8 @@ class Run:
             outcomes = backends.run_locally(jobs, self._data, self._timeout, n_jobs, self._start)
         else:
             outcomes = backends.run_on_cluster(jobs, self._data, self._timeout, scheduler)
-        made_by = {"versions": versions(), "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])}
+        command = " ".join(map(quoted, [Path(sys.argv[0]).name, *sys.argv[1:]]))
+        made_by = {"versions": versions(), "command": command}
         next_forecast = 0.0
         with closing(outcomes):
             for key, outcome in track(outcomes, "Cells", len(self.waiting), self._status):

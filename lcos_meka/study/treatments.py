@@ -51,13 +51,13 @@ _PAPER_GRIDS: dict[str, dict[str, Any]] = {  # The LCOS paper's section 5.1.3.
 
 @dataclass(frozen=True)
 class Treatment:
-    """What is done about the imbalance: nothing, a sampler, thresholds or the ensemble."""
+    """What is done about the imbalance: nothing, a sampler, or a wrapper."""
 
     method: str
-    """`none`, `thresholds`, `ensemble`, or the sampler's name."""
+    """`none`, one of `WRAPPING`, or the sampler's name."""
     sampler: Recipe | None = None
     wrapper: Recipe | None = None
-    """Thresholds or the ensemble, still without an estimator."""
+    """The wrapper, still without an estimator."""
     tune: dict[str, list[Any]] = field(default_factory=dict)
     rows_like: "Treatment | None" = None
     """A sampler whose count of new rows this one must match."""

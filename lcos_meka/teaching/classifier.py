@@ -115,6 +115,11 @@ class TaughtClassifier(TunedWrapper):
         super().check_parameters()
         self._untrained_teacher()
 
+    @property
+    def has_thresholds(self) -> bool:
+        """Whether `thresholds_` decide. If not, the learner does, and they are all 0.5."""
+        return self.choices_["chosen"].endswith(WITH_THRESHOLDS)
+
     def summary(self) -> str:
         """What was chosen, and the held-out scores of each way beside the plain learner's."""
         check_is_fitted(self)
@@ -156,7 +161,7 @@ class TaughtClassifier(TunedWrapper):
 
     def answer(self, X: Matrix) -> Prediction:
         own = ask(self.model_, X if self.hints_ is None else self.hints_.beside(X))
-        return self._decided(own.confidences) if self.choices_["chosen"].endswith(WITH_THRESHOLDS) else own
+        return self._decided(own.confidences) if self.has_thresholds else own
 
     def _untrained_teacher(self) -> Any:
         return untrained_teacher(self.teacher, self.objective)

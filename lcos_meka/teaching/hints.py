@@ -11,6 +11,7 @@ from lcos_meka.classifiers.auto.part import Examples, column_spreads
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside, stored
 from lcos_meka.data.table import Column, unused_name
+from lcos_meka.messages.message import Message
 from lcos_meka.teaching.stand_in import cuts_for
 
 # A hint rises over so many logits, with the border half way. Most rows lie below, so sparse rows stay sparse.
@@ -44,6 +45,27 @@ class Hints(Stored):
         taken = {column.name for column in data.columns}
         columns = [Column(unused_name(f"hint of {name}", taken)) for name in data.label_names]
         return data.with_features(self.of(data.X), columns)
+
+
+def hint_fields(hints: Hints, attributes: np.ndarray) -> Message:
+    """As Java takes them. `attributes` has the place of each feature in Java's rows."""
+    encoder = hints.encoder
+    (bag,), (idf,) = encoder.bags or [np.empty(0, dtype=int)], encoder.idfs or [np.empty(0)]
+    return {
+        "numeric": attributes[encoder.numeric],
+        "knots": encoder.knots,
+        "levels": encoder.levels,
+        "gapped": attributes[encoder.numeric[encoder.gapped]],
+        "nominal": attributes[encoder.nominal],
+        "sizes": encoder.sizes,
+        "bag": attributes[bag],
+        "idf": idf,
+        "ready": attributes[encoder.ready],
+        "scale": np.array([encoder.scale]),
+        "coefficients": hints.part.coefficients.T,
+        "intercepts": hints.part.intercepts,
+        "height": np.array([hints.height]),
+    }
 
 
 def _spread(X: Matrix) -> float:

@@ -142,12 +142,12 @@ def test_the_texts_of_other_folds_which_a_header_holds_too_teach_nothing():
 
 
 @pytest.mark.parametrize("wrapper", WRAPPERS)
-def test_python_is_asked_once_for_a_test_set_with_text_and_never_for_one_with_only_ids(wrapper, operations):
-    for columns, expected in ((("body",), ["encode"]), (("ticket_id", "age"), [])):
+def test_python_is_never_asked_for_a_test_set(wrapper, operations):
+    for columns in (("body",), ("ticket_id", "age")):
         model = trained(wrapper, tickets(40, columns=columns))
         operations.clear()
         confidences(model, tickets(10, seed=1, columns=columns))
-        assert operations == expected
+        assert operations == []
     assert "Not used, since it is named like an ID" in model.getModel()
 
 

@@ -48,6 +48,7 @@ def installation(tmp_path_factory, weka):
     write_package(folder / "lcos-meka.zip")
     assert sorted(zipfile.ZipFile(folder / "lcos-meka.zip").namelist()) == [
         "Description.props",
+        "PluginManager.props",
         "lcos-meka.jar",
     ]
     page = (TESTS.parent / "docs" / "weka.md").read_text(encoding="utf-8").replace("\\\n", "")

@@ -93,6 +93,7 @@ def test_the_base_learner_takes_smos_place_only_where_none_is_named():
     [
         ("auto", None, {"label_rules": False}, "auto(label_rules=false)"),
         ("BR", None, {"hints": False}, "Taught(BR, hints=false)"),
+        ("BR", "taught-classifier", {"hints": False}, "Taught(BR, hints=false)"),
         ("LDAML(BR)", None, {}, "Taught(LDAML(BR))"),
         ("BR", "ensemble", {"n_estimators": 3}, "Ensemble(BR, n_estimators=3)"),
         ("BR", "thresholds(n_folds=4)", {}, "Thresholds(BR, n_folds=4)"),

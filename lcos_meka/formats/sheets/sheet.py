@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from lcos_meka._utils.system import CSV_ENCODING
 from lcos_meka.schema.cells import Frame
 
 
@@ -11,4 +12,4 @@ class Sheet(Frame):
     """How each name was typed; None for a file without a header."""
     separator: str = ","
     line_end: str = "\r\n"
-    encoding: str = "utf-8"
+    encoding: str = CSV_ENCODING

@@ -5,13 +5,13 @@ import javax.swing.JComboBox;
 import javax.swing.JOptionPane;
 import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
-import lcosmeka.gui.MekaExperimenter;
-import lcosmeka.gui.MekaExplorer;
 import lcosmeka.gui.WekaClassifyTab;
 import lcosmeka.gui.WekaExplorer;
 import meka.classifiers.multilabel.meta.ResampledClassifier;
 import meka.gui.experimenter.BasicSetup;
+import meka.gui.experimenter.Experimenter;
 import meka.gui.explorer.ClassifyTab;
+import meka.gui.explorer.Explorer;
 import meka.gui.explorer.PreprocessTab;
 import meka.gui.goe.GenericObjectEditorDialog;
 import weka.core.converters.AbstractFileLoader;
@@ -25,6 +25,9 @@ import weka.gui.explorer.PreprocessPanel;
 
 /** Uses an Explorer's real window as a person would. Arguments: what to do, a file, a picture. */
 public class Explorers extends Screen {
+  static final List<String> OURS = List.of("PythonClassifier", "MulanCLR", "MulanHOMER", "MulanECC", "MulanMLkNN",
+      "LDAML", "LDAMLIMB", "TaughtClassifier", "TunedThresholds", "ResamplingEnsemble");
+
   public static void main(String[] args) {
     exitAfter(() -> {
       switch (args[0]) {
@@ -37,7 +40,7 @@ public class Explorers extends Screen {
   }
 
   static void meka(String file, String picture) throws Exception {
-    MekaExplorer.main(new String[] {file});
+    Explorer.main(new String[] {file});
     PreprocessTab preprocess = waitFor(() -> inAnyWindow(PreprocessTab.class));
     ClassifyTab classify = inAnyWindow(ClassifyTab.class);
     int rows = waitFor(preprocess::getData).size();
@@ -60,7 +63,7 @@ public class Explorers extends Screen {
   }
 
   static void list(String file, String picture) throws Exception {
-    MekaExplorer.main(new String[] {file});
+    Explorer.main(new String[] {file});
     PreprocessTab preprocess = waitFor(() -> inAnyWindow(PreprocessTab.class));
     int rows = waitFor(preprocess::getData).size();
     GenericObjectEditor filters = field(preprocess, "m_GenericObjectEditor");
@@ -78,12 +81,12 @@ public class Explorers extends Screen {
   }
 
   static void ensemble(String file, String picture) throws Exception {
-    MekaExplorer.main(new String[] {file});
+    Explorer.main(new String[] {file});
     waitFor(waitFor(() -> inAnyWindow(PreprocessTab.class))::getData);
     ClassifyTab classify = inAnyWindow(ClassifyTab.class);
     GenericObjectEditor classifiers = field(classify, "m_GenericObjectEditor");
     show(classify);
-    for (String name : List.of("PythonClassifier", "LDAML", "LDAMLIMB", "TunedThresholds", "ResamplingEnsemble")) {
+    for (String name : OURS) {
       choose(classifiers, name);
     }
     edit(classify, classifiers, "numMembers", "4", null);
@@ -101,14 +104,14 @@ public class Explorers extends Screen {
     });
     choose(baseLearners, "FastSMO");
 
-    MekaExperimenter.main(new String[0]);
+    Experimenter.main(new String[0]);
     BasicSetup setup = waitFor(() -> inAnyWindow(BasicSetup.class));
-    onScreen(() -> inAnyWindow(MekaExperimenter.class).newSetup(meka.experiment.DefaultExperiment.class));
+    onScreen(() -> inAnyWindow(Experimenter.class).newSetup(meka.experiment.DefaultExperiment.class));
     AbstractButton add = field(setup, "m_ButtonAddClassifier");
     SwingUtilities.invokeLater(add::doClick);
     GenericObjectEditorDialog dialog = waitFor(() -> inAnyWindow(GenericObjectEditorDialog.class));
     System.out.println("In the Experimenter:");
-    for (String name : List.of("PythonClassifier", "LDAML", "LDAMLIMB", "TunedThresholds", "ResamplingEnsemble")) {
+    for (String name : OURS) {
       choose((GenericObjectEditor) dialog.getEditor(), name);
     }
   }

@@ -7,11 +7,9 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
+import javax.swing.AbstractButton;
 import javax.swing.JComboBox;
-import javax.swing.JFileChooser;
 import javax.swing.JPopupMenu;
-import lcosmeka.gui.MekaExperimenter;
-import lcosmeka.gui.MekaExplorer;
 import meka.classifiers.multilabel.Evaluation;
 import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.classifiers.multilabel.meta.ResampledClassifier;
@@ -30,7 +28,9 @@ import meka.experiment.evaluators.PercentageSplit;
 import meka.experiment.evaluators.RepeatedRuns;
 import meka.experiment.events.ExecutionStageEvent;
 import meka.gui.core.ResultHistoryList;
+import meka.gui.experimenter.Experimenter;
 import meka.gui.explorer.ClassifyTab;
+import meka.gui.explorer.Explorer;
 import meka.gui.explorer.PreprocessTab;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -55,7 +55,7 @@ public class Scores extends Screen {
       "5 resampled", MEKA + "meta.ResampledClassifier -W " + MEKA + "BR -- -W weka.classifiers.bayes.NaiveBayes"));
   static final int FOLDS = 3;
 
-  static MekaExplorer explorer;
+  static Explorer explorer;
   static ClassifyTab classify;
   static ResultHistoryList history;
 
@@ -63,13 +63,14 @@ public class Scores extends Screen {
     exitAfter(() -> {
       switch (args[0]) {
         case "leaks": leaks(args[1], args[2]); break;
+        case "prepared": prepared(args[1], args[2], args[3]); break;
         case "explorer": explorer(args[1], args[2]); break;
         default: experimenter(args[1], args[2]);
       }
     });
   }
 
-  static void leaks(String file, String saved) throws Exception {
+  static void leaks(String file, String resampledElsewhere) throws Exception {
     open(file);
     choose(BR);
     LCOS lcos = new LCOS();
@@ -93,10 +94,10 @@ public class Scores extends Screen {
 
     onScreen(explorer::undo);
     say("after undo", start("Cancel"));
-    say("resampled test set", answer(() -> onScreen(() -> classify.setTestData(resampled)), "OK"));
-    say("has test set", classify.getTestData() != null);
-    classify.setTestData(read(file));
+    classify.setTestData(resampled);
     select(ClassifyTab.TYPE_SUPPLIEDTESTSET);
+    say("resampled test set", start("OK"));
+    classify.setTestData(read(file));
     for (String name : List.of("2 BR", "3 tuned")) {
       choose(CLASSIFIERS.get(name));
       Object trainedOn = resultOf(() -> click(classify, "Start")).getValue("Number of training instances");
@@ -111,8 +112,10 @@ public class Scores extends Screen {
     }
 
     select(ClassifyTab.TYPE_CROSSVALIDATION);
-    onScreen(() -> explorer.save(new File(saved), null));
-    onScreen(() -> explorer.open(new File(saved), new ArffLoader()));
+    onScreen(() -> explorer.save(new File(resampledElsewhere + ".saved.arff"), null));
+    onScreen(() -> explorer.open(new File(resampledElsewhere + ".saved.arff"), new ArffLoader()));
+    say("saved here", start("Cancel"));
+    onScreen(() -> explorer.open(new File(resampledElsewhere), new ArffLoader()));
     new Thread(() -> pick(file)).start();
     say("saved file", start("Open the original..."));
     say("after opening", explorer.getCurrentData().size() + " " + classify.getClassifier().getClass().getSimpleName());
@@ -121,18 +124,6 @@ public class Scores extends Screen {
     several.setFilters(new Filter[] {new AllFilter(), lcos, new MultiLabelResample()});
     apply(several);
     say("MultiFilter", start("Cancel"));
-  }
-
-  static void pick(String file) {
-    try {
-      JFileChooser chooser = waitFor(() -> inAnyWindow(JFileChooser.class));
-      onScreen(() -> {
-        chooser.setSelectedFile(new File(file));
-        chooser.approveSelection();
-      });
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   static void explorer(String file, String testFile) throws Exception {
@@ -156,6 +147,20 @@ public class Scores extends Screen {
     }
   }
 
+  /** The same test rows in two files, of which the second has its columns in another order. */
+  static void prepared(String file, String... testFiles) throws Exception {
+    open(file);
+    choose(BR);
+    for (String testFile : testFiles) {
+      classify.setTestData(Evaluation.loadDataset(testFile));
+      say(new File(testFile).getName(), loss(run(ClassifyTab.TYPE_SUPPLIEDTESTSET)));
+    }
+    Instances narrow = Evaluation.loadDataset(testFiles[0]);
+    narrow.deleteAttributeAt(narrow.numAttributes() - 1);
+    classify.setTestData(narrow);
+    say("narrow", start("OK"));
+  }
+
   /** Prints the Hamming loss that is shown, MEKA's own, and that of the labels from 0.5 up. */
   static void compare(String name, String mode, Result shown, Result mekas) {
     double own = Metrics.L_Hamming(mekas.allTrueValues(), ThresholdUtils.threshold(mekas.allPredictions(), 0.5));
@@ -163,10 +168,10 @@ public class Scores extends Screen {
   }
 
   static void experimenter(String file, String resampled) throws Exception {
-    MekaExperimenter.main(new String[0]);
-    MekaExperimenter window = waitFor(() -> inAnyWindow(MekaExperimenter.class));
+    Experimenter.main(new String[0]);
+    Experimenter window = waitFor(() -> inAnyWindow(Experimenter.class));
     onScreen(() -> window.notifyTabsExperimentChanged(null, experiment(resampled, new CrossValidation())));
-    say("resampled", answer(() -> onScreen(window::start), "OK"));
+    say("resampled", answer(() -> onScreen(Screen.<AbstractButton>field(window, "m_MenuItemExecutionStart")::doClick), "OK"));
     say("results", window.getCurrentExperiment().getStatistics().size());
 
     String folds = CrossValidation.class.getName() + " -F " + FOLDS + " -T ";
@@ -183,7 +188,7 @@ public class Scores extends Screen {
         }
       });
       onScreen(() -> window.notifyTabsExperimentChanged(null, shown));
-      onScreen(window::start);
+      onScreen(Screen.<AbstractButton>field(window, "m_MenuItemExecutionStart")::doClick);
       ended.await();
       Experiment mekas = finished(experiment(file, evaluator(evaluators.get(mode).apply("PCut1"))));
       Experiment own = finished(experiment(file, evaluator(evaluators.get(mode).apply("0.5"))));
@@ -229,8 +234,9 @@ public class Scores extends Screen {
   }
 
   static void open(String file) throws Exception {
-    MekaExplorer.main(new String[] {file});
-    explorer = inAnyWindow(MekaExplorer.class);
+    Explorer.main(new String[] {file});
+    explorer = waitFor(() -> inAnyWindow(Explorer.class));
+    waitFor(explorer::getCurrentData);
     classify = inAnyWindow(ClassifyTab.class);
     history = field(classify, "m_ResultHistoryList");
     set(classify, "m_Folds", FOLDS);

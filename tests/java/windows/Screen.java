@@ -15,6 +15,7 @@ import java.util.concurrent.FutureTask;
 import javax.imageio.ImageIO;
 import javax.swing.AbstractButton;
 import javax.swing.BorderFactory;
+import javax.swing.JFileChooser;
 import javax.swing.JOptionPane;
 import javax.swing.JTabbedPane;
 import javax.swing.JTextArea;
@@ -85,11 +86,28 @@ public class Screen {
         SwingUtilities.getWindowAncestor(dialog).setLocation(560, 150);
         SwingUtilities.getRootPane(dialog).setBorder(BorderFactory.createLineBorder(Color.GRAY, 2));
       });
-      Thread.sleep(1000);
-      ImageIO.write(new Robot().createScreenCapture(window.getBounds()), "png", new File(picture));
+      photograph(tab, new File(picture));
     }
     onScreen(() -> change.make(sheet));
     click(dialog, "OK");
+  }
+
+  /** Answers the file dialog that is about to open. */
+  static void pick(String file) {
+    try {
+      JFileChooser chooser = waitFor(() -> inAnyWindow(JFileChooser.class));
+      onScreen(() -> {
+        chooser.setSelectedFile(new File(file));
+        chooser.approveSelection();
+      });
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static void photograph(Component part, File picture) throws Exception {
+    Thread.sleep(1000);
+    ImageIO.write(new Robot().createScreenCapture(SwingUtilities.getWindowAncestor(part).getBounds()), "png", picture);
   }
 
   static void show(Component tab) throws Exception {

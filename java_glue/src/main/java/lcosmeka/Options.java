@@ -13,8 +13,9 @@ import weka.core.WekaPackageClassLoaderManager;
 /** Tooltips from option descriptions, and classifiers from their short names. */
 public final class Options {
   public static final String PYTHON =
-      "The Python that has lcos-meka (default: LCOS_MEKA_PYTHON, then the one recorded at"
-          + " installation, then PATH). A saved model does not keep it.";
+      "The Python that has lcos-meka (default: LCOS_MEKA_PYTHON, or else the first that works of"
+          + " the one that made the jar, the one that its set-up made, and those on PATH). A saved"
+          + " model does not keep it.";
   public static final String SEED = "The seed; the same as random_state in Python (default 1).";
   public static final String RUNS_CODE =
       " Your own class is package.module:Class(a=1), from the working directory or PYTHONPATH."
@@ -56,6 +57,12 @@ public final class Options {
     return find(name, MEKA);
   }
 
+  /** Whether a word is the full or short name of a MEKA classifier of this type. */
+  public static boolean namesA(Class<?> type, String word) {
+    String name = mekaClass(word);
+    return name != null && type.isAssignableFrom(loaded(name));
+  }
+
   /**
    * Spells out the short name after each -W, in place. Weka's own search finds Logistic ambiguous.
    * A name that both Weka and MEKA have is left to that search.
@@ -93,10 +100,14 @@ public final class Options {
   }
 
   private static boolean exists(String name) {
+    return loaded(name) != null;
+  }
+
+  private static Class<?> loaded(String name) {
     try {
-      return WekaPackageClassLoaderManager.forName(name, false) != null;
+      return WekaPackageClassLoaderManager.forName(name, false);
     } catch (ClassNotFoundException | NoClassDefFoundError e) {
-      return false;
+      return null;
     }
   }
 

@@ -10,6 +10,7 @@ import lcosmeka.bridge.Python;
 import lcosmeka.data.PlannedRows;
 import lcosmeka.data.Rows;
 import lcosmeka.data.Tables;
+import lcosmeka.gui.Hosts;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
 import weka.core.Instance;
@@ -41,8 +42,6 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
   private String ignore = "";
   private String parameters = "";
   private String pythonKey;
-  private transient boolean runsFromCommandLine;
-  private transient boolean failed;
 
   /** The relation's name without the mark of resampled data, while the first batch is fetched. */
   private transient String laterRelation;
@@ -179,12 +178,11 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
     if (isFirstBatchDone()) {
       return instances;
     }
-    failed = true;
     Message reply = ask(instances, Map.of());
-    failed = false;
     Instances resampled = apply(reply, instances);
     outputFormatPeek().setRelationName(resampled.relationName());
     laterRelation = reply.texts("later_relation")[0];
+    Hosts.resampled(this, instances, resampled);
     return resampled;
   }
 
@@ -199,25 +197,10 @@ public abstract class ResamplingFilter extends SimpleBatchFilter
     return row;
   }
 
+  /** The command line, also under weka.Run. */
   @Override
-  public void preExecution() {
-    runsFromCommandLine = true;
-  }
-
-  @Override
-  public void setOptions(String[] options) throws Exception {
-    super.setOptions(options);
-    if (runsFromCommandLine) {
-      Python.prepare(getPython());
-    }
-  }
-
-  /** Weka's command line prints a filter's error, calls this, and would end with status 0. */
-  @Override
-  public void postExecution() {
-    if (failed && !Python.hostsThisJvm()) {
-      System.exit(1);
-    }
+  public void run(Object filter, String[] options) {
+    FilterCommand.run((ResamplingFilter) filter, options);
   }
 
   /**

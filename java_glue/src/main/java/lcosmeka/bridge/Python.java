@@ -1,13 +1,9 @@
 package lcosmeka.bridge;
 
-import java.io.File;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Sends a request to Python: to the one that hosts this JVM, or else to a worker process.
@@ -17,10 +13,13 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Python {
   public static final String ENVIRONMENT_VARIABLE = "LCOS_MEKA_PYTHON";
-  private static final String RECORDED_INTERPRETER = "lcos-meka-python.txt";
+  private static final String MODULE = "lcos_meka.bridge.worker";
+  private static final String SET_IT_UP =
+      "Press \"Set up Python\" on MEKA's Rare labels tab, or choose Tools > Set up lcos-meka in Weka.";
   private static final Map<String, Worker> WORKERS = new ConcurrentHashMap<>();
   private static final Set<String> OF_PREDICTING = Set.of("predict", "encode");
   private static volatile Host host;
+  private static volatile String found;
 
   /** What the hosting Python implements. */
   public interface Host {
@@ -42,8 +41,14 @@ public final class Python {
   /** Starts the worker that a request will need, if it needs one, and returns at once. */
   public static void prepare(String option) {
     if (host == null || !option.isEmpty()) {
-      WORKERS.computeIfAbsent(interpreter(option), Worker::new).prepare();
+      String named = named(option);
+      Stream<String> first = named == null ? Interpreters.candidates().stream() : Stream.of(named);
+      first.findFirst().ifPresent(interpreter -> worker(interpreter).prepare());
     }
+  }
+
+  private static Worker worker(String interpreter) {
+    return WORKERS.computeIfAbsent(interpreter, path -> new Worker(path, MODULE));
   }
 
   /** The reply to a request. An empty {@code option} leaves the choice of interpreter open. */
@@ -57,10 +62,24 @@ public final class Python {
     request.put("operation", operation);
     Host inProcess = option.isEmpty() ? host : null;
     String interpreter = inProcess == null ? interpreter(option) : inProcess.interpreter();
-    byte[] bytes =
-        inProcess == null
-            ? WORKERS.computeIfAbsent(interpreter, Worker::new).ask(request.toBytes())
-            : inProcess.answer(request.toBytes());
+    byte[] bytes = request.toBytes();
+    return read(
+        inProcess == null ? worker(interpreter).ask(bytes) : inProcess.answer(bytes), interpreter);
+  }
+
+  /** The reply of a process that runs this module for this one request. */
+  public static Message askApart(String module, Message request)
+      throws ResamplingException, InterruptedException {
+    String interpreter = interpreter("");
+    Worker apart = new Worker(interpreter, module);
+    try {
+      return read(apart.ask(request.toBytes()), interpreter);
+    } finally {
+      apart.end();
+    }
+  }
+
+  private static Message read(byte[] bytes, String interpreter) throws ResamplingException {
     Message reply;
     try {
       reply = Message.fromBytes(bytes);
@@ -90,30 +109,42 @@ public final class Python {
     return isForgotten ? ask(operation, request.put(field, content), option) : reply;
   }
 
-  /**
-   * The option, else the environment variable, else the one recorded at installation, else PATH.
-   */
-  static String interpreter(String option) {
-    for (String choice : new String[] {option, System.getenv(ENVIRONMENT_VARIABLE), recorded()}) {
-      if (choice != null && !choice.isEmpty()) {
-        return choice;
-      }
-    }
-    for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator)) {
-      for (String name : new String[] {"python3", "python"}) {
-        if (!folder.isEmpty() && new File(folder, name).canExecute()) {
-          return new File(folder, name).getPath();
-        }
-      }
-    }
-    return "python";
+  /** The interpreter that is used without an option, once it has been seen to work. */
+  public static String working() throws ResamplingException, InterruptedException {
+    String interpreter = interpreter("");
+    worker(interpreter).check();
+    return interpreter;
   }
 
-  private static String recorded() {
-    try (InputStream in = Python.class.getClassLoader().getResourceAsStream(RECORDED_INTERPRETER)) {
-      return in == null ? null : new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** One that the user named is never passed over, even if it does not work. */
+  private static String interpreter(String option)
+      throws ResamplingException, InterruptedException {
+    String named = named(option);
+    if (named != null) {
+      return named;
     }
+    if (found == null) {
+      found = firstThatWorks();
+    }
+    return found;
+  }
+
+  private static String named(String option) {
+    String named = option.isEmpty() ? System.getenv(ENVIRONMENT_VARIABLE) : option;
+    return named == null || named.isEmpty() ? null : named;
+  }
+
+  private static String firstThatWorks() throws ResamplingException, InterruptedException {
+    StringBuilder tried = new StringBuilder();
+    for (String candidate : Interpreters.candidates()) {
+      try {
+        worker(candidate).check();
+        return candidate;
+      } catch (ResamplingException e) {
+        tried.append('\n').append(e.getMessage().replace(Worker.CHOOSE, "").strip());
+      }
+    }
+    throw new ResamplingException(
+        "No Python with lcos-meka was found. " + SET_IT_UP + " Or: " + Worker.CHOOSE + tried);
   }
 }

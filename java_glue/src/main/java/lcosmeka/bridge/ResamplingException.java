@@ -9,4 +9,8 @@ public final class ResamplingException extends WekaException {
   public ResamplingException(String interpreter, String cause) {
     super("The call to the Python at '" + interpreter + "' failed. " + cause);
   }
+
+  ResamplingException(String message) {
+    super(message);
+  }
 }

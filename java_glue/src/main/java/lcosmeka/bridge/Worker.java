@@ -19,7 +19,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class Worker {
   static final String REINSTALL = "Use the jar and the Python package of one lcos-meka release.";
-  private static final String CHOOSE =
+  static final String CHOOSE =
       "Name a Python that has lcos-meka installed with the -python option or "
           + Python.ENVIRONMENT_VARIABLE
           + ".";
@@ -28,25 +28,54 @@ final class Worker {
   private static final int KEPT_ERROR_CHARACTERS = 1500;
 
   private final String interpreter;
+  private final String module;
   private final ReentrantLock lock = new ReentrantLock(true);
   private Process process;
   private boolean hasGreeted;
   private FutureTask<String> errorOutput;
 
-  Worker(String interpreter) {
+  Worker(String interpreter, String module) {
     this.interpreter = interpreter;
+    this.module = module;
+  }
+
+  /** Waits until it has started and greeted. */
+  void check() throws ResamplingException, InterruptedException {
+    lock.lockInterruptibly();
+    boolean isReady = false;
+    try {
+      start();
+      isReady = true;
+    } finally {
+      if (!isReady) {
+        end();
+      }
+      lock.unlock();
+    }
+  }
+
+  private void start() throws ResamplingException, InterruptedException {
+    if (process == null || hasGreeted && !process.isAlive()) {
+      launch();
+    }
+    if (!hasGreeted) {
+      awaitGreeting();
+    }
+  }
+
+  void end() {
+    if (process != null) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+      process = null;
+    }
   }
 
   byte[] ask(byte[] request) throws ResamplingException, InterruptedException {
     lock.lockInterruptibly();
     boolean answered = false;
     try {
-      if (process == null || hasGreeted && !process.isAlive()) {
-        launch();
-      }
-      if (!hasGreeted) {
-        awaitGreeting();
-      }
+      start();
       Process running = process;
       byte[] reply = inBackground(() -> exchange(running, request)).get();
       answered = true;
@@ -57,10 +86,8 @@ final class Worker {
       }
       throw failure("The worker ended in the middle of a call" + lastWords() + " Try again.");
     } finally {
-      if (!answered && process != null) {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
-        process = null;
+      if (!answered) {
+        end();
       }
       lock.unlock();
     }
@@ -82,11 +109,13 @@ final class Worker {
   }
 
   private void launch() throws ResamplingException {
-    ProcessBuilder builder = new ProcessBuilder(interpreter, "-m", "lcos_meka.bridge.worker");
+    ProcessBuilder builder = new ProcessBuilder(interpreter, "-m", module);
     builder
         .environment()
         .put("PYTHONSAFEPATH", "1"); // No file in the data's folder hides a library.
     builder.environment().put("PYTHONIOENCODING", "utf-8");
+    // A worker that trains Java learners itself can then use this very Java.
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     hasGreeted = false;
     try {
       Process started = builder.start();

@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Reader;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -16,7 +17,7 @@ import weka.core.converters.ArffLoader.ArffReader;
 /** Weka's own ARFF reader and writer, over UTF-8 bytes and without rounding. */
 public final class Arff {
   /** Enough for the smallest double. Weka's default of 6 would turn 4.9e-7 into 0. */
-  private static final int DECIMALS = 340;
+  public static final int DECIMALS = 340;
 
   private Arff() {}
 
@@ -27,11 +28,16 @@ public final class Arff {
 
   /** The header of one data set above the rows of another, which may be the same. */
   public static byte[] write(Instances header, Instances rows) throws IOException {
+    return write(header, rows, DECIMALS, StandardCharsets.UTF_8);
+  }
+
+  public static byte[] write(Instances header, Instances rows, int decimals, Charset charset)
+      throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (Writer out = new OutputStreamWriter(bytes, StandardCharsets.UTF_8)) {
+    try (Writer out = new OutputStreamWriter(bytes, charset)) {
       out.write(new Instances(header, 0).toString());
       for (Instance row : rows) {
-        out.write(exactText(row));
+        out.write(row.toStringMaxDecimalDigits(decimals));
         out.write('\n');
       }
     }

@@ -8,10 +8,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weka.core.Attribute;
-import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
-import weka.core.SparseInstance;
 
 /** Data with other rows or columns. Weights, sparseness and texts stay as they are. */
 public final class Columns {
@@ -91,10 +89,7 @@ public final class Columns {
       for (int k = 0; k < chosen.length; k++) {
         values[k] = chosen[k] < width ? own[chosen[k]] : cells[i][chosen[k] - width];
       }
-      result.add(
-          row instanceof SparseInstance
-              ? new SparseInstance(row.weight(), values)
-              : new DenseInstance(row.weight(), values));
+      result.add(Cells.row(row, values, result));
     }
     return PlannedRows.like(data, result);
   }

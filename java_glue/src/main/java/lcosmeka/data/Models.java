@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.util.Arrays;
+import java.util.List;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
 import weka.classifiers.Classifier;
@@ -21,14 +22,14 @@ public final class Models {
   private Models() {}
 
   /** For each row, the learner's own bipartition as 0 and 1, then its confidences. */
-  public static double[] outputs(MultiLabelLearner learner, Instances rows, int labels)
+  public static double[] outputs(MultiLabelLearner learner, List<Instance> rows, int labels)
       throws Exception {
-    double[] result = new double[rows.numInstances() * 2 * labels];
-    for (int i = 0; i < rows.numInstances(); i++) {
+    double[] result = new double[rows.size() * 2 * labels];
+    for (int i = 0; i < rows.size(); i++) {
       stopIfInterrupted();
       MultiLabelOutput output;
       synchronized (learner) {
-        output = learner.makePrediction(rows.instance(i));
+        output = learner.makePrediction(rows.get(i));
       }
       if (output == null) { // What BR, CC and CLR return after printing a base learner's error.
         throw new IllegalStateException("The base learner failed on row " + (i + 1) + ".");
@@ -91,6 +92,13 @@ public final class Models {
     synchronized (model) {
       SerializationHelper.write(bytes, model);
     }
+    return bytes.toByteArray();
+  }
+
+  /** Several objects in one file, as MEKA saves a classifier and its header. */
+  public static byte[] serialiseAll(Object[] objects) throws Exception {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    SerializationHelper.writeAll(bytes, objects);
     return bytes.toByteArray();
   }
 

@@ -1,23 +1,16 @@
 package lcosmeka.gui;
 
-import java.util.stream.Stream;
+import lcosmeka.meka.Decides;
 import lcosmeka.meka.Traits;
-import lcosmeka.meka.TuningWrapper;
 import lcosmeka.meka.Wrapper;
-import meka.classifiers.multilabel.PythonClassifier;
-import meka.classifiers.multilabel.meta.LDAMLIMB;
 import meka.classifiers.multilabel.meta.ResampledClassifier;
 import meka.core.MLEvalUtils;
 import meka.core.Result;
 import weka.classifiers.Classifier;
-import weka.classifiers.SingleClassifierEnhancer;
 import weka.core.Instances;
 
 /** MEKA cuts every classifier's confidences at one threshold, which would undo tuned ones. */
 final class Decisions {
-  /** Where our classifiers move each label's threshold. */
-  static final String CUT = "0.5";
-
   /** What "Reevaluate model on test set" uses, whatever is set. It turns every label on. */
   private static final String OF_REEVALUATION = "0.0";
 
@@ -26,21 +19,17 @@ final class Decisions {
 
   private Decisions() {}
 
-  /** Whether it is tuned, or passes on or averages the confidences of one that is. */
-  static boolean areItsOwn(Classifier classifier) {
-    return Traits.givesProbabilities(classifier) && parts(classifier).anyMatch(Decisions::isTuned);
-  }
-
   /** Scores the same confidences again, if MEKA's threshold does not suit the classifier. */
   static void mend(Result result, Classifier classifier) {
     String threshold = result.getInfo(THRESHOLD);
     if (threshold == null) {
       return; // A model that was only opened, or several targets that are no labels.
     }
-    if (areItsOwn(classifier)) {
+    if (Traits.decides(classifier)) {
       scoreAtTheCut(result);
       result.setInfo(NOTE, "The classifier's own decisions are scored.");
-    } else if (threshold.equals(OF_REEVALUATION) && parts(classifier).anyMatch(Decisions::isOurs)) {
+    } else if (threshold.equals(OF_REEVALUATION)
+        && Traits.parts(classifier).anyMatch(Decisions::isOurs)) {
       scoreAtTheCut(result);
     } else if (threshold.equals(OF_REEVALUATION)) {
       result.setInfo(NOTE, "It turns every label on. \"Supplied test set\" can use another.");
@@ -60,7 +49,7 @@ final class Decisions {
   }
 
   private static void scoreAtTheCut(Result result) {
-    scoreAt(result, CUT);
+    scoreAt(result, Decides.CUT);
   }
 
   private static void scoreAt(Result result, String threshold) {
@@ -68,21 +57,9 @@ final class Decisions {
     result.output = Result.getStats(result, result.getInfo("Verbosity"));
   }
 
-  private static boolean isTuned(Classifier part) {
-    return part instanceof TuningWrapper
-        || part instanceof LDAMLIMB
-        || part instanceof PythonClassifier;
-  }
-
   private static boolean isOurs(Classifier part) {
-    return isTuned(part) || part instanceof Wrapper || part instanceof ResampledClassifier;
-  }
-
-  private static Stream<Classifier> parts(Classifier classifier) {
-    if (classifier instanceof SingleClassifierEnhancer) {
-      Classifier inner = ((SingleClassifierEnhancer) classifier).getClassifier();
-      return Stream.concat(Stream.of(classifier), parts(inner));
-    }
-    return Stream.of(classifier);
+    return part instanceof Decides
+        || part instanceof Wrapper
+        || part instanceof ResampledClassifier;
   }
 }

@@ -15,6 +15,10 @@ final class Dialogs {
     JOptionPane.showMessageDialog(parent, text(paragraphs), title, JOptionPane.WARNING_MESSAGE);
   }
 
+  static void tell(Component parent, String title, String... paragraphs) {
+    JOptionPane.showMessageDialog(parent, text(paragraphs), title, JOptionPane.INFORMATION_MESSAGE);
+  }
+
   /** Returns whether the button with this offer was pressed. */
   static boolean offer(Component parent, String title, String offer, String... paragraphs) {
     String[] buttons = {offer, "Cancel"};
@@ -31,7 +35,7 @@ final class Dialogs {
     return pressed == 0;
   }
 
-  private static JTextArea text(String... paragraphs) {
+  static JTextArea text(String... paragraphs) {
     JTextArea area = new JTextArea(String.join("\n\n", paragraphs), 0, COLUMNS);
     area.setFont(UIManager.getFont("Label.font"));
     area.setBackground(UIManager.getColor("OptionPane.background"));

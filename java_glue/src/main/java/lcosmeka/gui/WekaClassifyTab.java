@@ -1,6 +1,7 @@
 package lcosmeka.gui;
 
 import java.io.IOException;
+import lcosmeka.data.Leaks;
 import weka.classifiers.Classifier;
 import weka.core.Instances;
 import weka.gui.explorer.ClassifierPanel;

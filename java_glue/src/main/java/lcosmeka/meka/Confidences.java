@@ -43,7 +43,7 @@ public final class Confidences {
     return new double[] {lowest, (scores[firstOn - 1] + scores[firstOn]) / 2, highest};
   }
 
-  static double onScale(double score, double[] scale) {
+  public static double onScale(double score, double[] scale) {
     if (score < scale[1]) {
       return Math.max(0, 0.5 / (scale[1] - scale[0]) * (score - scale[0]));
     }

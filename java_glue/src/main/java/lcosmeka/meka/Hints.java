@@ -3,11 +3,6 @@ package lcosmeka.meka;
 import java.io.Serializable;
 import java.util.Arrays;
 import lcosmeka.bridge.Message;
-import weka.core.Attribute;
-import weka.core.DenseInstance;
-import weka.core.Instance;
-import weka.core.Instances;
-import weka.core.SparseInstance;
 
 /**
  * A further column for each label, from a logistic regression that Python fitted. It scales the
@@ -17,8 +12,6 @@ import weka.core.SparseInstance;
  */
 public final class Hints implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  private final Instances header;
 
   /** Attributes whose numbers go through a line, from knot to knot. */
   private final int[] numeric;
@@ -30,6 +23,7 @@ public final class Hints implements Serializable {
   private final int[] gapped;
 
   private final int[] nominal;
+  private final int[] sizes;
 
   /** Attributes that count words, which become TF-IDF of length 1. */
   private final int[] bag;
@@ -37,24 +31,25 @@ public final class Hints implements Serializable {
   private final double[] idf;
   private final double scale;
 
-  /** A row for each number, gap, nominal value and word, in that order. */
+  /** Attributes that the feature step has scaled already. */
+  private final int[] ready;
+
+  /** A row for each number, gap, nominal value, word and ready attribute, in that order. */
   private final double[][] coefficients;
 
   private final double[] intercepts;
   private final double height;
 
-  Hints(Message fields, Instances data) {
-    header = new Instances(data, 0);
-    for (String name : fields.texts("hint_names")) {
-      header.insertAttributeAt(new Attribute(name), header.numAttributes());
-    }
+  public Hints(Message fields) {
     numeric = fields.ints("numeric");
     int width = Math.max(fields.doubles("knots").limit() / Math.max(numeric.length, 1), 1);
     knots = fields.doubleRows("knots", width);
     levels = fields.doubleRows("levels", width);
     gapped = fields.ints("gapped");
     nominal = fields.ints("nominal");
+    sizes = fields.ints("sizes");
     bag = fields.ints("bag");
+    ready = fields.ints("ready");
     idf = fields.doubleArray("idf");
     scale = fields.doubleArray("scale")[0];
     intercepts = fields.doubleArray("intercepts");
@@ -62,24 +57,14 @@ public final class Hints implements Serializable {
     height = fields.doubleArray("height")[0];
   }
 
-  /** The data's columns, and then the hints. */
-  Instances header() {
-    return header;
-  }
-
-  public Instance addedTo(Instance row) {
-    double[] own = row.toDoubleArray();
-    double[] values = Arrays.copyOf(own, header.numAttributes());
-    double[] scores = scores(own);
+  /** A row's values, and after them its hints. */
+  public double[] beside(double[] row) {
+    double[] values = Arrays.copyOf(row, row.length + intercepts.length);
+    double[] scores = scores(row);
     for (int j = 0; j < scores.length; j++) {
-      values[own.length + j] = height * Math.min(Math.max(scores[j], 0), 1);
+      values[row.length + j] = height * Math.min(Math.max(scores[j], 0), 1);
     }
-    Instance result =
-        row instanceof SparseInstance
-            ? new SparseInstance(row.weight(), values)
-            : new DenseInstance(row.weight(), values);
-    result.setDataset(header);
-    return result;
+    return values;
   }
 
   private double[] scores(double[] row) {
@@ -92,14 +77,17 @@ public final class Hints implements Serializable {
     for (int attribute : gapped) {
       add(sums, point++, Double.isNaN(row[attribute]) ? scale : 0);
     }
-    for (int attribute : nominal) {
-      if (!Double.isNaN(row[attribute])) {
-        add(sums, point + (int) row[attribute], scale);
+    for (int k = 0; k < nominal.length; k++) {
+      if (!Double.isNaN(row[nominal[k]])) {
+        add(sums, point + (int) row[nominal[k]], scale);
       }
-      point += header.attribute(attribute).numValues();
+      point += sizes[k];
     }
     for (double weight : tfIdf(row)) {
       add(sums, point++, weight);
+    }
+    for (int attribute : ready) {
+      add(sums, point++, row[attribute]);
     }
     return sums;
   }

@@ -3,6 +3,7 @@ package lcosmeka.meka;
 import lcosmeka.bridge.Message;
 import lcosmeka.data.PlannedRows;
 import lcosmeka.data.Rows;
+import weka.core.Attribute;
 import weka.core.Instances;
 
 /** Rows that Python's teacher labelled, as lcos_meka/bridge/lessons.py states them. */
@@ -13,8 +14,11 @@ public final class Lesson {
   public final Instances rows;
 
   Lesson(Message fields, Instances data) {
-    hints = fields.has("hint_names") ? new Hints(fields, data) : null;
-    Instances taught = new Instances(hints == null ? data : hints.header(), 0);
+    hints = fields.has("coefficients") ? new Hints(fields) : null;
+    Instances taught = new Instances(data, 0);
+    for (String name : fields.texts("hint_names")) {
+      taught.insertAttributeAt(new Attribute(name), taught.numAttributes());
+    }
     taught.setRelationName(fields.texts("relation")[0]);
     Rows.addTo(taught, fields);
     rows = new PlannedRows(taught, fields.bytes("kinship"));

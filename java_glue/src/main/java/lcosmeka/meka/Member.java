@@ -68,9 +68,10 @@ public final class Member implements Serializable {
     return Confidences.scaleOf(classifier, training);
   }
 
+  /** Those that the classifier can use; without one, those whose labels are all known. */
   static Instances labelledRows(Classifier classifier, Instances data) {
     Instances rows = new Instances(data, data.size());
-    boolean usesAll = Traits.usesUnknownLabels(classifier);
+    boolean usesAll = classifier != null && Traits.usesUnknownLabels(classifier);
     data.stream().filter(row -> usesAll || isLabelled(row)).forEach(rows::add);
     return rows;
   }

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.List;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.Python;
+import lcosmeka.data.Cells;
 import lcosmeka.data.RowCache;
 import lcosmeka.data.Tables;
 import weka.core.Instance;
@@ -25,10 +26,15 @@ public final class PythonModel implements Serializable {
   private final String digest;
   private final String summary;
   private final Thresholds thresholds;
+
+  /** False in the models of releases up to 0.2, which learned from the JVM's own time zone. */
+  private final boolean datesInUtc;
+
   private transient RowCache<double[]> answers;
 
   /** From Python's reply to a request to train on this data. */
   public PythonModel(Message reply, Instances data) {
+    datesInUtc = true;
     model = reply.bytes("model");
     pickle = reply.bytes("pickle");
     digest = reply.texts("digest")[0];
@@ -44,7 +50,8 @@ public final class PythonModel implements Serializable {
   }
 
   private double[][] predict(Instances rows, String python) throws Exception {
-    Message request = Tables.toMessage(rows).put("digest", digest);
+    Message request =
+        Tables.toMessage(datesInUtc ? Cells.withDatesInUtc(rows) : rows).put("digest", digest);
     Message reply =
         model == null
             ? Python.askKept("predict", request, "pickle", pickle, python)

@@ -32,6 +32,10 @@ public final class Thresholds implements Serializable {
 
   /** Confidences that reach 0.5 exactly where the given ones are above their threshold. */
   public double[] centred(double[] confidences) {
+    return centred(confidences, values);
+  }
+
+  public static double[] centred(double[] confidences, double[] values) {
     double[] result = new double[values.length];
     for (int j = 0; j < values.length; j++) {
       if (confidences[j] > values[j]) {

@@ -1,12 +1,15 @@
 package lcosmeka.meka;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.CCq;
 import meka.classifiers.multilabel.DBPNN;
 import meka.classifiers.multilabel.FW;
 import meka.classifiers.multilabel.MULAN;
 import meka.classifiers.multilabel.Maniac;
+import meka.classifiers.multilabel.MulanHOMER;
 import meka.classifiers.multilabel.PLST;
 import meka.classifiers.multilabel.PythonClassifier;
 import meka.classifiers.multilabel.RAkEL;
@@ -59,6 +62,22 @@ public final class Traits {
     return true;
   }
 
+  /**
+   * Whether it chooses its own labels, or passes on or averages the confidences of one that does.
+   */
+  public static boolean decides(Classifier classifier) {
+    return givesProbabilities(classifier) && parts(classifier).anyMatch(Decides.class::isInstance);
+  }
+
+  public static boolean needsPython(Classifier trained) {
+    return parts(trained).anyMatch(PythonClassifier.class::isInstance);
+  }
+
+  /** The classifier, and those inside it. */
+  public static Stream<Classifier> parts(Classifier classifier) {
+    return Stream.iterate(classifier, Objects::nonNull, Traits::inner);
+  }
+
   /** The name of the classifier, or of one inside it, that Java cannot save trained; or null. */
   public static String unserialisablePart(Classifier classifier) {
     for (Classifier part = classifier; part != null; part = inner(part)) {
@@ -107,7 +126,7 @@ public final class Traits {
 
   /** What learns in this classifier's place where there are as few as two labels. */
   public static Classifier forFewLabels(Classifier classifier) {
-    if (leastLabels(classifier) <= 2) {
+    if (leastLabels(classifier) <= 2 && !(classifier instanceof MulanHOMER)) {
       return classifier;
     }
     BR relevance = new BR();

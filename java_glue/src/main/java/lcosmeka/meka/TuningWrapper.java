@@ -7,12 +7,13 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.data.Cells;
 import lcosmeka.data.Tables;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 
 /** A wrapper that sets each label's threshold from the scores of folds that it held out. */
-public abstract class TuningWrapper extends Wrapper {
+public abstract class TuningWrapper extends Wrapper implements Decides {
   private static final long serialVersionUID = 1L;
 
   /** What the thresholds optimise, spelled as in Python. */
@@ -70,7 +71,7 @@ public abstract class TuningWrapper extends Wrapper {
 
   /** Python is sent the whole rows, since copies stay in one fold. */
   protected final List<Step> plan(String operation, Instances rows) throws Exception {
-    return Step.allOf(ask(operation, Tables.toMessage(rows)));
+    return Step.allOf(ask(operation, Tables.toMessage(Cells.withDatesInUtc(rows))));
   }
 
   /** A request for a decision. The scores that it is given must follow these steps' order. */

@@ -7,6 +7,8 @@ import lcosmeka.Options;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
+import lcosmeka.data.Header;
+import lcosmeka.gui.Hosts;
 import meka.classifiers.multilabel.BR;
 import meka.classifiers.multilabel.ProblemTransformationMethod;
 import weka.core.Capabilities;
@@ -17,7 +19,7 @@ import weka.core.TechnicalInformationHandler;
 
 /**
  * A MEKA classifier that trains copies of another in Java, to a plan that Python makes. Once
- * trained it needs Python only to make features of strings and dates.
+ * trained it needs no Python.
  *
  * <p>Saved models hold the fields of this class and its subclasses: add fields, but rename and
  * retype none.
@@ -27,8 +29,8 @@ public abstract class Wrapper extends ProblemTransformationMethod
   private static final long serialVersionUID = 1L;
 
   public static final String SET_THE_THRESHOLD =
-      "The Explorer and Experimenter that lcos-meka opens score its own decisions, with nothing to"
-          + " set. Any other MEKA needs -threshold 0.5, where each label's threshold is moved.";
+      "With lcos-meka's jar, MEKA's windows and this class's command line score its own decisions."
+          + " Anywhere else, give -threshold 0.5.";
 
   private int seed = 1;
   private String pythonKey;
@@ -36,6 +38,9 @@ public abstract class Wrapper extends ProblemTransformationMethod
 
   /** Null where the classifier is given the rows as they are. */
   private Features features;
+
+  /** Null in the models of releases up to 0.2, which take columns by their position. */
+  private Header header;
 
   protected Wrapper() {
     m_Classifier = new BR();
@@ -126,6 +131,7 @@ public abstract class Wrapper extends ProblemTransformationMethod
 
   @Override
   public final void buildClassifier(Instances data) throws Exception {
+    Hosts.trains();
     trained = false;
     Member.checkMultiLabel(m_Classifier);
     Requests.checkLabelCount(data);
@@ -133,7 +139,8 @@ public abstract class Wrapper extends ProblemTransformationMethod
     if (Features.areNeededFor(data) && !partsReadStrings()) {
       features = new Features(data, Requests.labelColumns(data), "", getPython());
     }
-    train(data, features == null ? data : features.encodedTraining(data, getPython()));
+    header = features == null ? new Header(data) : new Header(data, features.inputs());
+    train(data, features == null ? data : features.encodedTraining(data));
     trained = true;
   }
 
@@ -142,7 +149,9 @@ public abstract class Wrapper extends ProblemTransformationMethod
     if (!trained) {
       throw new IllegalStateException(getClass().getSimpleName() + " has not been trained.");
     }
-    return confidences(features == null ? row : features.encoded(row, getPython()));
+    Instance own = header == null ? row : header.conformed(row);
+    double[] confidences = confidences(features == null ? own : features.encoded(own, getPython()));
+    return header == null ? confidences : header.inOrderOf(row, confidences);
   }
 
   @Override

@@ -50,7 +50,7 @@ public class ResampledLearner extends MultiLabelMetaLearner {
     Instances rows = data.getDataSet();
     if (Features.areNeededFor(rows) && !readsStrings(baseLearner)) {
       features = new Features(rows, labelIndices, filter.getIgnore(), filter.getPython());
-      rows = features.encodedTraining(rows, filter.getPython());
+      rows = features.encodedTraining(rows);
       fresh.setIgnore("");
     }
     baseLearner.build(new MultiLabelInstances(fresh.resample(rows, parents), labels));

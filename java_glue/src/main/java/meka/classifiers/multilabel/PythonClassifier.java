@@ -4,7 +4,11 @@ import lcosmeka.Options;
 import lcosmeka.bridge.Message;
 import lcosmeka.bridge.NamedInterpreters;
 import lcosmeka.bridge.Python;
+import lcosmeka.data.Cells;
 import lcosmeka.data.Tables;
+import lcosmeka.gui.Hosts;
+import lcosmeka.meka.CommandLine;
+import lcosmeka.meka.Decides;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.PythonModel;
 import lcosmeka.meka.Requests;
@@ -21,7 +25,7 @@ import weka.core.TechnicalInformationHandler;
  * <p>Saved models hold the fields of this class: add fields, but rename and retype none.
  */
 public class PythonClassifier extends AbstractMultiLabelClassifier
-    implements TechnicalInformationHandler {
+    implements Decides, TechnicalInformationHandler {
   private static final long serialVersionUID = 1L;
 
   private String learner = "auto";
@@ -122,10 +126,11 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
+    Hosts.trains();
     model = null;
     Requests.checkLabelCount(data);
     Message request =
-        Tables.toMessage(data)
+        Tables.toMessage(Cells.withDatesInUtc(data))
             .put("learner", learner)
             .put("ignore", ignore)
             .put("seed", new int[] {seed});
@@ -146,6 +151,6 @@ public class PythonClassifier extends AbstractMultiLabelClassifier
   }
 
   public static void main(String[] args) {
-    evaluation(new PythonClassifier(), args);
+    CommandLine.run(new PythonClassifier(), args);
   }
 }

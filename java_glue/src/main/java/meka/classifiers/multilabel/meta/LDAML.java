@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
 import lcosmeka.data.Columns;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.Requests;
@@ -173,6 +174,6 @@ public class LDAML extends Wrapper {
   }
 
   public static void main(String[] args) {
-    evaluation(new LDAML(), args);
+    CommandLine.run(new LDAML(), args);
   }
 }

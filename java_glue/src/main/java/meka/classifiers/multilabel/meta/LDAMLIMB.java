@@ -5,7 +5,9 @@ import java.util.List;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
 import lcosmeka.data.Columns;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.CoupledLearner;
+import lcosmeka.meka.Decides;
 import lcosmeka.meka.Requests;
 import lcosmeka.meka.StringReaders;
 import lcosmeka.meka.Thresholds;
@@ -15,7 +17,7 @@ import weka.core.Instances;
 import weka.core.OptionMetadata;
 
 /** LDAML with, for each label and topic, a multi-class learner on balanced classes. */
-public class LDAMLIMB extends LDAML {
+public class LDAMLIMB extends LDAML implements Decides {
   private static final long serialVersionUID = 1L;
 
   private String learner = "weka.classifiers.functions.SMO";
@@ -142,6 +144,6 @@ public class LDAMLIMB extends LDAML {
   }
 
   public static void main(String[] args) {
-    evaluation(new LDAMLIMB(), args);
+    CommandLine.run(new LDAMLIMB(), args);
   }
 }

@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Map;
 import lcosmeka.Options;
 import lcosmeka.ResamplingFilter;
+import lcosmeka.data.Header;
+import lcosmeka.gui.Hosts;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.Features;
 import lcosmeka.meka.Requests;
 import lcosmeka.meka.StringReaders;
@@ -32,6 +35,9 @@ public class ResampledClassifier extends ProblemTransformationMethod {
 
   /** Null where the classifier is given the columns as they are. */
   private Features features;
+
+  /** Null in the models of releases up to 0.2, which take columns by their position. */
+  private Header header;
 
   public ResampledClassifier() {
     m_Classifier = new BR();
@@ -102,6 +108,7 @@ public class ResampledClassifier extends ProblemTransformationMethod {
       throw new IllegalArgumentException(
           "The classifier (-W) must be one of MEKA's, such as " + BR.class.getName() + ".");
     }
+    Hosts.trains();
     testCapabilities(data);
     features = null;
     ResamplingFilter fresh = (ResamplingFilter) Filter.makeCopy(filter);
@@ -109,9 +116,10 @@ public class ResampledClassifier extends ProblemTransformationMethod {
     if (Features.areNeededFor(data) && !StringReaders.readsStrings(m_Classifier)) {
       features =
           new Features(data, Requests.labelColumns(data), filter.getIgnore(), filter.getPython());
-      rows = features.encodedTraining(data, filter.getPython());
+      rows = features.encodedTraining(data);
       fresh.setIgnore("");
     }
+    header = features == null ? new Header(data) : new Header(data, features.inputs());
     boolean namesLabels = !filter.getLabels().isEmpty(); // A Mulan XML file can add a hierarchy.
     m_Classifier.buildClassifier(
         fresh.resample(rows, namesLabels ? Map.of() : Requests.flatLabels(rows)));
@@ -119,8 +127,11 @@ public class ResampledClassifier extends ProblemTransformationMethod {
 
   @Override
   public double[] distributionForInstance(Instance row) throws Exception {
-    return m_Classifier.distributionForInstance(
-        features == null ? row : features.encoded(row, filter.getPython()));
+    Instance own = header == null ? row : header.conformed(row);
+    double[] confidences =
+        m_Classifier.distributionForInstance(
+            features == null ? own : features.encoded(own, filter.getPython()));
+    return header == null ? confidences : header.inOrderOf(row, confidences);
   }
 
   @Override
@@ -138,6 +149,6 @@ public class ResampledClassifier extends ProblemTransformationMethod {
   }
 
   public static void main(String[] args) {
-    evaluation(new ResampledClassifier(), args);
+    CommandLine.run(new ResampledClassifier(), args);
   }
 }

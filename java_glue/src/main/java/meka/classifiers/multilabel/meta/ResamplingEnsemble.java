@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import lcosmeka.Options;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.TuningWrapper;
@@ -108,6 +109,6 @@ public class ResamplingEnsemble extends TuningWrapper {
   }
 
   public static void main(String[] args) {
-    evaluation(new ResamplingEnsemble(), args);
+    CommandLine.run(new ResamplingEnsemble(), args);
   }
 }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import lcosmeka.Options;
 import lcosmeka.bridge.Message;
+import lcosmeka.data.Cells;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.Hints;
 import lcosmeka.meka.Lesson;
 import lcosmeka.meka.Member;
@@ -30,6 +32,9 @@ public class TaughtClassifier extends TuningWrapper {
 
   /** Null where the classifier sees only the data's own columns. */
   private Hints hints;
+
+  /** The data's columns and the hints. */
+  private Instances hinted;
 
   private String choice;
 
@@ -170,12 +175,14 @@ public class TaughtClassifier extends TuningWrapper {
   private void follow(Step step, String training, Instances data) throws Exception {
     Lesson lesson = training.equals(TAUGHT) ? step.lesson(data) : null;
     hints = lesson == null ? null : lesson.hints;
+    hinted = hints == null ? null : new Instances(lesson.rows, 0);
     model =
         new Member(m_Classifier, lesson == null ? step.training(data, getPython()) : lesson.rows);
   }
 
   private double[] scores(Instance row) throws Exception {
-    return model.confidences(hints == null ? row : hints.addedTo(row));
+    return model.confidences(
+        hints == null ? row : Cells.row(row, hints.beside(row.toDoubleArray()), hinted));
   }
 
   @Override
@@ -189,6 +196,6 @@ public class TaughtClassifier extends TuningWrapper {
   }
 
   public static void main(String[] args) {
-    evaluation(new TaughtClassifier(), args);
+    CommandLine.run(new TaughtClassifier(), args);
   }
 }

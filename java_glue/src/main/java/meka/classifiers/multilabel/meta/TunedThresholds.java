@@ -1,6 +1,7 @@
 package meka.classifiers.multilabel.meta;
 
 import java.util.List;
+import lcosmeka.meka.CommandLine;
 import lcosmeka.meka.Member;
 import lcosmeka.meka.Papers;
 import lcosmeka.meka.Step;
@@ -46,6 +47,6 @@ public class TunedThresholds extends TuningWrapper {
   }
 
   public static void main(String[] args) {
-    evaluation(new TunedThresholds(), args);
+    CommandLine.run(new TunedThresholds(), args);
   }
 }

@@ -124,6 +124,7 @@ public class LCOS extends ResamplingFilter implements TechnicalInformationHandle
   }
 
   public static void main(String[] args) {
-    runFilter(new LCOS(), args);
+    LCOS filter = new LCOS();
+    filter.run(filter, args);
   }
 }

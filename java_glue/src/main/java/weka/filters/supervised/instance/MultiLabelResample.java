@@ -45,6 +45,7 @@ public class MultiLabelResample extends ResamplingFilter {
   }
 
   public static void main(String[] args) {
-    runFilter(new MultiLabelResample(), args);
+    MultiLabelResample filter = new MultiLabelResample();
+    filter.run(filter, args);
   }
 }

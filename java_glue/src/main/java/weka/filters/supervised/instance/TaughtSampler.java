@@ -121,6 +121,7 @@ public class TaughtSampler extends ResamplingFilter {
   }
 
   public static void main(String[] args) {
-    runFilter(new TaughtSampler(), args);
+    TaughtSampler filter = new TaughtSampler();
+    filter.run(filter, args);
   }
 }

@@ -1,0 +1,29 @@
+"""What differs on Windows."""
+
+import ctypes
+import re
+import shlex
+import sys
+
+ON_WINDOWS = sys.platform == "win32"
+CSV_ENCODING = "utf-8-sig" if ON_WINDOWS else "utf-8"
+"""Of a new CSV file. Without the mark, Excel reads it in the machine's code page."""
+_LONGEST_PATH = 32_768
+
+
+def quoted(word: str) -> str:
+    """As it can be pasted into this system's shell. cmd knows only double quotes."""
+    if not ON_WINDOWS or shlex.quote(word) == word:
+        return shlex.quote(word)
+    doubled = re.sub(r'(\\+)(?="|$)', r"\1\1", word)  # Before a quote, a backslash would escape it.
+    return '"' + doubled.replace('"', '""') + '"'
+
+
+def for_java(path: object) -> str:
+    """A path as Java's start can read it. On Windows that is in the code page, which a short name fits."""
+    text = str(path)
+    if sys.platform == "win32" and not text.isascii():
+        short = ctypes.create_unicode_buffer(_LONGEST_PATH)
+        if ctypes.windll.kernel32.GetShortPathNameW(text, short, _LONGEST_PATH):
+            return short.value
+    return text
