@@ -15,6 +15,7 @@ import pandas as pd
 
 from experiments.benchmark import many_labels, scale
 from experiments.benchmark.busy import busy
+from experiments.benchmark.one_record import one_record
 from experiments.benchmark.ratios import RATIOS
 from experiments.benchmark.untidy import untidy
 from lcos_meka._utils.atomic import write_atomically
@@ -22,7 +23,19 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.datasets.catalogue import DATA_VARIABLE, load_dataset
 
 DATASETS = ["yeast", "bibtex", "rcv1subset1", "yahoo-education", "imdb"]
-PARTS = ["cold", "untidy", "busy", *RATIOS, "commands", "growth", "labels", "eur-lex", "loading", "svm"]
+PARTS = [
+    "cold",
+    "untidy",
+    "busy",
+    *RATIOS,
+    "commands",
+    "growth",
+    "record",
+    "labels",
+    "eur-lex",
+    "loading",
+    "svm",
+]
 Rows = Iterator[dict[str, Any]]
 
 
@@ -59,6 +72,7 @@ def tables(parts: list[str], datasets: list[str], folder: Path) -> dict[str, Row
         "busy": on_each(busy),
         "ratios": on_each(partial(ratios, chosen_ratios)),
         "growth": scale.growth(folder),
+        "record": one_record(folder),
         "labels": many_labels.ratios(),
         "eur-lex": many_labels.eur_lex(),
     }

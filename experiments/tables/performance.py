@@ -81,6 +81,16 @@ def growth() -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def record() -> pd.DataFrame:
+    table = _read("record")
+    columns = {
+        "model": table["what"],
+        "milliseconds": (1000 * table["seconds"]).map("{:.2f}".format),
+        "times the pipeline's": (table["seconds"] / table["baseline_seconds"]).map("{:.2f}".format),
+    }
+    return pd.DataFrame(columns)
+
+
 def labels() -> pd.DataFrame:
     measured = _read("labels").set_index("what")
     auto, lcos, predict = (measured.loc[what] for what in ("auto", "lcos", "predict"))
@@ -122,5 +132,6 @@ def eur_lex() -> pd.DataFrame:
 
 
 TABLES = {
-    table.__name__: table for table in (cold, faster, slower, untidy, commands, growth, labels, eur_lex)
+    table.__name__: table
+    for table in (cold, faster, slower, untidy, commands, growth, record, labels, eur_lex)
 }

@@ -14,7 +14,7 @@ _WAYS = {
     "taught": "taught-classifier",
 }
 """In the order of lcosmeka.gui.Comparison."""
-_METRICS = ["macro_f1", "macro_precision", "macro_recall", "micro_f1", "hamming_loss"]
+_METRICS = ["macro_f1", "macro_precision", "macro_recall", "hamming_loss"]
 
 
 def _compared(payload: bytes) -> bytes:

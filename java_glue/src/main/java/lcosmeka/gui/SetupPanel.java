@@ -31,6 +31,7 @@ public final class SetupPanel extends JPanel implements GUIChooser.GUIChooserMen
   public SetupPanel() {
     super(new BorderLayout(6, 6));
     log.setEditable(false);
+    log.setLineWrap(true);
     log.setFont(new Font(Font.MONOSPACED, Font.PLAIN, 11));
     install.addActionListener(event -> install());
     JPanel controls = new JPanel(new BorderLayout(6, 0));
