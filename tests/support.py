@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
+import pytest
 from scipy import sparse
 
 from lcos_meka import Dataset, classpath, make_imbalanced
@@ -26,6 +27,7 @@ LCOS_FILTER = "weka.filters.supervised.instance.LCOS"
 ANY_FILTER = "weka.filters.supervised.instance.MultiLabelResample"
 TAUGHT_FILTER = "weka.filters.supervised.instance.TaughtSampler"
 META = "meka.classifiers.multilabel.meta.ResampledClassifier"
+only_on_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, links or a Unix shell")
 
 
 def mixed(n_rows=150, seed=0, as_sparse=False):

@@ -12,7 +12,7 @@ import lcos_meka
 from lcos_meka.cli.app import app
 from lcos_meka.java.jvm import java_class
 
-RELEASED = json.loads((TESTS / "interface.json").read_text())
+RELEASED = json.loads((TESTS / "interface.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", RELEASED["names"])

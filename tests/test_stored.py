@@ -53,7 +53,7 @@ def assert_predicts_as_it_did(model, name, data, answers=ANSWERS):
 
 @pytest.mark.parametrize("name", ["ensemble", "thresholds"])
 def test_a_model_from_train_predicts_as_it_did(name, plots):
-    expected = json.loads((V1 / "confidences.json").read_text())[name]
+    expected = json.loads((V1 / "confidences.json").read_text(encoding="utf-8"))[name]
     np.testing.assert_allclose(load_model(V1 / f"{name}.model").predict_proba(plots)[:3], expected)
 
 

@@ -23,6 +23,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in 
     "WINEDEBUG": "-all",
     # No offers to install Mono or Gecko, no debugger's window, and conda's C library for Wine's.
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=;ucrtbase=native,builtin",
+    "KMP_AFFINITY": "disabled",  # Or torch's OpenMP asks for something that Wine lacks.
     "LC_ALL": "C.UTF-8",
 }
 
@@ -57,16 +58,19 @@ def add_random_numbers(scratch):
 def install(scratch):
     if not (TOOLS / "python.exe").exists():
         place = ["--platform=win-64", "--channel=conda-forge", f"--prefix={TOOLS}"]
-        programs = ["python=3.11", "pip", "openjdk=17"]
+        programs = ["python=3.11", "openjdk=17"]
         subprocess.run(["micromamba", "create", "--yes", "--quiet", *place, *programs], check=True)
         add_random_numbers(scratch)
     uv = [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "build", "--wheel", f"--out-dir={scratch}", ROOT], check=True)
     (wheel,) = scratch.glob("*.whl")
     place = ["--python-platform=windows", "--python-version=3.11", f"--target={TOOLS / 'Lib/site-packages'}"]
-    subprocess.run([*uv, "pip", "install", *place, f"{wheel}[dev]"], check=True)
+    subprocess.run([*uv, "pip", "install", *place, "pip", f"{wheel}[dev]"], check=True)
     # Only a pip on Windows writes lcos-meka.exe.
-    in_wine("python", "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--force-reinstall", wheel)
+    if in_wine(
+        "python", "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--force-reinstall", f"Z:{wheel}"
+    ):
+        sys.exit("pip could not install the wheel under Wine.")
 
 
 def copy_the_checkout():

@@ -6,9 +6,12 @@ import shlex
 import sys
 
 ON_WINDOWS = sys.platform == "win32"
-CSV_ENCODING = "utf-8-sig" if ON_WINDOWS else "utf-8"
-"""Of a new CSV file. Without the mark, Excel reads it in the machine's code page."""
 _LONGEST_PATH = 32_768
+
+
+def csv_encoding(is_ascii: bool) -> str:
+    """Of a new file. Without the mark, Excel reads other letters in the machine's code page."""
+    return "utf-8-sig" if ON_WINDOWS and not is_ascii else "utf-8"
 
 
 def quoted(word: str) -> str:

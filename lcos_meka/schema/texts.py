@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcos_meka._utils.errors import DataError
-from lcos_meka._utils.system import CSV_ENCODING
+from lcos_meka._utils.system import csv_encoding
 from lcos_meka.data.table import number_text
 
 _FORMULA = r"'*[=+\-@\t\r]"
@@ -80,7 +80,8 @@ def guarded_csv(frame: pd.DataFrame) -> bytes:
     texts = {
         name: guarded(texts_of(cells)).to_pylist() for name, cells in frame.items() if cells.dtype.kind == "O"
     }
-    return frame.assign(**texts).to_csv(index=False, lineterminator="\n").encode(CSV_ENCODING)
+    content = frame.assign(**texts).to_csv(index=False, lineterminator="\n")
+    return content.encode(csv_encoding(content.isascii()))
 
 
 def unguarded(texts: Any) -> Any:

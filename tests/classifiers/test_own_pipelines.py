@@ -41,7 +41,7 @@ Y = np.column_stack(
         X.region.isin(["south", "coast"]),
         X.age > 58,
         TEXTS.fault,
-        X.day.dt.weekday > 4,
+        X.day.dt.day_of_week > 4,
         X.member & (X.age > 35),
     ]
 )

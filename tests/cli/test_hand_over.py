@@ -37,7 +37,9 @@ def folder(tmp_path_factory):
 
 
 def test_split_keeps_every_line_as_typed_and_groups_whole(folder):
-    whole, *parts = ((folder / f"{name}.csv").read_text().splitlines() for name in ("all", "train", "test"))
+    whole, *parts = (
+        (folder / f"{name}.csv").read_text(encoding="utf-8").splitlines() for name in ("all", "train", "test")
+    )
     assert sorted(parts[0][1:] + parts[1][1:]) == sorted(whole[1:]) and abs(len(parts[1]) - 91) <= 10
     training, test = (pd.read_csv(folder / f"{name}.csv") for name in ("train", "test"))
     assert not set(training["farm"]) & set(test["farm"]) and test[MARKUP].sum() >= 4
@@ -55,7 +57,7 @@ def test_split_writes_nothing_if_either_file_is_refused(folder, train, test, cau
 
 
 def test_train_makes_auto_and_reports_on_it(folder):
-    model, said = lm.load_model(folder / "model"), (folder / "said").read_text()
+    model, said = lm.load_model(folder / "model"), (folder / "said").read_text(encoding="utf-8")
     assert repr(model) == "RareLabelClassifier(min_recall={'common': 0.9}, random_state=3)"
     assert [feature.name for feature in model.features_] == list("abcd")
     assert float(re.search(r"common +\d+ +[\d.]+ +([\d.]+)", said)[1]) >= 0.9
@@ -103,8 +105,8 @@ def test_evaluate_agrees_with_scikit_learn_in_json_and_on_the_page(folder):
     area = average_precision_score(test[MARKUP], confidences[:, 2])
     assert found["labels"][MARKUP]["average_precision"] == pytest.approx(area)
     assert found["labels"]["common"]["rows"] == test["common"].sum()
-    assert found == json.loads((folder / "out" / "scores.json").read_text())
-    page = (folder / "out" / "report.html").read_text()
+    assert found == json.loads((folder / "out" / "scores.json").read_text(encoding="utf-8"))
+    page = (folder / "out" / "report.html").read_text(encoding="utf-8")
     assert MARKUP not in page and "&lt;b&gt;=rare" in page
     drawn = np.array(re.split("[HV]", re.findall(r'class="curve" d="M0 ([^"]+)', page)[2]), dtype=float)
     assert (100 - drawn[::2]) @ np.diff(drawn[1::2], prepend=0) / 1e4 == pytest.approx(area, abs=0.005)

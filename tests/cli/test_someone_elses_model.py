@@ -66,7 +66,7 @@ def test_tags_come_back_as_tags_beside_all_other_columns(model, tmp_path):
         new := tmp_path / "new.parquet"
     )
     invoke("predict", model, new, "-o", output := tmp_path / "out.jsonl")
-    first = json.loads(output.read_text().splitlines()[0])
+    first = json.loads(output.read_text(encoding="utf-8").splitlines()[0])
     assert first["other59"] == 2**60 + 59 and {"tâgaa", "tâgab"} <= set(first["topics"].split("|"))
     assert first["tâgaa"] == 1 and first["tâgac"] == 0
     invoke("predict", model, new, "-o", output := tmp_path / "out.csv", "--top", 3)
@@ -96,11 +96,11 @@ def test_many_labels_give_short_answers(tmp_path):
     said = invoke("train", old, "--tags", "topics", "-o", model := tmp_path / "m.model", *QUICK).stdout
     assert "Of 40 labels" in said and "tâgbt" in said and "tâgaa" not in said
     invoke("predict", model, old, "-o", output := tmp_path / "out.json", "--keep-labels")
-    rows = json.loads(output.read_text())
+    rows = json.loads(output.read_text(encoding="utf-8"))
     assert list(rows[0]) == ["ticket_id", "body", "topics", "topics_confidence", "topics_true"]
     assert np.mean([set(row["topics"]) == set(row["topics_true"]) for row in rows]) > 0.7
     invoke("predict", model, old, "-o", output, "--label-columns")
-    assert len(json.loads(output.read_text())[0]) == 84
+    assert len(json.loads(output.read_text(encoding="utf-8"))[0]) == 84
 
 
 def test_the_page_shows_each_labels_worst_mistakes_as_text(model, tmp_path):

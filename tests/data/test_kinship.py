@@ -73,7 +73,7 @@ def test_a_marked_table_can_be_resampled_again_and_written_as_arff(tmp_path):
     for name in ("twice.csv", "twice.arff"):
         save(again, tmp_path / name)
         assert load(tmp_path / name, labels=-6).original_rows.tolist() == list(range(200))
-    assert "lcos_synthetic" not in (tmp_path / "twice.arff").read_text()
+    assert "lcos_synthetic" not in (tmp_path / "twice.arff").read_text(encoding="utf-8")
 
 
 def test_provenance_columns_give_the_parents_back(tmp_path):
@@ -84,7 +84,9 @@ def test_provenance_columns_give_the_parents_back(tmp_path):
 @pytest.mark.parametrize("name", ["LCOS_SYNTHETIC", "Lcos Synthetic"])
 def test_the_mark_outlives_a_respelled_header(tmp_path, name):
     save(RESAMPLED, tmp_path / "out.csv")
-    (tmp_path / "out.csv").write_text((tmp_path / "out.csv").read_text().replace("lcos_synthetic", name))
+    (tmp_path / "out.csv").write_text(
+        (tmp_path / "out.csv").read_text(encoding="utf-8").replace("lcos_synthetic", name)
+    )
     data = load(tmp_path / "out.csv", labels=-6)
     assert len(data.original_rows) == 200 and data.feature_names == DATA.feature_names
 

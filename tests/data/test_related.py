@@ -186,7 +186,9 @@ def test_a_study_in_time_trains_on_earlier_rows_alone(reports, tmp_path):
     study = {"datasets": [entry], "samplers": ["none"], "learners": ["LinearSVM"], "folds": 4}
     results = lm.run_study(study, tmp_path / "out")
     assert results.table["training_rows"].tolist() == pytest.approx([500, 750, 1000, 1250], abs=5)
-    assert "1 \N{MULTIPLICATION SIGN} 4 forward" in (tmp_path / "out" / "report.html").read_text()
+    assert "1 \N{MULTIPLICATION SIGN} 4 forward" in (tmp_path / "out" / "report.html").read_text(
+        encoding="utf-8"
+    )
 
 
 @pytest.mark.parametrize(
@@ -292,7 +294,12 @@ def test_evaluate_scores_without_training_rows_and_leaves_fresh_ones_alone(rng, 
     assert json.loads(new.stdout)["rows"] == 800 and "trained on" not in new.stderr
     assert 660 < json.loads(mixed.stdout)["rows"] < 750 and "trained on" in mixed.stderr
     command("evaluate", tmp_path / "model", tmp_path / "mixed.csv", "-o", tmp_path / "out")
-    assert min(map(int, re.findall(r"Row (\d+)", (tmp_path / "out" / "report.html").read_text()))) > 200
+    assert (
+        min(
+            map(int, re.findall(r"Row (\d+)", (tmp_path / "out" / "report.html").read_text(encoding="utf-8")))
+        )
+        > 200
+    )
 
 
 def test_mekas_cross_validation_keeps_groups_whole(rng):

@@ -94,7 +94,9 @@ def test_scattered_and_reversed_labels_are_recoded_and_moved_with_a_note(tmp_pat
     notes = " ".join(save(data, output := tmp_path / "out.arff"))
     assert "moved to the front" in notes and "now declared {0,1}" in notes
     assert_same_rows(load(output), data)
-    assert "0.123456789012" in output.read_text() and "2024-02-29" in output.read_text()
+    assert "0.123456789012" in output.read_text(encoding="utf-8") and "2024-02-29" in output.read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_hierarchy_and_provenance_are_written(tmp_path):
@@ -115,7 +117,7 @@ def test_neither_the_input_nor_its_xml_is_written_over(arff):
 
 
 def test_text_that_is_not_utf8_is_refused_except_in_comments(arff):
-    text = arff.read_text()
+    text = arff.read_text(encoding="utf-8")
     arff.write_bytes(("% café\n" + text).encode("latin-1"))
     assert len(load(arff)) == 150
     arff.write_bytes(text.replace("clay", "café").encode("latin-1"))

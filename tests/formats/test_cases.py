@@ -13,7 +13,10 @@ from lcos_meka.cli.app import app
 from lcos_meka.data.layout import as_table
 from lcos_meka.java.jvm import java_class
 
-EXPECTED = {path.parent.name: json.loads(path.read_text()) for path in sorted(CASES.glob("*/expect.json"))}
+EXPECTED = {
+    path.parent.name: json.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(CASES.glob("*/expect.json"))
+}
 
 
 def invoke(*arguments):

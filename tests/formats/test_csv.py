@@ -94,8 +94,11 @@ def test_original_cells_go_back_as_typed_and_new_ones_in_their_style(read, tmp_p
     text = CLEAN.replace(",", ";").replace(".", ",").replace(";0\n", ";no\n").replace(";1\n", ";YES\n")
     result = MLSOL(2, random_state=0).resample(read(text))
     save(result, output := tmp_path / "out.csv", mark=False)
-    assert output.read_bytes().startswith(text.encode()) and "." not in output.read_text()
-    assert {line.rpartition(";")[2] for line in output.read_text().splitlines()[1:]} == {"no", "YES"}
+    assert output.read_bytes().startswith(text.encode()) and "." not in output.read_text(encoding="utf-8")
+    assert {line.rpartition(";")[2] for line in output.read_text(encoding="utf-8").splitlines()[1:]} == {
+        "no",
+        "YES",
+    }
     assert_same_rows(load(output, labels=-2), result)
 
 
@@ -183,7 +186,10 @@ def test_the_user_says_what_empty_and_minus_one_mean(read, options, expected):
 def test_new_rows_write_an_absent_label_as_the_file_does(read, tmp_path, absent, options):
     result = MLSOL(2, random_state=0).resample(read(re.sub(r",0(?=[,\n])", f",{absent}", CLEAN), **options))
     save(result, output := tmp_path / "out.csv")
-    assert {line.rpartition(",")[2] for line in output.read_text().splitlines()[1:]} == {absent, "1"}
+    assert {line.rpartition(",")[2] for line in output.read_text(encoding="utf-8").splitlines()[1:]} == {
+        absent,
+        "1",
+    }
     assert_same_rows(load(output, labels=-2, **options), result)
 
 
@@ -200,7 +206,7 @@ def test_a_file_without_a_header_keeps_its_first_row_and_gets_no_header(read, tm
     data = read(body, labels=-2, no_header=True, ignore="column1")
     assert_same_rows(data, read(CLEAN))
     save(data, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == body
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8") == body
 
 
 def test_a_header_that_may_be_a_row_is_pointed_out(read):
@@ -307,4 +313,4 @@ def test_durations_are_seconds_and_go_back_as_durations(read, tmp_path):
     assert data.X[:3, 0].tolist() == [3723, 3550, 172801.5]
     data.X[0, 0] = 3665
     save(data, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "1:01:05,0,1"
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[1] == "1:01:05,0,1"

@@ -30,7 +30,7 @@ def test_ticks_need_no_flag_and_go_back_as_ticks(read, tmp_path, rows):
     assert data.Y.tolist() == Y and "header" not in " ".join(data.notes)
     data.Y[2] = data.Y[0]
     save(data, tmp_path / "out.csv")
-    written = (tmp_path / "out.csv").read_text().splitlines()
+    written = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
     assert written[3][1:] == written[1][1:]
 
 
@@ -99,7 +99,7 @@ def test_a_label_that_is_left_out_becomes_no_feature(read, tmp_path):
     assert data.feature_names == ["x"] and data.label_names == ["moss", "fern"]
     np.testing.assert_array_equal(data.Y, np.array(Y)[:, :2])
     save(data, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().startswith("x,moss,fern\n")
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").startswith("x,moss,fern\n")
 
 
 def test_a_box_that_is_first_ticked_far_down_is_named_too(read):

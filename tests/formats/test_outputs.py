@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import assert_same_rows, first_columns, mixed
+from support import assert_same_rows, first_columns, mixed, only_on_unix
 
 from lcos_meka import MLSOL, DataError, load, save
 from lcos_meka._utils.atomic import check_output, replacing
@@ -37,7 +37,7 @@ def test_long_integers_stay_whole_in_csv_and_arff_says_that_it_rounds_them(read,
     rows = [f"{2**60 + i * i},{i % 7}.5,{i % 2},{int(i % 5 == 0)}" for i in range(30)]
     result = MLSOL(random_state=0).resample(read("\n".join(["stamp,x,moss,fern", *rows])))
     assert save(result, tmp_path / "out.csv", mark=False) == []
-    assert (tmp_path / "out.csv").read_text().splitlines()[1:31] == rows
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[1:31] == rows
     assert "rounded in 'stamp'" in save(result, tmp_path / "out.arff")[-1]
     assert "rounded in 'stamp'" in load(tmp_path / "out.arff").notes[0]
 
@@ -67,7 +67,7 @@ def test_a_failed_write_names_the_output_and_keeps_the_old_one(tmp_path):
     with pytest.raises(OSError, match=r"out\.csv cannot be written: No space"), replacing(path) as temporary:
         temporary.write_text("half")
         raise OSError(28, "No space left on device", str(temporary))
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path] and path.read_text(encoding="utf-8") == "old"
 
 
 WRITER = """
@@ -80,6 +80,7 @@ with replacing(pathlib.Path(sys.argv[1])) as temporary:
 """
 
 
+@only_on_unix
 def test_sigterm_leaves_no_part_file(tmp_path):
     with subprocess.Popen(
         [sys.executable, "-c", WRITER, tmp_path / "out.csv"], stdout=subprocess.PIPE
@@ -104,5 +105,5 @@ def test_a_jvm_with_another_locale_and_time_zone_writes_what_it_read(read, tmp_p
         save(data, tmp_path / "out.arff"), save(data, tmp_path / "out.csv")
     finally:
         locale.setDefault(before[0]), time_zone.setDefault(before[1])
-    assert "-2.5,'2021-07-01 02:30',1" in (tmp_path / "out.arff").read_text()
-    assert "-2.5,2021-07-01 02:30:00,1" in (tmp_path / "out.csv").read_text()
+    assert "-2.5,'2021-07-01 02:30',1" in (tmp_path / "out.arff").read_text(encoding="utf-8")
+    assert "-2.5,2021-07-01 02:30:00,1" in (tmp_path / "out.csv").read_text(encoding="utf-8")

@@ -208,7 +208,10 @@ def test_tags_over_several_columns_go_back_over_them(read, tmp_path):
     ]
     data.Y[2] = 1
     save(data, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines()[2:] == ["1.5,fern,", "2.5,fern,moss|reed"]
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[2:] == [
+        "1.5,fern,",
+        "2.5,fern,moss|reed",
+    ]
 
 
 PAIRS = sorted((f"p{i},{i % 3}.5,{tag}" for i, tags in enumerate(SETS[:2] * 5) for tag in tags), key=len)
@@ -247,7 +250,7 @@ def test_a_long_tail_is_left_out_before_the_limit_counts(read, tmp_path):
     data = read(text, tags="tags", min_label_rows=2)
     assert data.label_names == ["t0", "t1"] and "Left out 5100 label(s)" in data.notes[1]
     save(data, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "0.5,t0|rare0"
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[1] == "0.5,t0|rare0"
 
 
 def test_lines_of_one_item_are_joined_however_regularly_they_recur(tmp_path):

@@ -126,7 +126,7 @@ def test_an_annotation_tools_lines_go_back_as_they_came(read, tmp_path):
     assert "meta.ph" in data.feature_names and data.Y.tolist() == [[1, 0], [0, 0]]
     data.Y[1, 1] = 1
     save(data, tmp_path / "out.json")
-    assert json.loads((tmp_path / "out.json").read_text()) == [
+    assert json.loads((tmp_path / "out.json").read_text(encoding="utf-8")) == [
         {"id": 2**62 + 1, "text": "so wet", "meta.ph": 0.1 + 0.2, "cats": {"moss": 1, "fern": 0}},
         {"id": None, "text": "too dry", "meta.ph": None, "cats": {"moss": 0, "fern": 1}},
     ]

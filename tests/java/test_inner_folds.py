@@ -55,7 +55,7 @@ def test_the_first_batch_is_marked_and_the_second_is_not(tmp_path):
     java(LCOS_FILTER, "-b", *files, cwd=tmp_path)
     more = load(tmp_path / "more.arff")
     assert len(more) > 150 and more.original_rows.tolist() == list(range(150))
-    assert "kinship" not in (tmp_path / "more.arff").read_text()
+    assert "kinship" not in (tmp_path / "more.arff").read_text(encoding="utf-8")
     assert load(tmp_path / "same.arff").lineage is None
 
 

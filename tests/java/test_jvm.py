@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from support import run
+from support import only_on_unix, run
 
 TRAIN = """
 import lcos_meka as lm
@@ -57,6 +57,7 @@ def test_a_jvm_that_the_user_started_is_used_if_it_has_the_jars():
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 7), (signal.SIGTERM, -signal.SIGTERM)])
+@only_on_unix
 def test_a_signal_ends_a_long_java_call(sent, status, tmp_path):
     code = """
 import signal

@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from support import ANY_FILTER, TESTS, first_columns, java, mixed, run
+from support import ANY_FILTER, TESTS, first_columns, java, mixed, only_on_unix, run
 
 from lcos_meka import JavaError, MekaClassifier, WekaClassifier, load, load_model, save, save_model
 from lcos_meka.data.layout import with_labels_first
@@ -38,6 +38,7 @@ def test_the_python_option_survives_wekas_copying_but_is_not_stored(command):
     assert b"/opt/my" not in JavaModel(classifier).to_bytes()
 
 
+@only_on_unix
 def test_a_model_saved_with_one_python_predicts_with_the_machines(interpreter, tmp_path):
     save(with_labels_first(mixed()), tmp_path / "plots.arff")
     common = PYTHON_CLASSIFIER, "-T", "plots.arff", "-threshold", 0.5
@@ -48,6 +49,7 @@ def test_a_model_saved_with_one_python_predicts_with_the_machines(interpreter, t
     assert not (tmp_path / "started").exists()
 
 
+@only_on_unix
 def test_the_path_in_a_model_of_the_first_release_is_not_started(interpreter):
     """The file ends with the empty `python`. Java writes a text as 't', its length and its bytes."""
     stored = (TESTS / "stored/v2/weka/PythonClassifier.model").read_bytes()

@@ -19,6 +19,7 @@ from support import (
     java,
     java_command,
     mixed,
+    only_on_unix,
     wait_for,
 )
 
@@ -53,8 +54,6 @@ def test_one_seed_gives_the_same_rows_and_the_saved_file_loads_in_meka_and_mulan
         3,
         "-labels",
         arff.with_suffix(".xml"),
-        "-decimal",
-        340,
         "-i",
         arff,
         "-o",
@@ -67,10 +66,11 @@ def test_one_seed_gives_the_same_rows_and_the_saved_file_loads_in_meka_and_mulan
     assert loaded.stdout.split() == ["common-", "6", "common", "6"], loaded.stderr
 
 
+@only_on_unix
 def test_mekas_command_line_cross_validates_with_one_worker(arff):
     counting = script(arff.parent, f'echo started >> "$0.log"; exec "{sys.executable}" "$@"', "mön python")
     assert accuracy(java(META, "-t", arff, "-x", 4, env={"LCOS_MEKA_PYTHON": str(counting)})) > 0.3
-    assert counting.with_name("mön python.log").read_text() == "started\n"
+    assert counting.with_name("mön python.log").read_text(encoding="utf-8") == "started\n"
 
 
 @pytest.mark.parametrize(
@@ -96,17 +96,18 @@ def test_a_users_sampler_works_as_a_filter(arff, found_through):
     examples, output = TESTS.parent / "examples", arff.with_name("out.arff")
     place = {"env": {"PYTHONPATH": str(examples)}} if found_through == "PYTHONPATH" else {"cwd": examples}
     name = "my_sampler:JitterRare(ratio=0.2)"
-    result = java(ANY_FILTER, "-sampler", name, "-decimal", 340, "-i", arff, "-o", output, **place)
+    result = java(ANY_FILTER, "-sampler", name, "-i", arff, "-o", output, **place)
     assert result.returncode == 0, result.stderr
     assert_same_rows(load(output), make_sampler(JitterRare(ratio=0.2), seed=1).resample(mixed()))
 
 
 def test_a_samplers_name_may_carry_parameters(arff):
     output = arff.with_name("out.arff")
-    java(ANY_FILTER, "-sampler", "lcos(k_neighbors=3)", "-decimal", 340, "-i", arff, "-o", output)
+    java(ANY_FILTER, "-sampler", "lcos(k_neighbors=3)", "-i", arff, "-o", output)
     assert_same_rows(load(output), LCOS(k_neighbors=3, random_state=1).resample(mixed()))
 
 
+@only_on_unix
 def test_the_interpreter_is_the_option_then_the_variable_then_the_recorded_then_path(arff):
     def complaint(*options, **settings):
         return java(ANY_FILTER, "-sampler", "unheard-of", "-i", arff, *options, **settings).stderr
@@ -134,6 +135,7 @@ def test_the_interpreter_is_the_option_then_the_variable_then_the_recorded_then_
     ],
     ids=["missing", "without the package", "another protocol", "killed"],
 )
+@only_on_unix
 def test_a_broken_interpreter_is_named_with_the_cause(arff, body, cause):
     python = script(arff.parent, body) if body else arff.parent / "absent"
     result = java(LCOS_FILTER, "-python", python, "-i", arff)
@@ -143,6 +145,32 @@ def test_a_broken_interpreter_is_named_with_the_cause(arff, body, cause):
 
 def test_wekas_own_launcher_ends_with_an_error_too(arff):
     assert java("weka.Run", LCOS_FILTER, "-i", arff, env=NO_PYTHON).returncode == 1
+
+
+def test_an_error_leaves_wekas_simple_cli_running(arff):
+    result = java(PROGRAMS / "SimpleCli.java", LCOS_FILTER, "-i", arff, "-labels", "nothing")
+    assert "'nothing'" in result.stdout and result.stdout.endswith("still running\n"), result.stderr
+
+
+def test_the_filter_keeps_other_scripts_in_a_jvm_of_another_code_page(tmp_path):
+    data = mixed()
+    save(data.with_labels(data.Y, ["猫", "あり", "café", *data.label_names[3:]]), tmp_path / "in.arff")
+    java("-Dfile.encoding=windows-1252", LCOS_FILTER, "-i", "in.arff", "-o", "out.arff", cwd=tmp_path)
+    assert load(tmp_path / "out.arff").label_names[:3] == ["猫", "あり", "café"]
+
+
+@pytest.mark.parametrize("words", [["-x", 3], ["-split-percentage", 66], ["-T", "more.arff"]])
+def test_our_classifiers_command_lines_test_on_no_resampled_row(tmp_path, words):
+    save(LCOS(random_state=0).resample(mixed()), tmp_path / "more.arff")
+    result = java("meka.classifiers.multilabel.MulanMLkNN", "-t", "more.arff", *words, cwd=tmp_path)
+    assert result.returncode == 1 and "esampled" in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("wrappers", [["TunedThresholds"], ["ResampledClassifier", "-W", "TunedThresholds"]])
+def test_our_classifiers_command_lines_score_their_own_decisions(arff, wrappers):
+    name, *options = wrappers
+    printed = java(f"meka.classifiers.multilabel.meta.{name}", "-t", arff, *options).stdout
+    assert re.search(r"^Threshold +0\.5$", printed, re.MULTILINE), printed
 
 
 def test_a_busy_worker_ends_when_the_jvm_is_killed(tmp_path):

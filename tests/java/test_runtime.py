@@ -1,6 +1,7 @@
 """Finding Java in the layouts that its installers leave, rebuilt in a folder that stands for the root."""
 
 import pytest
+from support import only_on_unix
 
 from lcos_meka import JavaError
 from lcos_meka.java.runtime import jvm_library
@@ -38,6 +39,8 @@ def machine(tmp_path, monkeypatch):
     program(tmp_path / "usr/bin/java")
     monkeypatch.setenv("PATH", str(tmp_path / "usr/bin"))
     monkeypatch.setenv("HOME", str(tmp_path / "Users/me"))
+    for prefix in ("sys.prefix", "sys.base_prefix"):
+        monkeypatch.setattr(prefix, str(tmp_path / "conda"))
     monkeypatch.delenv("JAVA_HOME", raising=False)
 
     def install(*homes):
@@ -59,10 +62,12 @@ def home_found(root):
 
 
 @pytest.mark.parametrize("home", [APPLE_SILICON, INTEL, TEMURIN, OWN, DEBIAN])
+@only_on_unix
 def test_a_runtime_that_is_on_no_path_is_found(machine, home):
     assert home_found(machine(home, ZULU_8)) == home
 
 
+@only_on_unix
 def test_java_home_wins_over_path_and_path_over_the_newest(machine, monkeypatch):
     root = machine(APPLE_SILICON, INTEL, TEMURIN)
     assert home_found(root) == APPLE_SILICON
@@ -76,15 +81,29 @@ def test_java_home_wins_over_path_and_path_over_the_newest(machine, monkeypatch)
     ("named", "home"),
     [("usr/local/opt/openjdk@17", INTEL), (TEMURIN.removesuffix("/Contents/Home"), TEMURIN)],
 )
+@only_on_unix
 def test_java_home_may_name_the_folder_around_the_home(machine, monkeypatch, named, home):
     root = machine(APPLE_SILICON, INTEL, TEMURIN)
     monkeypatch.setenv("JAVA_HOME", str(root / named))
     assert home_found(root) == home
 
 
+@pytest.mark.parametrize(
+    "home",
+    [
+        "Program Files/Zulu/zulu-17",
+        "Program Files/Microsoft/jdk-21",
+        "Program Files/Weka-3-9-6/jre/zulu17-fx",
+    ],
+)
+def test_a_runtime_in_program_files_is_found(machine, home):
+    program(machine() / home / "bin/server/jvm.dll")
+    assert home_found(machine()) == home
+
+
 @pytest.mark.parametrize("homes", [[], [ZULU_8]])
 def test_without_a_usable_runtime_the_message_says_how_to_get_one(machine, homes):
-    with pytest.raises(JavaError, match=r"No Java runtime was found.*brew install openjdk"):
+    with pytest.raises(JavaError, match=r"No Java runtime was found.*(brew install|conda-forge) openjdk"):
         jvm_library(machine(*homes))
 
 

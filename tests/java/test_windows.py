@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import TESTS, cli_command, has_ended, java, mixed, run, tickets, wait_for
+from support import TESTS, cli_command, has_ended, java, mixed, only_on_unix, run, tickets, wait_for
 
 from lcos_meka import LCOS, Dataset, MekaClassifier, classpath, compare, load, make_sampler, save
 from lcos_meka.data.layout import with_labels_first
@@ -191,6 +191,7 @@ def new_machine(tmp_path, monkeypatch):
     }
 
 
+@only_on_unix
 def test_the_set_up_makes_an_environment_from_the_jars_wheel_and_finds_it_again(
     drive, meka_file, tmp_path, new_machine
 ):
@@ -198,7 +199,7 @@ def test_the_set_up_makes_an_environment_from_the_jars_wheel_and_finds_it_again(
     found = said(drive(*words, **new_machine))
     assert found["first"].startswith("No Python with lcos-meka") and str(tmp_path) in found["then"]
     assert "Successfully installed lcos-meka" in found["log"]
-    assert "Successfully installed" in (tmp_path / ".lcos-meka" / "setup.log").read_text()
+    assert "Successfully installed" in (tmp_path / ".lcos-meka" / "setup.log").read_text(encoding="utf-8")
     assert said(drive(*words, **new_machine))["first"] == found["then"]
 
 
@@ -247,7 +248,10 @@ def test_wekas_explorer_stops_the_filter_applies_it_and_tests_on_no_resampled_ro
 
 def test_the_copy_that_is_opened_of_a_resampled_table_keeps_the_mark(tmp_path):
     table = load(resampled(tmp_path / "more.csv"), labels=6)
-    assert "lcos-resampled-150-" in files_for_meka(table, tmp_path)[0].read_text().splitlines()[0]
+    assert (
+        "lcos-resampled-150-"
+        in files_for_meka(table, tmp_path)[0].read_text(encoding="utf-8").splitlines()[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -280,6 +284,7 @@ def test_a_dialogs_summary_is_a_whole_sentence(name):
         (["--experimenter"], "meka.gui.experimenter.Experimenter"),
     ],
 )
+@only_on_unix
 def test_the_explorer_command_opens_a_window(display, arff, flags, main):
     files = [] if "--experimenter" in flags else [arff]
     environment = {

@@ -81,7 +81,7 @@ def test_the_results_section_compiles_with_any_names(invented):
 
 def test_the_example_takes_a_users_sampler_to_a_compiled_section(tmp_path, named_data_folder, monkeypatch):
     examples = shutil.copytree(TESTS.parent / "examples", tmp_path / "examples")
-    study = (examples / "paper.toml").read_text()
+    study = (examples / "paper.toml").read_text(encoding="utf-8")
     smaller = {
         "datasets": '["flags", "emotions"]',
         "learners": '["BR"]',
@@ -95,5 +95,5 @@ def test_the_example_takes_a_users_sampler_to_a_compiled_section(tmp_path, named
     runpy.run_path(str(examples / "paper.py"))
     results = open_study(tmp_path / "paper")
     assert results.failures.empty and results.means("BR", "rows_added")["JitterRare"].min() > 40
-    assert "each method against JitterRare" in (results.folder / "section.tex").read_text()
+    assert "each method against JitterRare" in (results.folder / "section.tex").read_text(encoding="utf-8")
     assert (results.folder / "report.pdf").exists() and compiled(results.folder, "report") == []

@@ -33,12 +33,12 @@ def results(tmp_path_factory):
 
 
 def test_the_page_is_self_contained_and_names_stay_text(results):
-    page = (results.folder / "report.html").read_text()
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
     assert "<script" not in page and "&lt;script&gt;" in page
     assert page.count("<img") == 6 and all(
         s.startswith(("data:", "#")) for s in re.findall(r'(?:src|href)="(.*?)"', page)
     )
-    latex = (results.folder / "tables.tex").read_text()
+    latex = (results.folder / "tables.tex").read_text(encoding="utf-8")
     assert "\\input" not in latex and r"\$\textbackslash{}input\{x\}\$ \& 50\%\_" in latex
     for path in results.folder.glob("*.csv"):
         with path.open(newline="") as stream:
@@ -47,7 +47,7 @@ def test_the_page_is_self_contained_and_names_stay_text(results):
 
 
 def test_the_page_opens_with_the_winner_and_its_contents_lead_somewhere(results):
-    page = (results.folder / "report.html").read_text()
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
     opening, best = page.partition("<nav")[0], results.means("FastMLkNN", "macro_f1").mean().idxmax()
     assert (
         opening.count("<img") == opening.count("<table") == 1 and f"{best} + FastMLkNN comes first" in opening
@@ -84,7 +84,7 @@ def test_the_ensemble_brings_its_control_and_the_verdict_follows_the_scores(resu
 def test_a_first_release_folder_shows_the_metrics_it_has(tmp_path):
     old = open_study(shutil.copytree(TESTS / "stored" / "v1" / "study", tmp_path / "old"))
     write_report(replace(old, manifest={**old.manifest, "metrics": ["coverage", "micro_f1"]}))
-    page = (old.folder / "report.html").read_text()
+    page = (old.folder / "report.html").read_text(encoding="utf-8")
     assert "no values of coverage" in page and "Micro-F1" in page and not re.search(r"\bnan\b", page)
     assert old.label_scores()["f1"].notna().all() and "coverage" not in old.summary()
     with pytest.raises(ParameterError, match="no stored metric 'coverage'"):
@@ -99,7 +99,7 @@ def test_an_unfinished_study_has_a_report(invented, kept):
     for cell in sorted((folder / "cells").iterdir())[kept:]:
         cell.unlink()
     write_report(open_study(folder))
-    assert f"{12 - kept} of 12 cells have no result" in (folder / "report.html").read_text()
+    assert f"{12 - kept} of 12 cells have no result" in (folder / "report.html").read_text(encoding="utf-8")
 
 
 def test_the_report_is_drawn_again_from_the_folder_alone(results):

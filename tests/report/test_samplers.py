@@ -68,4 +68,4 @@ def test_bibtex_reads_every_entry(tmp_path):
     (tmp_path / "all.aux").write_text(f"\\citation{{*}}\n\\bibstyle{{plain}}\n\\bibdata{{{source}}}\n")
     done = run("bibtex", "all", cwd=tmp_path)
     assert done.returncode == 0 and "Warning" not in done.stdout, done.stdout
-    assert (tmp_path / "all.bbl").read_text().count("\\bibitem") > 25
+    assert (tmp_path / "all.bbl").read_text(encoding="utf-8").count("\\bibitem") > 25

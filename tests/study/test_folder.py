@@ -45,7 +45,9 @@ def test_a_new_metric_reaches_the_report(results):
     folds = [distance(*results.predictions("generated", "mlros", "LinearSVM", 1, n)[1:]) for n in (1, 2)]
     assert rescored.summary()["Jaccard distance"].item() == pytest.approx(np.mean(folds))
     write_report(rescored)
-    assert "Jaccard distance (lower is better)" in (results.folder / "report.html").read_text()
+    assert "Jaccard distance (lower is better)" in (results.folder / "report.html").read_text(
+        encoding="utf-8"
+    )
     with pytest.raises(ParameterError, match="Choose another"):
         results.with_metric("fold", distance)
 

@@ -84,7 +84,7 @@ def test_only_what_is_new_or_changed_runs_again(tmp_path):
     grown = cells(mixed(), "none,MLROS(sampling_ratio=0.5)")  # That is the default.
     assert first.items() < grown.items() and len(grown) == 4
     assert len(cells(mixed(seed=1), "mlros")) == 6 and len(cells(mixed(), "mlros", seed=1)) == 8
-    cell = json.loads((tmp_path / "cells" / next(iter(first))).read_text())
+    cell = json.loads((tmp_path / "cells" / next(iter(first))).read_text(encoding="utf-8"))
     assert (
         cell["versions"]["numpy"]
         and cell["command"]
@@ -112,7 +112,7 @@ def test_failed_and_slow_cells_are_shown_and_the_rest_go_on(spec, tmp_path):
     result = cli("compare", spec.with_name("plots.arff"), "-o", tmp_path, *arguments)
     assert result.returncode == 1 and "Cannot handle binary class" in result.stderr
     assert pd.read_csv(tmp_path / "results.csv")["status"].tolist() == ["failed", "timed out", "done"] * 2
-    assert "4 of 6 cells have no result" in (tmp_path / "report.html").read_text()
+    assert "4 of 6 cells have no result" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_folder_of_a_newer_format_is_refused_and_left_alone(spec, tmp_path):

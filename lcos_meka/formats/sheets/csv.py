@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute as pc
 from pyarrow import csv as arrow_csv
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.resources import check_fits
+from lcos_meka._utils.system import csv_encoding
 from lcos_meka.formats.compression import as_utf8, plain_name, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.formats.sheets import quoting
@@ -123,7 +125,8 @@ def write_csv(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
     own = {name: texts_of(cells) for name, cells in like.frame.items()} if like.is_text else {}
     table = pa.table({name: guarded(texts_of(cells), own.get(name)) for name, cells in frame.items()})
     names = guarded(pa.chunked_array([table.column_names])).to_pylist()
-    with writing(path, like.encoding) as stream:
+    is_ascii = "".join(names).isascii() and all(map(_is_ascii, table.columns))
+    with writing(path, like.encoding or csv_encoding(is_ascii)) as stream:
         writer = csv.writer(stream, delimiter=separator, lineterminator=like.line_end)
         try:
             if like.header is not None:
@@ -133,3 +136,7 @@ def write_csv(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
         except UnicodeEncodeError as error:
             message = f"{path} cannot be written as {like.encoding}: {error}. Write .xlsx or .arff."
             raise DataError(message) from None
+
+
+def _is_ascii(texts: pa.ChunkedArray) -> bool:
+    return bool(pc.all(pc.string_is_ascii(texts), min_count=0).as_py())

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from lcos_meka._utils.system import CSV_ENCODING
 from lcos_meka.schema.cells import Frame
 
 
@@ -12,4 +11,5 @@ class Sheet(Frame):
     """How each name was typed; None for a file without a header."""
     separator: str = ","
     line_end: str = "\r\n"
-    encoding: str = CSV_ENCODING
+    encoding: str | None = None
+    """None unless the cells came from a CSV file."""
