@@ -36,7 +36,6 @@ _BR = ["--learner", "BR", "--base-learner", "FastSMO"]
 _OURS = {
     "auto": [],
     "auto with the encoder": ["--encoder", ENCODER],
-    "BR": _BR,
     "LCOS, BR": [*_BR, "--sampler", "lcos"],
 }
 Job = tuple[tuple[str, int, str], Callable[[], dict[str, float]]]

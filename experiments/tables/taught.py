@@ -75,15 +75,6 @@ def controls() -> pd.DataFrame:
     )
 
 
-def explorer() -> pd.DataFrame:
-    rows = _read("taught-explorer")
-    cells = rows["macro_f1"].map("{:.3f}".format) + " / " + rows["hamming_loss"].map("{:.3f}".format)
-    table = rows.assign(cell=cells).pivot_table(
-        "cell", ["learner", "dataset"], "sampler", "first", sort=False
-    )
-    return table.sort_index(level=0, sort_remaining=False).reset_index(names=["base learner", "data set"])
-
-
 def ablation() -> pd.DataFrame:
     rows = pd.read_csv(RESULTS / "taught-ablation.csv").replace("FastMLkNN", "MLkNN")
     table = rows.pivot_table(["macro_f1", "hamming_loss"], "variant", "learner", sort=False)
@@ -91,4 +82,4 @@ def ablation() -> pd.DataFrame:
     return table.reset_index(names="method")
 
 
-TABLES = {table.__name__: table for table in (samplers, learners, datasets, controls, explorer, ablation)}
+TABLES = {table.__name__: table for table in (samplers, learners, datasets, controls, ablation)}

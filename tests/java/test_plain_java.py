@@ -24,7 +24,7 @@ from support import (
 )
 
 from examples.my_sampler import JitterRare
-from lcos_meka import LCOS, load, make_sampler, save
+from lcos_meka import LCOS, load, make_imbalanced, make_sampler, save
 from lcos_meka.java.installation import jars
 
 PROGRAMS = TESTS / "java" / "programs"
@@ -152,11 +152,15 @@ def test_an_error_leaves_wekas_simple_cli_running(arff):
     assert "'nothing'" in result.stdout and result.stdout.endswith("still running\n"), result.stderr
 
 
-def test_the_filter_keeps_other_scripts_in_a_jvm_of_another_code_page(tmp_path):
-    data = mixed()
-    save(data.with_labels(data.Y, ["猫", "あり", "café", *data.label_names[3:]]), tmp_path / "in.arff")
-    java("-Dfile.encoding=windows-1252", LCOS_FILTER, "-i", "in.arff", "-o", "out.arff", cwd=tmp_path)
-    assert load(tmp_path / "out.arff").label_names[:3] == ["猫", "あり", "café"]
+@pytest.mark.parametrize("language", ["sv", "fa"])
+def test_the_filter_writes_the_same_file_in_a_jvm_of_another_code_page_and_language(tmp_path, language):
+    data = make_imbalanced(100, random_state=0)
+    data = data.with_labels(data.Y, ["猫", "あり", "café", *data.label_names[3:]])
+    save(data, tmp_path / "in.arff")
+    flags = "-Dfile.encoding=windows-1252", f"-Duser.language={language}"
+    java(*flags, LCOS_FILTER, "-i", "in.arff", "-o", "out.arff", cwd=tmp_path)
+    assert load(tmp_path / "out.arff").label_names == data.label_names
+    assert_same_rows(load(tmp_path / "out.arff"), LCOS(random_state=1).resample(data))
 
 
 @pytest.mark.parametrize("words", [["-x", 3], ["-split-percentage", 66], ["-T", "more.arff"]])

@@ -64,7 +64,7 @@ final class FilterCommand {
       }
       Instances result = Filter.useFilter(rows, filter);
       int digits = decimals.isEmpty() ? Arff.DECIMALS : Integer.parseInt(decimals);
-      write(Arff.write(result, result, digits, charset), outputs[batch]);
+      write(asArff(result, digits), outputs[batch]);
     }
   }
 
@@ -107,6 +107,17 @@ final class FilterCommand {
       text = new String(bytes, charset);
     }
     return new Instances(new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text));
+  }
+
+  /** In some locales Weka writes a minus sign or digits that it cannot read back. */
+  private byte[] asArff(Instances rows, int digits) throws IOException {
+    Locale users = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
+    try {
+      return Arff.write(rows, rows, digits, charset);
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, users);
+    }
   }
 
   private static void write(byte[] content, String file) throws IOException {
