@@ -11,6 +11,7 @@ import psutil
 from lcos_meka._utils.errors import TooLargeError
 
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_ALWAYS_FITS = 2**16  # Asking the system takes longer than answering one row.
 # By a control group's controller (none in version 2): its limit, its use, and the file cache in that use.
 _MEMORY_FILES = {
     "": ("memory.max", "memory.current", "inactive_file"),
@@ -32,7 +33,7 @@ def free_memory() -> int:
 
 
 def check_fits(what: object, needed: float) -> None:
-    if needed > (free := free_memory()):
+    if needed > _ALWAYS_FITS and needed > (free := free_memory()):
         raise TooLargeError(
             f"{what} needs about {needed / 1e9:,.2f} GB of memory, and {free / 1e9:,.2f} GB is free. "
             "Use fewer rows, columns or labels."

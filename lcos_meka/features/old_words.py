@@ -6,7 +6,7 @@ import unicodedata
 from lcos_meka._utils.state import named_alike
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.features.maker import Cells, Maker
-from lcos_meka.features.terms import count
+from lcos_meka.features.terms import count, places_of
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]{{2,}}")
@@ -24,7 +24,7 @@ class OldWords(Maker):
         return [f"{self.source}:{word}" for word in self.words]
 
     def make(self, cells: Cells) -> Matrix:
-        return count(cells.texts[self.source], self.words, _words_of)[0]
+        return count(cells.texts[self.source], places_of(self.words), _words_of)[0]
 
 
 def _words_of(text: str) -> list[str]:

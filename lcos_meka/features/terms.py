@@ -6,7 +6,8 @@ lcosmeka.features.
 
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +15,7 @@ import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
+from lcos_meka._utils.derived import derived
 from lcos_meka._utils.state import named_alike
 from lcos_meka.data.matrices import Matrix, tidy, unit_rows
 from lcos_meka.features.maker import Cells, Maker
@@ -31,6 +33,8 @@ _WORD = regex.compile(f"{ALONE}|{IN_A_WORD}+", regex.V1)
 MOST_CHARACTERS_FOR_NGRAMS = 1000
 _MOST_TEXTS_TO_CHOOSE_NGRAMS = 20_000
 _FEWEST_WORDS_OF_A_SPACED_TEXT = 1.5
+Places = Mapping[str, int]
+"""Each term's column."""
 
 
 class Terms(Maker):
@@ -50,13 +54,17 @@ class Terms(Maker):
         self.weights = np.sqrt(1 + np.log((1 + len(texts)) / (1 + rows[kept])))
 
     def make(self, cells: Cells) -> Matrix:
-        counts, _ = self._counts(cells.texts[self.source], self.terms)
+        counts, _ = self._counts(cells.texts[self.source], self._places())
         counts.data = np.log1p(counts.data) * self.weights[counts.indices]
         return unit_rows(counts) * self.length
 
+    @derived
+    def _places(self) -> Places:
+        return places_of(self.terms)
+
     @abstractmethod
-    def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
-        """How often each text has each of the `terms`, or of all that occur; and those terms."""
+    def _counts(self, texts: np.ndarray, terms: Places | None) -> tuple[Matrix, Sequence[str]]:
+        """As `count` gives them."""
 
 
 class Words(Terms):
@@ -67,7 +75,7 @@ class Words(Terms):
     def names(self) -> list[str]:
         return [f"{self.source}:{word}" for word in self.terms]
 
-    def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
+    def _counts(self, texts: np.ndarray, terms: Places | None) -> tuple[Matrix, Sequence[str]]:
         return count(texts, terms, lambda text: _WORD.findall(_normal(text).casefold()))
 
 
@@ -89,7 +97,7 @@ class CharacterGrams(Terms):
     def names(self) -> list[str]:
         return [f"{self.source}~{gram.replace(' ', '_')}" for gram in self.terms]
 
-    def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
+    def _counts(self, texts: np.ndarray, terms: Places | None) -> tuple[Matrix, Sequence[str]]:
         """Each distinct word is cut up once."""
         word_counts, words = count(texts, None, self._words)
         cut = CountVectorizer(analyzer="char_wb", ngram_range=self.sizes, lowercase=False).build_analyzer()
@@ -119,19 +127,34 @@ class Values(Terms):
     def names(self) -> list[str]:
         return [f"{self.source}={value}" for value in self.terms]
 
-    def _counts(self, texts: np.ndarray, terms: list[str] | None) -> tuple[Matrix, Sequence[str]]:
+    def _counts(self, texts: np.ndarray, terms: Places | None) -> tuple[Matrix, Sequence[str]]:
         return count(texts, terms, lambda text: list_items(_normal(text).casefold(), self.separator))
 
 
-def count(
-    texts: Any, terms: list[str] | None, cut: Callable[[str], list[str]]
-) -> tuple[Matrix, Sequence[str]]:
-    """scikit-learn's counts, which it refuses to give where there is no term."""
-    if not (any(map(cut, texts)) if terms is None else terms and len(texts)):
-        return sparse.csr_matrix((len(texts), len(terms or ()))), terms or []
-    counter = CountVectorizer(analyzer=cut, vocabulary=terms, lowercase=False, dtype=np.float64)
+def count(texts: Any, terms: Places | None, cut: Callable[[str], list[str]]) -> tuple[Matrix, Sequence[str]]:
+    """How often each text has each of the `terms`; or, with no `terms`, of all that occur, and those."""
+    if terms is not None:
+        return _known_counts(texts, terms, cut), ()
+    if not any(map(cut, texts)):  # scikit-learn would refuse.
+        return sparse.csr_matrix((len(texts), 0)), []
+    counter = CountVectorizer(analyzer=cut, lowercase=False, dtype=np.float64)
     counts = sparse.csr_matrix(counter.fit_transform(texts)).sorted_indices()  # It may be a sparse array.
-    return counts, counter.get_feature_names_out().tolist() if terms is None else terms
+    return counts, counter.get_feature_names_out().tolist()
+
+
+def places_of(terms: Sequence[str]) -> Places:
+    return {term: place for place, term in enumerate(terms)}
+
+
+def _known_counts(texts: Any, terms: Places, cut: Callable[[str], list[str]]) -> Matrix:
+    """scikit-learn would check all the terms again at each call, which for one text is most of the time."""
+    columns, starts = array("i"), [0]
+    for text in texts:
+        columns.extend(terms[term] for term in cut(text) if term in terms)
+        starts.append(len(columns))
+    counts = sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(texts), len(terms)))
+    counts.sum_duplicates()
+    return counts
 
 
 def _normal(text: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtri
 
+from lcos_meka._utils.derived import derived
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.kernel import GAMMA, Kernel, as_logits
@@ -52,13 +53,13 @@ class FourierKernel(Part):
         self.seed = draw_seed(rng)
         self.n_waves = min(_WAVES_A_ROW * rows.shape[0], _MOST_WAVES)
 
-        directions = self._directions(np.float32)
+        directions, phases = self._waves(np.float32)
         sums = np.zeros((1 + len(self.waved) + 2 * self.n_waves, len(self.shares)), dtype=np.float32)
         self.other_weights = np.zeros(
             (len(self.scales) - len(self.waved), len(self.shares)), dtype=np.float32
         )
         for piece in chunks(rows.shape[0], _ROWS_AT_ONCE):
-            waves, others = self._features(rows[piece], directions)
+            waves, others = self._features(rows[piece], directions, phases)
             sums += waves.T @ exact.coefficients[piece]
             self.other_weights += others.T @ exact.coefficients[piece]
         constant, linear, cosines, sines = self._blocks(sums)
@@ -68,18 +69,23 @@ class FourierKernel(Part):
         return self
 
     def logits(self, points: Matrix) -> np.ndarray:
-        # In double precision, so that a row's result does not depend on the rows beside it.
-        directions = self._directions(np.float64)
+        directions, phases, weights = self._for_answering()
+        scaled = points @ sparse.diags(self.scales)
+        sums = []
+        for piece in chunks(points.shape[0], _ROWS_AT_ONCE):
+            waves, others = self._features(scaled[piece], directions, phases)
+            sums.append(waves @ weights + others @ self.other_weights)
+        return as_logits(np.vstack(sums) + self.shares, self.shares)
+
+    @derived
+    def _for_answering(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """In double precision, so that a row's result does not depend on the rows beside it."""
+        directions, phases = self._waves(np.float64)
         weights = self.wave_weights.astype(np.float64)
         constant, linear, cosines, sines = self._blocks(weights)
         constant -= cosines.sum(axis=0) / np.sqrt(self.n_waves)
         linear -= directions @ sines / np.sqrt(self.n_waves)
-        scaled = points @ sparse.diags(self.scales)
-        sums = []
-        for piece in chunks(points.shape[0], _ROWS_AT_ONCE):
-            waves, others = self._features(scaled[piece], directions)
-            sums.append(waves @ weights + others @ self.other_weights)
-        return as_logits(np.vstack(sums) + self.shares, self.shares)
+        return directions, phases, weights
 
     def _blocks(self, weights: np.ndarray) -> list[np.ndarray]:
         """Views of the weights of the two exact terms, of the cosines and of the sines.
@@ -89,21 +95,25 @@ class FourierKernel(Part):
         """
         return np.split(weights, np.cumsum([1, len(self.waved), self.n_waves]))
 
-    def _directions(self, precision: type) -> np.ndarray:
-        """From SHAKE-128, a standard: a library's random numbers may change in any release."""
+    def _waves(self, precision: type) -> tuple[np.ndarray, np.ndarray]:
+        """Directions and phases. From SHAKE-128, since a library's random numbers may change in a release."""
         stream = hashlib.shake_128(str(self.seed).encode()).digest(len(self.waved) * self.n_waves)
-        return _NORMAL_OF_BYTE.astype(precision)[np.frombuffer(stream, np.uint8).reshape(-1, self.n_waves)]
+        directions = _NORMAL_OF_BYTE.astype(precision)[
+            np.frombuffer(stream, np.uint8).reshape(-1, self.n_waves)
+        ]
+        return directions, self.centre.astype(precision) @ directions
 
-    def _features(self, rows: Matrix, directions: np.ndarray) -> tuple[np.ndarray, Matrix]:
+    def _features(
+        self, rows: Matrix, directions: np.ndarray, phases: np.ndarray
+    ) -> tuple[np.ndarray, Matrix]:
         """The dense features of the waved columns, and the sparse ones of all others."""
         waved = take_columns(rows, self.waved).astype(directions.dtype)
-        centre = self.centre.astype(directions.dtype)
-        varied = dense(waved) - centre
+        varied = dense(waved) - self.centre.astype(directions.dtype)
         others = sparse.csr_matrix(take_columns(rows, np.delete(np.arange(rows.shape[1]), self.waved)))
         fading = np.exp(-squared_norms(others) / 2)[:, None]
         closeness = np.exp(-squared_norms(varied) / 2)[:, None] * fading
         is_thin = sparse.issparse(waved) and waved.nnz < _SPARSE_BELOW * varied.size
-        angles = waved @ directions - centre @ directions if is_thin else varied @ directions
+        angles = waved @ directions - phases if is_thin else varied @ directions
         angles = angles.astype(np.float32)
 
         features = np.empty((len(varied), 1 + len(self.waved) + 2 * self.n_waves), dtype=directions.dtype)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lcos_meka._utils.derived import derived
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
@@ -55,14 +56,17 @@ class Trees(Stored):
 
     def sums(self, points: Matrix) -> np.ndarray:
         """For each row, the sum of the values of the leaves that it reaches."""
-        values = self.values.astype(np.float64)
 
         def add_up(piece: slice) -> np.ndarray:
             leaves = self._leaves(dense(points[piece][:, self.used]).astype(np.float32))
-            return leaf_sums(leaves.reshape(-1, len(self.roots)), values)
+            return leaf_sums(leaves.reshape(-1, len(self.roots)), self._precise_values())
 
         rows_at_once = min(2**16 / len(self.roots), 2**22 / max(len(self.used), 1))
         return np.vstack(run_pieces(add_up, chunks(points.shape[0], rows_at_once), None))
+
+    @derived
+    def _precise_values(self) -> Matrix:
+        return self.values.astype(np.float64)
 
     def _leaves(self, cells: np.ndarray) -> np.ndarray:
         """Row by row, the leaf in each tree. All go down together, a level at a time."""
