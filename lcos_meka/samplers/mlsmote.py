@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
+from itertools import groupby
 from operator import add
 from typing import Any, ClassVar
 
@@ -97,11 +98,17 @@ class MLSMOTE(Sampler):
         check_room(problem, self.n_new_rows or sum(sizes))
         uses = np.split(self._uses(sum(sizes), problem.rng), np.cumsum(sizes)[:-1])
         labelled = track(list(zip(bags, uses, strict=True)), "Making rows")
-        seeds, references, X, Y = zip(*(self._from_bag(problem, *bag) for bag in labelled), strict=True)
+        seeds, references, X, Y, groups = zip(
+            *(self._from_bag(problem, *bag) for bag in labelled), strict=True
+        )
+        # Only a small label has smaller groups, so nearly all rows are voted on at once.
+        by_size = groupby(zip(X, groups, strict=True), key=lambda bag: bag[1].shape[1])
+        alike = (zip(*bags, strict=True) for _, bags in by_size)
+        voted = [_with_commonest_nominals(stack_rows(X), problem, np.vstack(groups)) for X, groups in alike]
         return Plan(
             seeds=np.concatenate(seeds),
             references=np.concatenate(references),
-            new_X=stack_rows(X),
+            new_X=stack_rows(voted),
             new_Y=np.vstack(Y),
         )
 
@@ -118,9 +125,9 @@ class MLSMOTE(Sampler):
         seeds = np.repeat(rows, uses)
         references = neighbors[np.arange(len(seeds)), problem.rng.integers(k, size=len(seeds))]
         groups = np.column_stack([seeds, neighbors])
-        X = _with_commonest_nominals(problem.between(seeds, references), problem, groups)
+        X = problem.between(seeds, references)
         needed = {"ranking": (k + 1) / 2, "union": 1, "intersection": k + 1}[self.label_rule]
-        return seeds, references, X, problem.has[groups].sum(axis=1) >= needed
+        return seeds, references, X, problem.has[groups].sum(axis=1) >= needed, groups
 
 
 def _with_commonest_nominals(X: Matrix, problem: Problem, groups: np.ndarray) -> Matrix:
@@ -134,11 +141,18 @@ def _with_commonest_nominals(X: Matrix, problem: Problem, groups: np.ndarray) ->
     parts = []
     for part in chunks(len(groups), 2**21 / (values_per_row(values) * groups.shape[1] ** 2)):
         members = [values[member] for member in groups[part].T]
-        rows, columns = reduce(add, (member != 0 for member in members)).nonzero()
+        # Where half of a group has 0, that is the commonest, and in sparse rows nearly every cell is such.
+        is_contested = reduce(add, (1 * (member != 0) for member in members)) > len(members) / 2
+        rows, columns = (is_contested + (take_columns(X[part], nominal) != 0)).nonzero()
         old = cells(X[part], rows, nominal[columns])
         rows, columns, old = (array[~np.isnan(old)] for array in (rows, columns, old))
-        votes = np.sort(np.column_stack([cells(member, rows, columns) for member in members]), axis=1)
-        support = (votes[:, :, None] == votes[:, None, :]).sum(axis=2)
-        commonest = votes[np.arange(len(votes)), support.argmax(axis=1)]
+        commonest, voted = np.zeros(len(rows)), cells(is_contested, rows, columns).astype(bool)
+        commonest[voted] = _commonest([cells(member, rows[voted], columns[voted]) for member in members])
         parts.append(replace_known(X[part], rows, nominal[columns], old, commonest))
     return stack_rows(parts)
+
+
+def _commonest(of_members: list[np.ndarray]) -> np.ndarray:
+    votes = np.sort(np.column_stack(of_members), axis=1)
+    support = (votes[:, :, None] == votes[:, None, :]).sum(axis=2)
+    return votes[np.arange(len(votes)), support.argmax(axis=1)]

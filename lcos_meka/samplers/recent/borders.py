@@ -10,6 +10,7 @@ from lcos_meka.neighbors.space import Space
 _NOISE_NEIGHBORS = 5
 _MOST_ROWS_WITHOUT_NOISE = 6
 _NOISE_REACH = 1.5
+_TIE = 1e-10  # As in the search, a tie stays with the earlier row.
 
 
 def without_noise(space: Space, has: np.ndarray) -> np.ndarray:
@@ -51,33 +52,50 @@ class Border:
         self.own = _found(nearest(space, k_between, self.cross, positives))
         self._rows = np.concatenate([self.own, self.cross])
         self._to_negatives = np.empty((len(self._rows), 0))
+        self._positives = np.empty(0, dtype=np.intp)
+        self._among_positives = np.empty((0, k_within))
+        self._facing = np.zeros(len(self.cross), dtype=np.intp)
+        self._to_facing = np.full(len(self.cross), np.inf)
         self._searched = 0
 
     def weights(self, space: Space, has: np.ndarray) -> Weights:
-        """`space` and `has` may have grown since the last call."""
-        self._meet_new_negatives(space, has)
+        """`space` and `has` may have grown since the last call. Only the new rows are searched."""
+        self._meet_new_negatives(space, self._searched + np.flatnonzero(~has[self._searched :]))
+        self._meet_new_positives(space, self._searched + np.flatnonzero(has[self._searched :]))
+        self._searched = len(has)
         own_to_negatives, cross_to_negatives = np.split(self._to_negatives, [len(self.own)])
-        positives = np.flatnonzero(has)
-        among_positives = nearest(space, self._k_within, positives, positives).distances
-        facing = nearest(space, 1, self.cross, positives).rows[:, 0]
         own = _ratio(
-            _sparseness(among_positives[np.searchsorted(positives, self.own)]),
+            _sparseness(self._among_positives[np.searchsorted(self._positives, self.own)]),
             _mean(own_to_negatives[:, : self._k_between]),
         )
         cross = _ratio(
             _sparseness(cross_to_negatives[:, : self._k_within]),
-            _mean(among_positives[np.searchsorted(positives, facing)]),
+            _mean(self._among_positives[np.searchsorted(self._positives, self._facing)]),
         )
         return Weights(own, cross**2)
 
-    def _meet_new_negatives(self, space: Space, has: np.ndarray) -> None:
-        """Most rows are negatives, so each is searched only once."""
-        new = self._searched + np.flatnonzero(~has[self._searched :])
-        self._searched = len(has)
+    def _meet_new_negatives(self, space: Space, new: np.ndarray) -> None:
         if len(new):
             k = max(self._k_between, self._k_within)
-            both = np.hstack([self._to_negatives, nearest(space, k, self._rows, new).distances])
-            self._to_negatives = np.sort(both, axis=1)[:, :k]
+            self._to_negatives = _least(k, self._to_negatives, nearest(space, k, self._rows, new).distances)
+
+    def _meet_new_positives(self, space: Space, new: np.ndarray) -> None:
+        if not len(new):
+            return
+        k, earlier = self._k_within, self._positives
+        self._positives = np.append(earlier, new)
+        found = nearest(space, k, np.append(earlier, self.cross), new)
+        of_earlier = _least(k, self._among_positives, found.distances[: len(earlier)])
+        of_new = _least(k, np.full((len(new), k), np.nan), nearest(space, k, new, self._positives).distances)
+        self._among_positives = np.vstack([of_earlier, of_new])
+
+        rows, distances = found.rows[len(earlier) :, 0], found.distances[len(earlier) :, 0]
+        is_nearer = distances < self._to_facing * (1 - _TIE)
+        self._facing[is_nearer], self._to_facing[is_nearer] = rows[is_nearer], distances[is_nearer]
+
+
+def _least(k: int, *distances: np.ndarray) -> np.ndarray:
+    return np.sort(np.hstack(distances), axis=1)[:, :k]
 
 
 def _found(neighbors: Neighbors) -> np.ndarray:

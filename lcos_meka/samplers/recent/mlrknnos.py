@@ -5,19 +5,34 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule
 from lcos_meka._utils.progress import track
-from lcos_meka.data.matrices import Matrix, beside, by_density, column, dense, stack_rows, take_columns, tidy
+from lcos_meka._utils.resources import check_fits
+from lcos_meka._utils.threads import run_pieces
+from lcos_meka.data.matrices import (
+    Matrix,
+    beside,
+    by_density,
+    chunks,
+    column,
+    dense,
+    stack_rows,
+    take_columns,
+    tidy,
+)
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
+
+_KERNEL_CELLS_AT_ONCE = 2**21
+_MOST_DENSE_COLUMNS = 2000
 
 
 @documented_sampler
@@ -95,7 +110,7 @@ class MLRkNNOS(Sampler):
             own = made_for == label
             if not own.all():
                 truth = np.append(problem.has[:, label], Y[own, label])
-                Y[~own, label] = _svm_labels(by_density(stack_rows([old, new[own]])), truth, new[~own])
+                Y[~own, label] = _svm_labels(stack_rows([old, new[own]]), truth, new[~own])
         return Plan(seeds=seeds, references=references, new_X=X, new_Y=Y)
 
 
@@ -124,6 +139,20 @@ def _parents(problem: Problem, is_rare: np.ndarray, k: int, count: int) -> np.nd
 
 
 def _svm_labels(points: Matrix, truth: np.ndarray, asked: Matrix) -> np.ndarray:
+    """scikit-learn's SVC with gamma="auto". A matrix product gives the kernel far sooner than it does."""
+    check_fits(f"MLRkNNOS's kernel of {len(truth):,} rows", 16 * len(truth) ** 2)
     scaler = StandardScaler(with_mean=False)  # A radial kernel does not see the centre.
-    svm = SVC(C=1, gamma="auto").fit(scaler.fit_transform(points), truth)
-    return svm.predict(scaler.transform(tidy(asked) if sparse.issparse(points) else dense(asked)))
+    points = scaler.fit_transform(_for_products(points))
+    svm = SVC(C=1, kernel="precomputed").fit(rbf_kernel(points), truth)
+    support = points[svm.support_]
+
+    def margins(rows: slice) -> np.ndarray:
+        kernel = rbf_kernel(scaler.transform(_for_products(asked[rows])), support)
+        return kernel @ svm.dual_coef_[0] + svm.intercept_
+
+    blocks = chunks(asked.shape[0], _KERNEL_CELLS_AT_ONCE / len(svm.support_))
+    return np.concatenate(run_pieces(margins, blocks, None)) > 0
+
+
+def _for_products(points: Matrix) -> Matrix:
+    return dense(points) if points.shape[1] <= _MOST_DENSE_COLUMNS else tidy(points)
