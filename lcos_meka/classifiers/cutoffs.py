@@ -34,13 +34,9 @@ class Curve(NamedTuple):
     positives: float
     rows: float
 
-    def only(self, places: np.ndarray) -> "Curve":
-        return self._replace(
-            thresholds=self.thresholds[places],
-            lowest_scores=self.lowest_scores[places],
-            hits=self.hits[places],
-            chosen=self.chosen[places],
-        )
+    def only(self, mask: np.ndarray) -> "Curve":
+        *by_threshold, positives, rows = self
+        return Curve._make([*(np.compress(mask, part) for part in by_threshold), positives, rows])
 
 
 def best_f1_thresholds(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -77,9 +73,8 @@ def guess_limits(probabilities: np.ndarray, weights: np.ndarray, shares: np.ndar
     The scores of a label that cannot be learned lie so close together that the step from the folds' models
     to the final one can lift them all over a threshold. So these are the final model's own probabilities.
     """
-    guesses = np.minimum(
-        _MOST_GUESSES_A_POSITIVE * shares, shares + _MOST_FALSE_ALARMS_A_NEGATIVE * (1 - shares)
-    )
+    still_informative = shares + _MOST_FALSE_ALARMS_A_NEGATIVE * (1 - shares)
+    guesses = np.minimum(_MOST_GUESSES_A_POSITIVE * shares, still_informative)
     falling = np.argsort(-probabilities, axis=0)
     within = np.sum(np.cumsum(weights[falling], axis=0) <= guesses * weights.sum(), axis=0)
     labels = np.arange(len(shares))
@@ -113,10 +108,8 @@ def sigmoid_probabilities(scores: np.ndarray, Y: np.ndarray, weights: np.ndarray
         known = ~np.isnan(label)
         if len(np.unique(label[known])) == 2:
             standard = ((score[known] - score[known].mean()) / max(score[known].std(), 1e-9))[:, None]
-            sigmoid = LogisticRegression(C=100, solver="newton-cholesky").fit(
-                standard, label[known], weights[known]
-            )
-            result[known] = sigmoid.predict_proba(standard)[:, 1]
+            sigmoid = LogisticRegression(C=100, solver="newton-cholesky")
+            result[known] = sigmoid.fit(standard, label[known], weights[known]).predict_proba(standard)[:, 1]
     return probabilities
 
 

@@ -20,10 +20,8 @@ class SingleLabelClassifier(Classifier, ABC):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         check_classification_targets(y := column_or_1d(y, warn=True))
-        data = self._training_data(
-            X, None if isinstance(X, Dataset) else np.zeros((len(y), 1)), sample_weight
-        )
-        data = self._encoded(data)
+        no_labels = None if isinstance(X, Dataset) else np.zeros((len(y), 1))
+        data = self._encoded(self._training_data(X, no_labels, sample_weight))
         self.classes_, classes = np.unique(y, return_inverse=True)
         if len(self.classes_) > 1:
             self._fit(data.X, classes, data.weights)

@@ -135,9 +135,7 @@ class LabelBlend(Stored):
             own = first[known, j]
             dissent = shared.dissent(logits[:, known, label], own[:, None], label)[..., 0]
             columns = np.vstack([own, dissent, signals[others][:, is_known]]).T
-            scales = np.concatenate(
-                [[_SLOPE_PRIOR], np.full(len(logits), _PART_PRIOR), signal_scales[others]]
-            )
+            scales = np.array([_SLOPE_PRIOR, *[_PART_PRIOR] * len(logits), *signal_scales[others]])
             found, self.intercepts[j] = _anchored_fit(
                 columns * scales, truth[is_known], weights[known], own, _MOST_ROWS
             )

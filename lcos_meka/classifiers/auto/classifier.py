@@ -185,9 +185,8 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     def _limit_guesses(self, examples: Examples, guessed: np.ndarray, rng: np.random.Generator) -> None:
         if guessed.any():
             rows = rng.permutation(len(examples.Y))[:_MOST_ROWS_TO_CHECK_GUESSES]
-            shares = weighed(examples.Y == 1, examples.weights) / weighed(
-                ~np.isnan(examples.Y), examples.weights
-            ).clip(1e-12)
+            known = weighed(~np.isnan(examples.Y), examples.weights).clip(1e-12)
+            shares = weighed(examples.Y == 1, examples.weights) / known
             limits = guess_limits(self._probabilities(examples.points[rows]), examples.weights[rows], shares)
             self.thresholds_[guessed] = np.maximum(self.thresholds_, limits)[guessed]
 

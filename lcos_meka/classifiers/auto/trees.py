@@ -30,6 +30,7 @@ class Trees(Stored):
 
     _kind = "trees"
     _state = named_alike("roots", "used", "columns", "thresholds", "right_steps", "values")
+    _precise_values = derived(lambda trees: trees.values.astype(np.float64))
 
     def __init__(self, trees: Sequence[Tree], values: Matrix) -> None:
         columns, thresholds, right_steps = zip(*trees, strict=True)
@@ -56,17 +57,14 @@ class Trees(Stored):
 
     def sums(self, points: Matrix) -> np.ndarray:
         """For each row, the sum of the values of the leaves that it reaches."""
+        values = self._precise_values()
 
         def add_up(piece: slice) -> np.ndarray:
             leaves = self._leaves(dense(points[piece][:, self.used]).astype(np.float32))
-            return leaf_sums(leaves.reshape(-1, len(self.roots)), self._precise_values())
+            return leaf_sums(leaves.reshape(-1, len(self.roots)), values)
 
         rows_at_once = min(2**16 / len(self.roots), 2**22 / max(len(self.used), 1))
         return np.vstack(run_pieces(add_up, chunks(points.shape[0], rows_at_once), None))
-
-    @derived
-    def _precise_values(self) -> Matrix:
-        return self.values.astype(np.float64)
 
     def _leaves(self, cells: np.ndarray) -> np.ndarray:
         """Row by row, the leaf in each tree. All go down together, a level at a time."""
@@ -76,9 +74,7 @@ class Trees(Stored):
             columns = self.columns[nodes]
             if (arrived := columns == LEAF).any():
                 leaves[walking[arrived]] = nodes[arrived]
-                walking, nodes, starts, columns = (
-                    part[~arrived] for part in (walking, nodes, starts, columns)
-                )
+                walking, nodes, starts, columns = (a[~arrived] for a in (walking, nodes, starts, columns))
             goes_right = flat[starts + columns] > self.thresholds[nodes]
             nodes += np.maximum(np.where(goes_right, self.right_steps[nodes], 1), 1)
         return leaves
