@@ -45,6 +45,13 @@ def start_wine():
         subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
+def hold_the_desktop():
+    """Or Java would start Wine's desktop, which keeps Java's pipes open after it has ended."""
+    waiting = "import ctypes, time; ctypes.windll.user32.GetDesktopWindow(); time.sleep(1e6)"
+    unread = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([WINE / "wine64", "python", "-c", waiting], env=ENVIRONMENT, **unread)
+
+
 def add_random_numbers(scratch):
     """Libraries written in Rust ask for a function that Wine 8 has under another name."""
     exports = scratch / "random.def"
@@ -87,6 +94,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             install(Path(scratch))
         copy_the_checkout()
+        hold_the_desktop()
         return in_wine("python", "-m", "pytest", "--numprocesses=2", *sys.argv[1:], cwd=CHECKOUT)
     finally:
         subprocess.run([WINE / "wineserver64", "--kill"], env=ENVIRONMENT)

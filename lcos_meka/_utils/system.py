@@ -1,9 +1,11 @@
 """What differs on Windows."""
 
 import ctypes
+import os
 import re
 import shlex
 import sys
+from typing import NoReturn
 
 ON_WINDOWS = sys.platform == "win32"
 _LONGEST_PATH = 32_768
@@ -20,6 +22,13 @@ def quoted(word: str) -> str:
         return shlex.quote(word)
     doubled = re.sub(r'(\\+)(?="|$)', r"\1\1", word)  # Before a quote, a backslash would escape it.
     return '"' + doubled.replace('"', '""') + '"'
+
+
+def end_now(status: int) -> NoReturn:
+    """Without the libraries' clean-up, which can wait for Java. Windows runs that even for `os._exit`."""
+    if ON_WINDOWS:
+        os.kill(os.getpid(), status)
+    os._exit(status)
 
 
 def for_java(path: object) -> str:

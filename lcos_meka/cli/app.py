@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import os
 import sys
 import warnings
 from typing import Annotated
@@ -12,6 +11,7 @@ import typer
 
 from lcos_meka import __version__
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning
+from lcos_meka._utils.system import end_now
 from lcos_meka.cli import (
     classpath,
     compare,
@@ -96,7 +96,7 @@ def main() -> None:
     except SystemExit as leaving:
         if leaving.code == 130:  # Ctrl-C. A Java call may still be running, so do not wait for it.
             print("Interrupted.", file=sys.stderr, flush=True)
-            os._exit(130)
+            end_now(130)
         raise
 
 

@@ -15,7 +15,7 @@ import jpype
 import jpype.config
 
 from lcos_meka._utils.errors import JavaError, LcosMekaError
-from lcos_meka._utils.system import for_java
+from lcos_meka._utils.system import ON_WINDOWS, for_java
 from lcos_meka.java import installation
 from lcos_meka.java.runtime import jvm_library
 
@@ -100,12 +100,21 @@ def _launch(heap: str | None, packages: bool) -> None:
 
 def _leave_python(process: int) -> None:
     """A thread that comes back from Java while Python shuts down aborts the process."""
-    if process == os.getpid() and jpype.isJVMStarted():
-        wait(_interrupted, timeout=_SECONDS_TO_STOP)
+    if process != os.getpid() or not jpype.isJVMStarted():
+        return
+    wait(_interrupted, timeout=_SECONDS_TO_STOP)
+    if ON_WINDOWS and _would_end_at_once():
+        # Windows ends Java's threads before JPype's last calls to a running JVM, which would wait for them.
+        jpype.config.destroy_jvm = True
+    else:
         jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()
-        # Windows ends Java's threads before JPype's last calls, which would wait for them. A thread that is
-        # not Java's makes no such call.
-        jpype.JClass("java.lang.Thread").detach()
+        jpype.JClass("java.lang.Thread").detach()  # A thread that is not Java's makes none of those calls.
+
+
+def _would_end_at_once() -> bool:
+    threads = jpype.JClass("java.lang.Thread")
+    others = (thread for thread in threads.getAllStackTraces().keySet() if thread != threads.currentThread())
+    return all(thread.isDaemon() for thread in others)
 
 
 def _check_class_path() -> None:

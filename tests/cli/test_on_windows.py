@@ -59,7 +59,10 @@ def test_advice_can_be_pasted_into_this_systems_shell(word):
     assert subprocess.run(echo, shell=True, capture_output=True, text=True).stdout.strip() == str([word])
 
 
-def test_python_ends_after_java_has_run():
+@pytest.mark.parametrize(
+    "last", ["", "kept = java_class('java.lang.Object')()", "timer = java_class('java.util.Timer')(False)"]
+)
+def test_python_ends_after_java_has_run(last):
     code = """
 import atexit, gc
 from lcos_meka.java.jvm import call, java_class, start_jvm_early
@@ -67,4 +70,4 @@ start_jvm_early()
 call("collecting", java_class("java.lang.System").gc)
 atexit.register(gc.freeze)
 """
-    assert [run(sys.executable, "-c", code).returncode for _ in range(4)] == [0] * 4
+    assert [run(sys.executable, "-c", code + last).returncode for _ in range(3)] == [0] * 3
