@@ -17,7 +17,9 @@ TOOLS, CHECKOUT = DRIVE / "tools", DRIVE / "checkout"
 WINE = Path("/usr/lib/wine")
 ON_PATH = ("", r"\Scripts", r"\Library\bin", r"\Library\lib\jvm\bin")
 NOT_PASSED_ON = ("JAVA_HOME", "PYTHONUTF8", "PYTHONIOENCODING", "PYTHONDONTWRITEBYTECODE")
+PATHS = ("LCOS_MEKA_DATA", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in NOT_PASSED_ON} | {
+    **{name: f"Z:{os.environ[name]}" for name in PATHS if name in os.environ},
     "WINEPREFIX": str(PREFIX),
     "WINEPATH": ";".join(rf"C:\tools{folder}" for folder in ON_PATH),
     "WINEDEBUG": "-all",

@@ -31,7 +31,7 @@ def folder(tmp_path_factory):
     command("split", folder / "all.csv", *parts, "--labels", -3, "--groups", "farm", "--test-size", 0.3)
     flags = "--labels", -3, "--groups", "farm", "--min-recall", "common=0.9", "--seed", 3
     (folder / "said").write_text(
-        command("train", folder / "train.csv", "-o", folder / "model", *flags).stdout
+        command("train", folder / "train.csv", "-o", folder / "model", *flags).stdout, encoding="utf-8"
     )
     return folder
 

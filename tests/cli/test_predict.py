@@ -36,7 +36,7 @@ def model(tmp_path_factory):
 @pytest.fixture
 def predict(model, tmp_path):
     def predict(text, *flags):
-        (tmp_path / "new.csv").write_text(text)
+        (tmp_path / "new.csv").write_text(text, encoding="utf-8")
         said = invoke("predict", model, tmp_path / "new.csv", "-o", tmp_path / "out.csv", *flags).stderr
         return pd.read_csv(tmp_path / "out.csv", dtype=str, keep_default_na=False), said
 
@@ -47,7 +47,7 @@ def predict(model, tmp_path):
 def test_a_row_alone_gets_the_answer_of_its_kind(predict, model, tmp_path, kind):
     expected = [int(kind == other) for other in KINDS[:3]]
     assert predict(f"kind,x\n{kind},0.25\n")[0].iloc[0, :3].astype(int).tolist() == expected
-    (tmp_path / "labelled.csv").write_text(f"kind,x,p\n{kind},0.25,0\n")
+    (tmp_path / "labelled.csv").write_text(f"kind,x,p\n{kind},0.25,0\n", encoding="utf-8")
     assert load_model(model).predict(load(tmp_path / "labelled.csv", labels="p")).tolist() == [expected]
 
 
@@ -128,7 +128,7 @@ def test_every_reading_option_is_a_keyword_of_load_and_a_flag_of_each_command_th
 
 def test_resample_names_keep_whole_only_if_it_wrote_fractions(tmp_path):
     rows = "".join(f"{i * i % 11},{i % 7}.5,{i % 2},{int(i % 5 == 0)}\n" for i in range(40))
-    (source := tmp_path / "in.csv").write_text("stems,ph,moss,fern\n" + rows)
+    (source := tmp_path / "in.csv").write_text("stems,ph,moss,fern\n" + rows, encoding="utf-8")
     command = "resample", source, "-o", tmp_path / "out.csv", "--labels", -2, "--sampler", "mlsol"
     assert "columns: 'stems'. --set keep_whole=true" in invoke(*command, "--set", "keep_whole=false").stderr
     assert "keep_whole" not in invoke(*command).stderr
@@ -137,14 +137,14 @@ def test_resample_names_keep_whole_only_if_it_wrote_fractions(tmp_path):
 @pytest.mark.parametrize("sampler", ["mlsol", "mlrus"])
 def test_a_row_number_is_no_feature_after_resampling(tmp_path, sampler):
     rows = "".join(f"{i},{i % 7}.5,{i % 2},{int(i % 5 == 0)}\n" for i in range(80))
-    (source := tmp_path / "in.csv").write_text("Rank,ph,moss,fern\n" + rows)
+    (source := tmp_path / "in.csv").write_text("Rank,ph,moss,fern\n" + rows, encoding="utf-8")
     invoke("resample", source, "-o", tmp_path / "out.csv", "--labels", -2, "--sampler", sampler)
     assert load(tmp_path / "out.csv", labels=-2).feature_names == ["ph"]
 
 
 def test_a_model_of_text_reads_a_lone_row_as_text_and_notes_when_there_is_none(tmp_path):
     rows = "".join(f"{['very wet', 'quite dry'][i % 2]} on day {i},{1 - i % 2},{i % 2}\n" for i in range(60))
-    (old := tmp_path / "old.csv").write_text("remark,moss,heath\n" + rows)
+    (old := tmp_path / "old.csv").write_text("remark,moss,heath\n" + rows, encoding="utf-8")
     invoke("train", old, "--labels", -2, "-o", model := tmp_path / "model")
     new, output = tmp_path / "new.csv", tmp_path / "out.csv"
     new.write_text("remark\ndry\n")

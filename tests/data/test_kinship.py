@@ -85,7 +85,7 @@ def test_provenance_columns_give_the_parents_back(tmp_path):
 def test_the_mark_outlives_a_respelled_header(tmp_path, name):
     save(RESAMPLED, tmp_path / "out.csv")
     (tmp_path / "out.csv").write_text(
-        (tmp_path / "out.csv").read_text(encoding="utf-8").replace("lcos_synthetic", name)
+        (tmp_path / "out.csv").read_text(encoding="utf-8").replace("lcos_synthetic", name), encoding="utf-8"
     )
     data = load(tmp_path / "out.csv", labels=-6)
     assert len(data.original_rows) == 200 and data.feature_names == DATA.feature_names

@@ -338,7 +338,7 @@ def test_thresholds_that_are_set_on_training_rows_pass_over_added_ones():
 )
 def test_a_time_is_read_as_people_write_it(tmp_path, cells):
     lines = (f"{when};{x};{x % 2}" for x, when in enumerate(cells.split()))
-    (tmp_path / "d.csv").write_text("\n".join(["when;x;y", *lines]))
+    (tmp_path / "d.csv").write_text("\n".join(["when;x;y", *lines]), encoding="utf-8")
     assert np.all(np.diff(lm.load(tmp_path / "d.csv", "y", time="when").times) > 0)
 
 

@@ -71,7 +71,7 @@ def test_an_encoder_in_a_folder_must_stay_the_same_and_bring_no_code(data, tmp_p
     )
 
     pretrained.opened.cache_clear()
-    (folder / "modules.json").write_text(json.dumps([{"type": "elsewhere.Module"}]))
+    (folder / "modules.json").write_text(json.dumps([{"type": "elsewhere.Module"}]), encoding="utf-8")
     with pytest.raises(lm.ParameterError, match="not the one that the model was trained with"):
         model.predict(test)
     with pytest.raises(lm.ParameterError, match="brings code of its own"):

@@ -88,7 +88,7 @@ SCATTERED = """@relation s
 
 
 def test_scattered_and_reversed_labels_are_recoded_and_moved_with_a_note(tmp_path):
-    (source := tmp_path / "in.arff").write_text(SCATTERED)
+    (source := tmp_path / "in.arff").write_text(SCATTERED, encoding="utf-8")
     data = load(source, labels="a,b")
     assert data.Y.tolist() == [[1, 1], [0, 0]]  # What a sparse row leaves out is the first value declared.
     notes = " ".join(save(data, output := tmp_path / "out.arff"))

@@ -71,7 +71,7 @@ def test_a_sparse_header_is_no_title_and_a_preamble_is(read):
     ],
 )
 def test_labels_in_a_second_file(read, tmp_path, labels, options):
-    (second := tmp_path / "labels.csv").write_text(labels)
+    (second := tmp_path / "labels.csv").write_text(labels, encoding="utf-8")
     data = read("plot_id,x\na,0.5\nb,1.5\nc,2.5\n", labels=str(second), **options)
     assert data.label_names == ["fern", "moss"] and data.Y.tolist() == [[0, 1], [1, 1], [1, 0]]
     with pytest.raises(DataError, match="is an input"):
@@ -89,7 +89,7 @@ def test_labels_in_a_second_file(read, tmp_path, labels, options):
     ],
 )
 def test_a_second_file_that_does_not_fit_is_refused(read, tmp_path, labels, cause):
-    (second := tmp_path / "labels.csv").write_text(labels)
+    (second := tmp_path / "labels.csv").write_text(labels, encoding="utf-8")
     with pytest.raises(DataError, match=cause):
         read("plot_id,x\na,0.5\nb,1.5\n", labels=second)
 

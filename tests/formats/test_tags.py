@@ -260,7 +260,7 @@ def test_lines_of_one_item_are_joined_however_regularly_they_recur(tmp_path):
         lines.append(f"shot{item}.jpg,moss")
         if item % 10 == 5:
             lines.append(f"shot{item}.jpg,fern")
-    (tmp_path / "pairs.csv").write_text("\n".join(lines))
+    (tmp_path / "pairs.csv").write_text("\n".join(lines), encoding="utf-8")
     data = load(tmp_path / "pairs.csv", tags="tag")
     assert len(data) == 9_500
     assert data.Y.sum(axis=0).tolist() == [950, 9_500]

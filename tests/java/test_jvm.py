@@ -8,6 +8,8 @@ import time
 import pytest
 from support import only_on_unix, run
 
+from lcos_meka.java.runtime import jvm_library
+
 TRAIN = """
 import lcos_meka as lm
 data = lm.make_imbalanced(60, random_state=0)
@@ -50,7 +52,8 @@ print(*(bean.getName() for bean in beans))
     assert collector in python(code).stdout
 
 
-def test_a_jvm_that_the_user_started_is_used_if_it_has_the_jars():
+def test_a_jvm_that_the_user_started_is_used_if_it_has_the_jars(monkeypatch):
+    monkeypatch.setenv("JAVA_HOME", str(jvm_library().parents[2]))  # On Windows the wrapper needs it.
     code = "from weka.core import jvm; jvm.start({}); lm.MulanClassifier().fit(data)"
     assert python(TRAIN + code.format("class_path=lm.classpath()")).returncode == 0
     assert "JavaError: The JVM was started without lcos-meka's jars" in python(TRAIN + code.format("")).stderr

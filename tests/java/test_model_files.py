@@ -1,5 +1,6 @@
 """Opening a model and predicting runs nothing that the file names. Every file here is harmless."""
 
+import os
 import pickle
 import sys
 import zipfile
@@ -23,7 +24,9 @@ NOT_NEEDED = "java.awt.Point"
 def interpreter(tmp_path):
     """A real Python that leaves the file `started` beside it."""
     path = tmp_path / "noted-python"
-    path.write_text(f'#!/bin/sh\ntouch "{tmp_path}/started"\nexec "{sys.executable}" "$@"\n')
+    path.write_text(
+        f'#!/bin/sh\ntouch "{tmp_path}/started"\nexec "{sys.executable}" "$@"\n', encoding="utf-8"
+    )
     path.chmod(0o755)
     return path
 
@@ -131,7 +134,7 @@ def test_learners_that_hold_other_libraries_classes_open(command):
 def own_jar(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     source = TESTS / "java/programs/OwnLearner.java"
-    compiled = run(java_program().with_name("javac"), "-cp", ":".join(jars()), "-d", folder, source)
+    compiled = run(java_program().with_name("javac"), "-cp", os.pathsep.join(jars()), "-d", folder, source)
     assert compiled.returncode == 0, compiled.stderr
     with zipfile.ZipFile(folder / "own.jar", "w") as jar:
         for path in folder.glob("example/*.class"):

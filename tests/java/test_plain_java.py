@@ -33,7 +33,7 @@ NO_PYTHON = {"LCOS_MEKA_PYTHON": "/no/such/python"}
 
 def script(folder, body, name="python"):
     """A stand-in for the interpreter."""
-    (path := folder / name).write_text(f"#!/bin/sh\n{body}\n")
+    (path := folder / name).write_text(f"#!/bin/sh\n{body}\n", encoding="utf-8")
     path.chmod(0o755)
     return path
 

@@ -47,7 +47,9 @@ def machine(tmp_path, monkeypatch):
         for home in homes:
             program(tmp_path / home / "bin/java")
             program(tmp_path / home / "lib/server" / ("libjvm.so" if home == DEBIAN else "libjvm.dylib"))
-            (tmp_path / home / "release").write_text(f'IMPLEMENTOR="Any"\nJAVA_VERSION="{VERSIONS[home]}"\n')
+            (tmp_path / home / "release").write_text(
+                f'IMPLEMENTOR="Any"\nJAVA_VERSION="{VERSIONS[home]}"\n', encoding="utf-8"
+            )
             if "/Cellar/" in home:
                 keg = tmp_path / home.removesuffix(BUNDLE)
                 link(keg / "bin/java", f"../{BUNDLE}/bin/java")

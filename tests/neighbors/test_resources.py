@@ -24,7 +24,7 @@ def groups(tmp_path, monkeypatch):
     def write(files):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(f"{text}\n")
+            (tmp_path / name).write_text(f"{text}\n", encoding="utf-8")
 
     return write
 

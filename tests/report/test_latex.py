@@ -40,7 +40,7 @@ def compiled_alone(folder, body):
         r"\documentclass[12pt]{article}\setlength{\textwidth}{7in}\hoffset-0.8in\setlength{\textheight}{9in}"
     )
     (folder / "alone.tex").write_text(
-        rf"{preamble}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+        rf"{preamble}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}", encoding="utf-8"
     )
     return compiled(folder, "alone")
 
@@ -90,7 +90,7 @@ def test_the_example_takes_a_users_sampler_to_a_compiled_section(tmp_path, named
     }
     for key, value in smaller.items():
         study = re.sub(rf"(?m)^{key} = .*", f"{key} = {value}", study)
-    (examples / "paper.toml").write_text(study)
+    (examples / "paper.toml").write_text(study, encoding="utf-8")
     monkeypatch.setattr(sys, "argv", ["paper.py", str(tmp_path / "paper")])
     runpy.run_path(str(examples / "paper.py"))
     results = open_study(tmp_path / "paper")

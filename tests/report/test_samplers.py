@@ -65,7 +65,9 @@ def test_every_sampler_has_a_source(name):
 
 def test_bibtex_reads_every_entry(tmp_path):
     source = references.__file__.removesuffix(".py")
-    (tmp_path / "all.aux").write_text(f"\\citation{{*}}\n\\bibstyle{{plain}}\n\\bibdata{{{source}}}\n")
+    (tmp_path / "all.aux").write_text(
+        f"\\citation{{*}}\n\\bibstyle{{plain}}\n\\bibdata{{{source}}}\n", encoding="utf-8"
+    )
     done = run("bibtex", "all", cwd=tmp_path)
     assert done.returncode == 0 and "Warning" not in done.stdout, done.stdout
     assert (tmp_path / "all.bbl").read_text(encoding="utf-8").count("\\bibitem") > 25

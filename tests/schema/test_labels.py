@@ -69,7 +69,7 @@ def test_the_written_count_is_one_that_meka_reads(relation, count, expected):
     ],
 )
 def test_bad_xml_is_refused_with_its_cause(tmp_path, text, cause):
-    (path := tmp_path / "labels.xml").write_text(text)
+    (path := tmp_path / "labels.xml").write_text(text, encoding="utf-8")
     with pytest.raises(DataError, match=cause):
         read_label_xml(path)
 

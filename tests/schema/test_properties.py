@@ -155,7 +155,9 @@ def ambiguous_files():
 @pytest.mark.parametrize("case", ["giveaway", "slip", "wine", "visits", "questions"])
 def test_each_way_on_that_a_refusal_offers_can_be_pasted(case, tmp_path):
     table, flags = ambiguous_files()[case]
-    (tmp_path / "in.csv").write_text(table if isinstance(table, str) else table.to_csv(index=False))
+    (tmp_path / "in.csv").write_text(
+        table if isinstance(table, str) else table.to_csv(index=False), encoding="utf-8"
+    )
     command = [
         "train",
         tmp_path / "in.csv",

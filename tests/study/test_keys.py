@@ -106,7 +106,9 @@ def test_a_changed_default_serves_no_stale_cell_and_a_damaged_one_is_named(tmp_p
         tmp_path / "cells" / f"{key}.json" for *_, key in lm.open_study(tmp_path).manifest["cells"]
     )
     first.write_bytes(first.read_bytes()[:50])
-    second.write_text(json.dumps(json.loads(second.read_text(encoding="utf-8")) | {"macro_f1": "high"}))
+    second.write_text(
+        json.dumps(json.loads(second.read_text(encoding="utf-8")) | {"macro_f1": "high"}), encoding="utf-8"
+    )
     assert lm.open_study(tmp_path).table["error"].str.contains("is damaged").all()
     with pytest.warns(lm.LcosMekaWarning, match="2 cell.* damaged"):
         assert added().sum() == 100

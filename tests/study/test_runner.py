@@ -26,7 +26,7 @@ repeats = 2
 def spec(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     save(mixed(), folder / "plots.arff")
-    (folder / "spec.toml").write_text(SPEC)
+    (folder / "spec.toml").write_text(SPEC, encoding="utf-8")
     return folder / "spec.toml"
 
 

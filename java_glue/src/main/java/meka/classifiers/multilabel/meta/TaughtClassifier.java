@@ -40,7 +40,7 @@ public class TaughtClassifier extends TuningWrapper {
 
   @Override
   protected String summary() {
-    return "Makes any classifier better at rare labels, and says by how much. A strong classifier,"
+    return "Teaches any classifier its rare labels, and says what it gains. A strong classifier,"
         + " the teacher, labels the training rows and new rows between them. Held-out rows then"
         + " show which does best: the classifier alone or taught, with or without tuned"
         + " thresholds. The model holds no teacher.\n\n"
