@@ -2,6 +2,7 @@
 
 import os
 import signal
+import stat
 import threading
 import uuid
 from collections.abc import Iterable, Iterator
@@ -98,7 +99,9 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse a file that is an input or cannot be written. Call it before the work."""
     check_writable(path.parent, path)
     try:
-        is_folder = path.is_dir()
+        is_folder = stat.S_ISDIR(path.stat().st_mode)  # `is_dir` would pass over a name that Windows refuses.
+    except FileNotFoundError:
+        return
     except OSError as error:
         raise _unwritable(path, error) from None
     if is_folder:

@@ -49,7 +49,7 @@ def test_a_sampler_or_a_setting_keeps_the_default_model(options):
     command("train", "train.csv", "-o", "model", "--labels", -2, *options)
     model = lm.load_model("model")
     assert isinstance(model, lm.RareLabelClassifier)
-    assert model.choices_["resampled"] or list(model.parts_) == ["logistic"]
+    assert model.resampling is not None or list(model.parts_) == ["logistic"]
 
 
 def test_at_least_one_label_brings_its_parents(tmp_path):

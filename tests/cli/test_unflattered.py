@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import lcos_meka as lm
+from lcos_meka._utils.system import quoted
 from lcos_meka.cli.app import app
 from lcos_meka.folds.splitting import folds_of, stratified_folds
 from lcos_meka.models.training_rows import holds_training_rows
@@ -44,7 +45,7 @@ def test_what_scores_refuses_a_resampled_file_and_gives_the_honest_command(file)
         (("split", file, "--train", "a.csv", "--test", "b.csv"), "train TRAIN --sampler lcos -o MODEL"),
         (("evaluate", "model", file), "split ORIGINAL --train TRAIN --test TEST"),
     ):
-        with pytest.raises(lm.DataError, match=re.escape(f"lcos-meka {honest} --labels='y*'")):
+        with pytest.raises(lm.DataError, match=re.escape(f"lcos-meka {honest} --labels={quoted('y*')}")):
             command(*arguments)
     original = {"path": "noise.csv", "labels": "y*"}
     for entry in ({**original, "path": file}, {**original, "test": file}, lm.load(file, labels="y*")):

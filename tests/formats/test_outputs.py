@@ -57,7 +57,7 @@ def test_stated_kinds_apply_to_arff(read):
 @pytest.mark.parametrize("name", ["file/out.csv", "file/deeper/out.csv", "x" * 300 + ".csv"])
 def test_an_unwritable_output_is_found_before_the_work_and_named(tmp_path, name):
     (tmp_path / "file").touch()
-    with pytest.raises(DataError, match=f"{name} cannot be written"):
+    with pytest.raises(DataError, match=f"{name.rpartition('/')[2]} cannot be written"):
         check_output(tmp_path / name, [])
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 

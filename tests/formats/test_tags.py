@@ -110,7 +110,7 @@ DIAGNOSES = [f"{a} {b} disease" for a in ("acute", "chronic") for b in ("kidney"
     [DIAGNOSES, ["TCP/IP", "PL/SQL", "SSL/TLS", "TCP", "SQL", "TLS"], ["wine", "red wine", "white wine"]],
 )
 def test_a_tag_is_never_cut_on_a_guess(read, names):
-    with pytest.raises(DataError, match=r"may be one tag or several.*--tag-separator='\|'"):
+    with pytest.raises(DataError, match=r"may be one tag or several.*--tag-separator=.\|"):
         read(tag_file(names), tags="tags")
     assert read(tag_file(names), tags="tags", tag_separator="|").label_names == sorted(names, key=str.lower)
     over_two = "x,t1,t2\n" + "".join(f"0.5,{name},{names[0]}\n" for name in names)

@@ -113,5 +113,5 @@ def test_without_a_usable_runtime_the_message_says_how_to_get_one(machine, homes
 def test_a_wrong_java_home_is_named_and_not_passed_over(machine, monkeypatch, named):
     root = machine(TEMURIN, ZULU_8)
     monkeypatch.setenv("JAVA_HOME", str(root / named))
-    with pytest.raises(JavaError, match=f"JAVA_HOME is .*{named}, which holds no runtime of Java 11"):
+    with pytest.raises(JavaError, match=f"JAVA_HOME is .*{named[-4:]}, which holds no runtime of Java 11"):
         jvm_library(root)

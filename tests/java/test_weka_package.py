@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import socket
 import sys
 import zipfile
@@ -105,10 +106,13 @@ print(manager.m_offline, loader.getPackageClassLoader("lcos-meka") is not None)
         assert was_contacted(listener)  # It would have noticed.
 
 
+@pytest.mark.skipif(sys.platform == "win32" and not shutil.which("mvn"), reason="Wine is given no Maven")
 def test_the_package_loads_and_runs_in_weka_3_8(tmp_path, weka, arff):
     fetch = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy", f"-DoutputDirectory={tmp_path}"
     for artifact in STABLE_WEKA:
-        fetched = run("mvn", "--batch-mode", "--quiet", *fetch, f"-Dartifact={artifact}", cwd=tmp_path)
+        fetched = run(
+            shutil.which("mvn"), "--batch-mode", "--quiet", *fetch, f"-Dartifact={artifact}", cwd=tmp_path
+        )
         assert fetched.returncode == 0, fetched.stdout
     others = [jar for jar in jars() if "lcos_meka" not in jar and jar != WEKA_JAR]
     stable = {"path": [*tmp_path.glob("*.jar"), *others], "env": weka | {"WEKA_HOME": str(tmp_path / "home")}}

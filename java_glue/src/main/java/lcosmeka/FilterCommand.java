@@ -39,7 +39,13 @@ final class FilterCommand {
     try {
       new FilterCommand().filter(filter, args);
     } catch (Exception e) {
-      throw new Failure(e.getMessage() == null ? e.toString() : e.getMessage());
+      String cause = e.getMessage() == null ? e.toString() : e.getMessage();
+      // That launcher's JVM runs only this command, and it would end any error with status 0.
+      if (System.getProperty("sun.java.command", "").startsWith("weka.Run ")) {
+        System.err.println(cause);
+        System.exit(1);
+      }
+      throw new Failure(cause);
     }
   }
 
