@@ -16,8 +16,8 @@ set "JAVA_HOME=%tools%\Library\lib\jvm"
 set "PATH=%JAVA_HOME%\bin;%tools%\Library\bin;%PATH%"
 if not exist "%venv%\Scripts\python.exe" "%tools%\python.exe" -m venv --without-pip "%venv%"
 rem uv does nothing unless the Java sources or the dependencies have changed.
-"%tools%\Library\bin\uv.exe" pip install --quiet --python "%venv%" --editable "%root%.%extras%"
-if errorlevel 1 exit /b 1
+"%tools%\python.exe" -m uv pip install --quiet --python "%venv%" --editable "%root%.%extras%"
+if %errorlevel% neq 0 exit /b 1
 
 if "%~1"=="setup" goto setup
 if "%~1"=="test" goto test
@@ -32,7 +32,7 @@ exit /b 0
 cd /d "%root%"
 set "LCOS_MEKA_PYTHON=%venv%\Scripts\python.exe"
 if "%~2"=="" call mvn --batch-mode --quiet --file java_glue\pom.xml test
-if errorlevel 1 exit /b 1
+if %errorlevel% neq 0 exit /b 1
 "%venv%\Scripts\python.exe" -m pytest --numprocesses 2 %2 %3 %4 %5 %6 %7 %8 %9
 exit /b %errorlevel%
 
@@ -46,7 +46,9 @@ if not exist "%mamba%" (
     echo Could not download micromamba. Save it as .tools\micromamba.exe, then try again.
     exit /b 1
 )
-"%mamba%" create --yes --quiet --root-prefix "%root%.tools\mamba" --prefix "%tools%" --override-channels --channel conda-forge python=3.12 openjdk=17 maven uv
-if errorlevel 1 exit /b 1
+"%mamba%" create --yes --quiet --root-prefix "%root%.tools\mamba" --prefix "%tools%" --override-channels --channel conda-forge python=3.11 pip openjdk=17 maven
+if %errorlevel% neq 0 exit /b 1
+"%tools%\python.exe" -m pip install --quiet --no-warn-script-location uv
+if %errorlevel% neq 0 exit /b 1
 echo done> "%tools%\installed"
 exit /b 0

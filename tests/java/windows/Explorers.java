@@ -127,7 +127,7 @@ public class Explorers extends Screen {
 
     edit(preprocess, filters, "parameters", "n_epochs=1000000000", null);
     click(preprocess, "Apply");
-    ProcessHandle worker = waitFor(() -> ProcessHandle.current().children().filter(child -> child.info().commandLine().orElse("").contains("lcos_meka")).findAny().orElse(null));
+    ProcessHandle worker = python();
     click(preprocess, "Stop");
     waitFor(() -> worker.isAlive() ? null : true);
     System.out.println("stopped");

@@ -171,6 +171,11 @@ public class Screen {
     return text.replaceAll("\\s+", " ");
   }
 
+  /** The one that this JVM is about to start. */
+  static ProcessHandle python() throws Exception {
+    return waitFor(() -> ProcessHandle.current().children().filter(child -> child.info().command().orElse("").contains("python")).findAny().orElse(null));
+  }
+
   static <T> T waitFor(Callable<T> found) throws Exception {
     for (int tries = 0; tries < 900; tries++) {
       T result = found.call();

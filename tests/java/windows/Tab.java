@@ -35,7 +35,7 @@ public class Tab extends Scores {
     choose(classifier);
     showTab();
     click(tab, "Compare");
-    ProcessHandle worker = waitFor(() -> ProcessHandle.current().children().filter(child -> child.info().commandLine().orElse("").contains("comparison_worker")).findAny().orElse(null));
+    ProcessHandle worker = python();
     click(tab, "Stop");
     waitFor(() -> worker.isAlive() ? null : true);
     say("after Stop", status("Stopped"));
