@@ -18,6 +18,8 @@ WINE = Path("/usr/lib/wine")
 ON_PATH = ("", r"\Scripts", r"\Library\bin", r"\Library\lib\jvm\bin")
 NOT_PASSED_ON = ("JAVA_HOME", "PYTHONUTF8", "PYTHONIOENCODING", "PYTHONDONTWRITEBYTECODE")
 PATHS = ("LCOS_MEKA_DATA", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE")
+# Under Wine 8 torch corrupts the heap, and a Dask cluster never starts.
+RUNNABLE = "not (torch or device or cpu or test_encoder.py or dask)"
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in NOT_PASSED_ON} | {
     **{name: f"Z:{os.environ[name]}" for name in PATHS if name in os.environ},
     "WINEPREFIX": str(PREFIX),
@@ -97,7 +99,9 @@ def main():
             install(Path(scratch))
         copy_the_checkout()
         hold_the_desktop()
-        return in_wine("python", "-m", "pytest", "--numprocesses=2", *sys.argv[1:], cwd=CHECKOUT)
+        return in_wine(
+            "python", "-m", "pytest", "--numprocesses=2", "-k", RUNNABLE, *sys.argv[1:], cwd=CHECKOUT
+        )
     finally:
         subprocess.run([WINE / "wineserver64", "--kill"], env=ENVIRONMENT)
 

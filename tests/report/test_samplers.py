@@ -1,6 +1,8 @@
 """What a report says of the samplers as such: ranks over all learners, imbalance, grids and sources."""
 
+import os
 import re
+import shutil
 
 import pandas as pd
 import pytest
@@ -63,6 +65,7 @@ def test_every_sampler_has_a_source(name):
     assert keys([name], []) > keys([], [])
 
 
+@pytest.mark.skipif(not shutil.which("bibtex") and not os.environ.get("CI"), reason="needs TeX Live")
 def test_bibtex_reads_every_entry(tmp_path):
     source = references.__file__.removesuffix(".py")
     (tmp_path / "all.aux").write_text(

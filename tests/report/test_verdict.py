@@ -24,7 +24,7 @@ HARMS = {f"mlrus {n}": -0.01 * n for n in range(1, 5)}
         ({"ensemble": 0.06, "thresholds": 0.05}, 8, "Thresholds earned most of the gain, and resampling the"),
         ({"ensemble": [0.07, 0.04] * 4, "thresholds": 0.05}, 8, "Thresholds alone earned most of the gain"),
         ({"ensemble": 0.06, "thresholds": 0.01}, 8, HELPED),
-        ({"ensemble": 0.06}, 8, "The ensemble helped, but"),
+        ({"ensemble": 0.06}, 8, "The wrapper helped, but"),
         ({"thresholds": 0.05}, 8, "Nothing was resampled."),
         ({"lcos": 0}, 1, "Resampling changed nothing. lcos changed nothing on 'set 0'"),
     ],

@@ -67,7 +67,9 @@ def test_the_device_path_gives_the_same_rows(as_sparse):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"k_neighbors": 0}, {"inner_threshold": 2}, {"correlation": np.eye(2)}, {"device": "abacus"}]
+    "settings",
+    [{"k_neighbors": 0}, {"inner_threshold": 2}, {"correlation": np.eye(2)}, {"device": "abacus"}],
+    ids=lambda settings: next(iter(settings)),
 )
 def test_a_parameter_out_of_range_is_named(settings):
     with pytest.raises(ParameterError, match=next(iter(settings))):

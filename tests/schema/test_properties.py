@@ -174,7 +174,7 @@ def test_each_way_on_that_a_refusal_offers_can_be_pasted(case, tmp_path):
 
     with pytest.raises(DataError) as refusal:
         train()
-    flag = r"--[\w-]+=(?:'[^']*'|[\w,]+)"
+    flag = r"""--[\w-]+=(?:'[^']*'|"[^"]*"|[\w,]+)"""
     ways = re.findall(rf"{flag}(?: {flag})*", str(refusal.value))
     assert len(ways) == 2, refusal.value
     for way in ways:
