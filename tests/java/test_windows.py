@@ -63,8 +63,8 @@ def rows_expected():
     return f"rows {len(LCOS(2, random_state=1).resample(mixed()))}"
 
 
-def resampled(path):
-    save(LCOS(random_state=0).resample(with_labels_first(mixed())), path)
+def resampled(path, seed=0):
+    save(LCOS(random_state=0).resample(with_labels_first(mixed(seed=seed))), path)
     return path
 
 
@@ -106,7 +106,7 @@ def test_mekas_explorer_configures_and_runs_the_ensemble_and_both_windows_list_t
 
 
 def test_mekas_explorer_tests_on_no_resampled_row_and_offers_the_same_filter(drive, meka_file, tmp_path):
-    found = said(drive("Scores", "leaks", meka_file, resampled(tmp_path / "more.arff")))
+    found = said(drive("Scores", "leaks", meka_file, resampled(tmp_path / "more.arff", seed=1)))
     modes = "Cross-validation", "Train/test split", "Prequential (incremental)", "Batch-incremental"
     for case in (*modes, "after undo", "saved here", "MultiFilter"):
         assert LEAK in found[case] and re.search(r"LCOS .*-P 2\.0 -S 7", found[case])

@@ -108,7 +108,7 @@ def test_thresholds_tuned_on_taught_rows_are_not_flattered_by_the_teachers_memor
     noise = lm.Dataset.from_arrays(rng.random((300, 10)), rng.random((300, 3)) < 0.2)
     taught = TaughtSampler(ExtraTreesClassifier(20), None).resample(noise)
     for tuned in (lm.TunedThresholds(), lm.ResamplingEnsemble(), lm.RareLabelClassifier()):
-        with pytest.raises(lm.DataError, match=r"teacher has seen every.*ResampledClassifier"):
+        with pytest.raises(lm.DataError, match=r"teacher has seen every.*TaughtClassifier"):
             tuned.fit(taught)
 
 
