@@ -27,7 +27,9 @@ LCOS_FILTER = "weka.filters.supervised.instance.LCOS"
 ANY_FILTER = "weka.filters.supervised.instance.MultiLabelResample"
 TAUGHT_FILTER = "weka.filters.supervised.instance.TaughtSampler"
 META = "meka.classifiers.multilabel.meta.ResampledClassifier"
-only_on_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, links or a Unix shell")
+only_on_unix = pytest.mark.skipif(
+    sys.platform == "win32", reason="needs Unix's signals, links, shell or names"
+)
 
 
 def mixed(n_rows=150, seed=0, as_sparse=False):

@@ -54,7 +54,9 @@ def test_stated_kinds_apply_to_arff(read):
     assert [stated.texts(column).tolist() for column in stated.text_columns] == [["5", "10"]]
 
 
-@pytest.mark.parametrize("name", ["file/out.csv", "file/deeper/out.csv", "x" * 300 + ".csv"])
+@pytest.mark.parametrize(
+    "name", ["file/out.csv", "file/deeper/out.csv", pytest.param("x" * 300 + ".csv", marks=only_on_unix)]
+)
 def test_an_unwritable_output_is_found_before_the_work_and_named(tmp_path, name):
     (tmp_path / "file").touch()
     with pytest.raises(DataError, match=f"{name.rpartition('/')[2]} cannot be written"):

@@ -15,6 +15,7 @@ from lcos_meka.java.installation import jars, java_program
 from lcos_meka.java.jvm import java_class
 from lcos_meka.java.model import JavaModel, call_model
 from lcos_meka.java.options import meka_classifier
+from lcos_meka.java.runtime import jvm_library
 
 PYTHON_CLASSIFIER = "meka.classifiers.multilabel.PythonClassifier"
 NOT_NEEDED = "java.awt.Point"
@@ -163,7 +164,8 @@ def test_a_learner_from_a_weka_package_that_was_loaded_opens(own_jar, tmp_path):
 
 
 def test_on_the_class_path_its_other_classes_must_be_named_also_beside_the_users_own_filter(own_jar):
-    start = f"import jpype; jpype.startJVM(classpath=[*lm.classpath(), '{own_jar}'], convertStrings=True)"
+    place = f"{str(jvm_library())!r}, classpath=[*lm.classpath(), {str(own_jar)!r}]"
+    start = f"import jpype; jpype.startJVM({place}, convertStrings=True)"
     users_filter = {"JAVA_TOOL_OPTIONS": "-Djdk.serialFilter=maxdepth=500 -Dweka.packageManager.offline=true"}
     assert "LCOS_MEKA_JAVA_CLASSES='example.Part'" in reopened(start, **users_filter)
     assert reopened(start, LCOS_MEKA_JAVA_CLASSES="example.Part", **users_filter) == "a b"

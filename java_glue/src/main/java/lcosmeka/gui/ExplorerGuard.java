@@ -21,7 +21,7 @@ import weka.filters.Filter;
 public final class ExplorerGuard {
   private final Explorer explorer;
   private final ClassifyTab classify;
-  private final Map<String, Resampling> byMark = new ConcurrentHashMap<>();
+  private final Map<String, Resampling> byOutcome = new ConcurrentHashMap<>();
 
   /** The mark that the Preprocess tab is about to drop, as it puts the relation's name back. */
   private final ThreadLocal<String> lostMark = new ThreadLocal<>();
@@ -58,18 +58,19 @@ public final class ExplorerGuard {
     String mark = Leaks.markOf(after);
     if (runningTab() instanceof PreprocessTab && mark != null) {
       Filter copy = OptionUtils.fromCommandLine(Filter.class, OptionUtils.toCommandLine(filter));
-      guard.remember(mark, copy, before);
+      guard.remember(mark, copy, before, after);
     }
   }
 
-  private void remember(String mark, Filter filter, Instances before) {
+  private void remember(String mark, Filter filter, Instances before, Instances after) {
     String earlier = lostMark.get() == null ? Leaks.markOf(before) : lostMark.get();
     if (earlier == null && !Leaks.isResampled(explorer.getCurrentData())) {
       Instances original = new Instances(before);
       original.setRelationName(explorer.getCurrentData().relationName());
-      byMark.put(mark, new Resampling(original, List.of(filter)));
-    } else if (earlier != null && !earlier.equals(mark) && byMark.containsKey(earlier)) {
-      byMark.put(mark, byMark.get(earlier).followedBy(filter));
+      byOutcome.put(outcome(mark, after), new Resampling(original, List.of(filter)));
+    } else if (byOutcome.containsKey(outcome(earlier, before))) {
+      byOutcome.put(
+          outcome(mark, after), byOutcome.get(outcome(earlier, before)).followedBy(filter));
     }
     lostMark.set(mark);
   }
@@ -84,8 +85,12 @@ public final class ExplorerGuard {
 
   /** Null unless these rows were resampled in this window. */
   Resampling resamplingOf(Instances data) {
-    String mark = Leaks.markOf(data);
-    return mark == null ? null : byMark.get(mark);
+    return byOutcome.get(outcome(Leaks.markOf(data), data));
+  }
+
+  /** A mark tells only of the original rows, so it is the same after any sampler. */
+  private static String outcome(String mark, Instances rows) {
+    return mark + " " + rows.size();
   }
 
   Explorer explorer() {
