@@ -21,7 +21,8 @@ def means(table: pd.DataFrame | pd.Series) -> pd.DataFrame | pd.Series:
 
 
 def gains() -> pd.DataFrame:
-    f1 = scores("macro_f1")
+    """Over the sets on which no method failed."""
+    f1 = scores("macro_f1").dropna()
     table = means(f1)
     table.insert(0, "sets", f1.groupby("learner").size())
     return table.reset_index(names="macro-F1")

@@ -19,7 +19,7 @@ def gains(runs: Path) -> pd.DataFrame:
     folds = []
     for folder in sorted(runs.glob("wrapper-*/")):
         results = lcos_meka.open_study(folder)
-        if len(results.failures):
+        if (results.failures["status"] != "failed").any():  # A failure is a result, and has no score.
             raise SystemExit(f"{folder} is not finished.")
         if folder.name.endswith("-controls"):
             folds.append(results.table.assign(method=results.table["sampler"].map(_OF_SAMPLERS)))
