@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-Owner = TypeVar("Owner")
 Value = TypeVar("Value")
 
 
-def derived(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+def derived(compute: Callable[[Any], Value]) -> Callable[[Any], Value]:
     """Keep a method's answer while its object lives. Unlike a cached property, it stays out of pickles."""
-    known: WeakKeyDictionary[Owner, Value] = WeakKeyDictionary()
+    known: WeakKeyDictionary[Any, Value] = WeakKeyDictionary()
 
     @wraps(compute)
-    def recall(owner: Owner) -> Value:
+    def recall(owner: Any) -> Value:
         if owner not in known:
             known[owner] = compute(owner)
         return known[owner]

@@ -52,7 +52,7 @@ def write_evaluation(
         notes=notes,
     )
     table = pd.DataFrame([{"label": name, **figures} for name, figures in found["labels"].items()])
-    contents = page, guarded_csv(table), json.dumps(found, indent=2) + "\n"
+    contents: list[str | bytes] = [page, guarded_csv(table), json.dumps(found, indent=2) + "\n"]
     for name, content in zip(OUTPUTS, contents, strict=True):
         write_atomically(folder / name, content)
 

@@ -72,7 +72,7 @@ def write_report(
         frames.datasets_frame(results),
     )
     section = paper.section_tex(sections)
-    contents = [
+    contents: list[str | bytes] = [
         *map(guarded_csv, summaries),
         *(paper.tables_tex(sections), section, paper.document_tex(results.manifest["title"], section)),
         bibtex(results.manifest),
