@@ -55,7 +55,7 @@ def test_the_tutorial_and_what_it_says_will_be_seen(named_data_folder, tmp_path,
     f1 = open_study("comparison").summary().set_index(["learner", "sampler"])["macro_f1"]
     knn = f1["FastMLkNN"]
     assert knn["none"] + 0.1 < knn["lcos"] < knn["thresholds"] < knn["taught"] - 0.03
-    assert knn["taught"] == pytest.approx(f1["BR", "none"], abs=0.03)
+    assert knn["taught"] > f1["BR", "none"]
     assert f1["BR"].max() < f1["BR", "none"] + 0.03
 
 

@@ -127,7 +127,7 @@ public class Explorers extends Screen {
 
     edit(preprocess, filters, "parameters", "n_epochs=1000000000", null);
     click(preprocess, "Apply");
-    ProcessHandle worker = python();
+    ProcessHandle worker = python("bridge.worker");
     click(preprocess, "Stop");
     waitFor(() -> worker.isAlive() ? null : true);
     System.out.println("stopped");

@@ -171,9 +171,11 @@ public class Screen {
     return text.replaceAll("\\s+", " ");
   }
 
-  /** The one that this JVM is about to start. */
-  static ProcessHandle python() throws Exception {
-    return waitFor(() -> ProcessHandle.current().children().filter(child -> child.info().command().orElse("").contains("python")).findAny().orElse(null));
+  /** The Python that this JVM is about to start with this module. Windows shows only a child's program. */
+  static ProcessHandle python(String module) throws Exception {
+    return waitFor(() -> ProcessHandle.current().children()
+        .filter(child -> child.info().command().orElse("").contains("python") && child.info().commandLine().orElse(module).contains(module))
+        .findAny().orElse(null));
   }
 
   static <T> T waitFor(Callable<T> found) throws Exception {

@@ -35,7 +35,7 @@ public class Tab extends Scores {
     choose(classifier);
     showTab();
     click(tab, "Compare");
-    ProcessHandle worker = python();
+    ProcessHandle worker = python("comparison_worker");
     click(tab, "Stop");
     waitFor(() -> worker.isAlive() ? null : true);
     say("after Stop", status("Stopped"));
