@@ -36,8 +36,8 @@ def thread_count() -> int:
     """The usable cores, or fewer where OMP_NUM_THREADS or threadpoolctl has limited BLAS."""
     limits = [library.num_threads for library in _blas().lib_controllers]
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    if not limits and asked.isdecimal():  # Apple's BLAS does not say how many threads it has.
-        limits = [max(int(asked), 1)]
+    if asked.isdecimal():  # BLAS reads it only as it loads, and Apple's does not say what it read.
+        limits.append(max(int(asked), 1))
     return min([usable_cores(), *limits])
 
 

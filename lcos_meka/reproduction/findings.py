@@ -11,6 +11,7 @@ from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
 from lcos_meka.classifiers.metrics import sign
 from lcos_meka.report.statistics import ranking_over
+from lcos_meka.reproduction.provenance import COLUMNS, with_provenance
 from lcos_meka.reproduction.studies import LCOS_SETS, LDAML_SETS
 from lcos_meka.study.results import COSTS, METHOD, StudyResults
 
@@ -28,7 +29,8 @@ class NotRun(Exception):
 def means_of(results: StudyResults) -> pd.DataFrame:
     summary = results.summary()
     metrics = [name for name in dict.fromkeys([*METRICS, "micro_f1", *results.metrics]) if name in summary]
-    return summary[[*METHOD, *metrics, *COSTS, *(f"{name}_std" for name in metrics)]]
+    means = summary[[*METHOD, *metrics, *COSTS, *(f"{name}_std" for name in metrics)]]
+    return with_provenance(means, results)
 
 
 class Findings:
@@ -55,6 +57,10 @@ class Findings:
         except (ValueError, KeyError):
             raise DataError(f"{path} is not as reproduce wrote it. Move it away, and run again.") from None
         return table
+
+    def figures(self, name: str) -> pd.DataFrame:
+        """The table without the columns that say what made it."""
+        return self.table(name).drop(columns=COLUMNS, errors="ignore")
 
     def means(self, study: str) -> pd.DataFrame:
         """With the papers' names for the learners."""

@@ -20,6 +20,7 @@ class Inspection(NamedTuple):
     rows_of: Callable[[Dataset], pd.DataFrame]
     datasets: list[str]
     prepare: bool = True
+    samplers: tuple[str, ...] = ()
 
 
 def sizes(data: Dataset) -> pd.DataFrame:
@@ -54,7 +55,9 @@ def label_pairs(data: Dataset) -> pd.DataFrame:
 
 INSPECTIONS = {
     "table1": Inspection(sizes, LCOS_SETS),
-    "figure3": Inspection(shared_boundary_rows, ["flags", "birds", "medical", "yeast", "enron", "scene"]),
-    "table8": Inspection(label_pairs, ["flags"]),
+    "figure3": Inspection(
+        shared_boundary_rows, ["flags", "birds", "medical", "yeast", "enron", "scene"], samplers=("lcos",)
+    ),
+    "table8": Inspection(label_pairs, ["flags"], samplers=("lcos",)),
     "ldaml-table1": Inspection(sizes, LDAML_SETS, prepare=False),
 }

@@ -33,7 +33,7 @@ def beside(ours: str, theirs: object, best: bool = False) -> Entry:
 
 def sizes(found: Findings, name: str = "table1") -> list[TextTable]:
     rows = []
-    for dataset, *values in found.table(name).itertuples(index=False):
+    for dataset, *values in found.figures(name).itertuples(index=False):
         texts = [f"{value:.3f}" if isinstance(value, float) else str(value) for value in values]
         theirs = PUBLISHED[name][dataset] if name in PUBLISHED else [""] * len(texts)
         rows.append((dataset, list(map(beside, texts, theirs))))

@@ -12,6 +12,7 @@ from lcos_meka.reproduction import page, studies
 from lcos_meka.reproduction.findings import Findings, means_of
 from lcos_meka.reproduction.inspections import INSPECTIONS
 from lcos_meka.reproduction.parts import ON_REQUEST, PARTS
+from lcos_meka.reproduction.provenance import made_now, with_provenance
 from lcos_meka.study.costs import sampler_models
 from lcos_meka.study.results import stored_results
 from lcos_meka.study.running import Run
@@ -81,7 +82,7 @@ class Reproduction:
             assert split is not None
             rows = inspection.rows_of(split.data)
             rows.insert(0, "dataset", dataset)
-            self._found.add(name, rows)
+            self._found.add(name, rows.assign(**made_now(inspection.samplers)))
         self._keep_finished()
         for _ in self._run.cells(n_jobs, scheduler):
             self._keep_finished()
@@ -95,11 +96,10 @@ class Reproduction:
             results = stored_results(self._store, self._unfinished.pop((study, dataset)))
             if len(results.failures):
                 self.failures.append(f"{study} lacks {dataset}: {results.failures['error'].iloc[0]}")
+            elif (name := page.file_of(study)).endswith("labels"):
+                self._found.add(name, with_provenance(results.label_scores(), results))
             else:
-                name = page.file_of(study)
-                self._found.add(
-                    name, results.label_scores() if name.endswith("labels") else means_of(results)
-                )
+                self._found.add(name, means_of(results))
 
 
 def _wanted(only: Sequence[str], datasets: Sequence[str]) -> list[tuple[str, str]]:

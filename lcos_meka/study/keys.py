@@ -14,6 +14,7 @@ from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import WHOLE_GRID, TunedLearner, Tuning
 
+FAST_SMO = "FastSMO"
 FAST_SMO_REVISION = 2
 
 _WHOLE_REVISION = 2
@@ -53,6 +54,14 @@ def with_java_revisions(inputs: dict[str, Any]) -> dict[str, Any]:
     if "fastsmo" in json.dumps(inputs, default=plain).lower():
         return inputs | {"fast_smo_revision": FAST_SMO_REVISION}
     return inputs
+
+
+def revisions_in(inputs: dict[str, Any]) -> dict[str, int]:
+    """The revision of each of this package's methods that the inputs name, by its kind."""
+    found = {table["kind"]: table["revision"] for table in _tables(inputs) if "revision" in table}
+    if revision := inputs.get("fast_smo_revision"):
+        found[FAST_SMO] = revision
+    return found
 
 
 def with_whole_settled(methods: Mapping[str, Any], data_keeps_whole: bool) -> dict[str, Any]:

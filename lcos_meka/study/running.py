@@ -1,19 +1,16 @@
 """Running studies: only the cells that their folder does not yet hold."""
 
-import sys
 import time
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.progress import duration, track
-from lcos_meka._utils.system import quoted
-from lcos_meka._utils.versions import versions
+from lcos_meka._utils.versions import command_line, commit, versions
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.embedding import embed
 from lcos_meka.study import costs, planning
@@ -96,8 +93,7 @@ class Run:
             outcomes = backends.run_locally(jobs, self._data, self._timeout, n_jobs, self._start)
         else:
             outcomes = backends.run_on_cluster(jobs, self._data, self._timeout, scheduler)
-        command = " ".join(map(quoted, [Path(sys.argv[0]).name, *sys.argv[1:]]))
-        made_by = {"versions": versions(), "command": command}
+        made_by = {"versions": versions(), "commit": commit(), "command": command_line()}
         next_forecast = 0.0
         with closing(outcomes):
             for key, outcome in track(outcomes, "Cells", len(self.waiting), self._status):

@@ -15,6 +15,7 @@ from lcos_meka.study.evaluation import Job
 from lcos_meka.study.processes.child import GREETING
 
 Outcome = dict[str, Any]
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 class Worker:
@@ -60,8 +61,7 @@ class Worker:
         return self._ask("resample", job, timeout)
 
     def _start(self) -> None:
-        # One torch thread, because its float32 sums would otherwise depend on --jobs.
-        threads = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": str(self._threads)}
+        threads = dict.fromkeys(_THREAD_VARIABLES, str(self._threads))
         self._errors, self._fingerprint = tempfile.TemporaryFile(), ""  # noqa: SIM115 - lives as the child does.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "lcos_meka.study.processes.child"],
