@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
+Row = dict[str, object]
+"""A line of a table."""
 _ENOUGH_SECONDS, _MOST_ROUNDS = 2.0, 11
 
 

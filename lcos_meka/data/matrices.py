@@ -119,11 +119,16 @@ def chunks(count: int, size: float) -> list[slice]:
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
+def row_blocks(shape: tuple[int, ...]) -> list[slice]:
+    """Of a large array, so that the steps on each block take little memory."""
+    return chunks(shape[0], _CELLS_OF_A_BLOCK / max(shape[1], 1))
+
+
 def in_blocks(
     of_rows: Callable[[slice], np.ndarray], shape: tuple[int, int], dtype: type = np.float64
 ) -> np.ndarray:
-    """Fill a large array some rows at a time, so that the steps between take little memory."""
+    """Fill a large array some rows at a time."""
     result: np.ndarray = np.empty(shape, dtype)
-    for rows in chunks(shape[0], _CELLS_OF_A_BLOCK / max(shape[1], 1)):
+    for rows in row_blocks(shape):
         result[rows] = of_rows(rows)
     return result

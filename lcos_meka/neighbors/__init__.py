@@ -1,1 +1,1 @@
-"""Feature encoding and the exact neighbour search."""
+"""Feature encoding and the neighbour search."""

@@ -2,18 +2,33 @@
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
-from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, stored, take_columns, values_per_row
+from lcos_meka.data.matrices import (
+    Matrix,
+    chunks,
+    dense,
+    row_blocks,
+    squared_norms,
+    stored,
+    take_columns,
+    values_per_row,
+)
 from lcos_meka.neighbors.encoder import HALF_ROOT, per_value
 
+if TYPE_CHECKING:
+    from lcos_meka.neighbors.index import Index
+
+MOST_ROWS_SEARCHED_EXACTLY = 50_000
+"""With search="auto". The largest set of the papers has a quarter as many."""
 # A column filled in more rows than this is faster in a dense product than in a sparse one.
 _COMMON_SHARE = 0.04
 _NEARLY_ALL = 0.8  # With this share of common columns, a second product for the rest does not pay.
-_PAIR_VALUES, _CENTRING_ROWS = 2**15, 63
+_PAIR_VALUES = 2**15  # The differences of so many values stay in a core's cache.
+_CENTRING_ROWS = 63
 
 
 @dataclass(frozen=True)
@@ -35,11 +50,14 @@ class Space:
     `like` lays new rows out as the training rows are.
     """
 
-    def __init__(self, points: Matrix, device: str | None = None, like: "Space | None" = None) -> None:
+    def __init__(
+        self, points: Matrix, device: str | None = None, like: "Space | None" = None, search: str = "exact"
+    ) -> None:
         if like is not None:
             points = sparse.csr_matrix(points) if sparse.issparse(like.points) else dense(points)
         self.points: Matrix = points
         self.device = device
+        self.search = search
         self._is_common: np.ndarray = _common_columns(points) if like is None else like._is_common
         self._is_one_hot: np.ndarray = _exact_one_hot_columns(points) if like is None else like._is_one_hot
         common, rare = self._split(points)
@@ -51,10 +69,11 @@ class Space:
         self._centre: np.ndarray = _centre(common, in_halves) if like is None else like._centre
         self.is_exact = in_halves and self.terms.max(initial=0) < 2**19 and not self._centre.any()
         """Whether float32 products have no rounding error, as on 0/1 and nominal data."""
-        centred = common - self._centre
-        norms = squared_norms(centred) + (0 if rare is None else squared_norms(rare))
+        norms = np.zeros(len(common)) if rare is None else squared_norms(rare)
+        for rows in row_blocks(common.shape):
+            norms[rows] += squared_norms(common[rows] - self._centre)
         self.norms = np.rint(4 * norms) / 4 if self.is_exact else norms
-        self.coarse = self._layout(centred, rare, np.float32)
+        self.coarse = self._layout(common, rare, np.float32)
         # Numbers beside a nominal of many values are mostly filled, and far faster to subtract densely.
         is_filled = rare is not None and 2 * int(np.count_nonzero(common)) > common.size
         self._splits: bool = is_filled and not self.is_exact if like is None else like._splits
@@ -63,11 +82,28 @@ class Space:
     def __len__(self) -> int:
         return len(self.norms)
 
+    @property
+    def is_approximate(self) -> bool:
+        """Whether its searches may miss a few neighbours. A GPU is quick enough without."""
+        if self.search == "auto":
+            return len(self) > MOST_ROWS_SEARCHED_EXACTLY and self.device is None
+        return self.search == "approximate"
+
+    def shares_index(self, candidates: np.ndarray) -> bool:
+        """Whether these are so many of the rows that `index` serves them, and they need none of their own."""
+        return 4 * len(candidates) >= len(self)
+
+    @cached_property
+    def index(self) -> "Index":
+        """Of all the rows. Only this imports faiss."""
+        from lcos_meka.neighbors.index import Index
+
+        return Index(self.points, np.arange(len(self)))
+
     @cached_property
     def fine(self) -> Layout:
         """The layout in float64, for the queries that `coarse` cannot decide."""
-        common, rare = self._split(self.points)
-        return self._layout(common - self._centre, rare, np.float64)
+        return self._layout(*self._split(self.points), np.float64)
 
     def _split(self, points: Matrix) -> tuple[np.ndarray, Matrix]:
         if self._is_common.all():
@@ -77,10 +113,12 @@ class Space:
         )
         return dense(common), rare
 
-    def _layout(self, centred: np.ndarray, rare: Matrix, dtype: Any) -> Layout:
+    def _layout(self, common: np.ndarray, rare: Matrix, dtype: type) -> Layout:
         in_panel, in_rare = self._is_one_hot[self._is_common], self._is_one_hot[~self._is_common]
-        panel = np.empty((len(centred), centred.shape[1] + 1), dtype=dtype)
-        panel[:, :-1], panel[:, -1] = _halved(centred, in_panel), self.norms
+        panel: np.ndarray = np.empty((len(common), common.shape[1] + 1), dtype=dtype)
+        for rows in row_blocks(common.shape):
+            panel[rows, :-1] = _halved(common[rows] - self._centre, in_panel)
+        panel[:, -1] = self.norms
         rare = None if rare is None else _halved(rare, in_rare).astype(dtype)
         factors = (
             np.where(is_halved, -4, -2).astype(dtype) for is_halved in (np.append(in_panel, False), in_rare)
@@ -130,7 +168,7 @@ def _halved(points: Matrix, is_one_hot: np.ndarray) -> Matrix:
 
 def _exact_one_hot_columns(points: Matrix) -> np.ndarray:
     """The one-hot columns, if halving them makes every product exact. Otherwise none."""
-    at_root = np.abs(stored(points)) == HALF_ROOT
+    at_root = (stored(points) == HALF_ROOT) | (stored(points) == -HALF_ROOT)
     is_one_hot = (
         np.isin(np.arange(points.shape[1]), points.indices[at_root])
         if sparse.issparse(points)

@@ -2,15 +2,16 @@
 
 import warnings
 from abc import ABC
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import OneToOneFeatureMixin
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, TooLargeError, listing
-from lcos_meka._utils.parameters import Configurable, share_of
+from lcos_meka._utils.parameters import Configurable, Rule, one_of, share_of
 from lcos_meka._utils.resources import free_memory
 from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
@@ -24,6 +25,8 @@ from lcos_meka.schema.frames import as_frame
 from lcos_meka.schema.inputs import as_dataset, from_weka, is_instances
 from lcos_meka.schema.outputs import features_like, labels_like
 
+_OF_THE_PROBLEM = ("device", "keep_whole", "search")
+
 
 @documented_sampler
 class Sampler(OneToOneFeatureMixin, Configurable, ABC):
@@ -33,7 +36,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
     the wrappers and as a Weka filter. Its output is the original rows that stay, in order, then the new
     ones. A row with an unknown label is kept as it is and takes no part.
 
-    As in scikit-learn, `__init__` only stores its parameters. Those named `random_state`, `device`,
+    As in scikit-learn, `__init__` only stores its parameters. Those named `random_state`, `device`, `search`,
     `categorical_features`, `keep_whole` and `unknown_labels` act as they do in the built-in samplers.
 
     Attributes
@@ -141,8 +144,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         data = self._checked_input(data)
         self.load_libraries(data)
         rng = np.random.default_rng(getattr(self, "random_state", None))
-        device, keep_whole = getattr(self, "device", None), getattr(self, "keep_whole", None)
-        problem, reason = Problem(data, self._usable_rows(data.Y), rng, device, keep_whole), None
+        settings = {name: getattr(self, name) for name in _OF_THE_PROBLEM if hasattr(self, name)}
+        problem = Problem(data, self._usable_rows(data.Y), rng, **settings)
+        reason = None
         if left_out := len(data) - len(problem):
             problem.notes.append(f"{left_out} rows with unknown labels were kept as they are and not used.")
         self._reset(problem)
@@ -152,6 +156,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             plan = self.plan(problem)
         except NothingToDo as cause:
             plan, reason = Plan(), f"{type(self).__name__} left the data unchanged: {cause}."
+        problem.forget_space()
         self.notes_: list[str] = problem.notes + ([reason] if reason else [])
         self._measured_distance: bool = problem.was_measured
         self._describe_input(data.feature_names, data.X.shape[1])
@@ -261,6 +266,13 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         """How many rows to add: `n_new_rows`, or else a share of the input."""
         exact = getattr(self, "n_new_rows", None)
         return share_of(ratio, len(problem.data)) if exact is None else exact
+
+
+class SearchingSampler(Sampler):
+    """One of this package's samplers that look for neighbours, and so have the parameter `search`."""
+
+    _added: ClassVar[Mapping[str, object]] = {"search": "auto"}
+    _rules: ClassVar[Mapping[str, Rule]] = {"search": one_of("auto", "exact", "approximate")}
 
 
 def check_room(problem: Problem, new_rows: int) -> None:

@@ -7,6 +7,10 @@ documented_sampler = documented_with(
 keep_whole : bool, optional
     Keep columns of whole numbers whole, and take each one-hot group from one parent. By default that is
     done for a table, a frame and an array of integers, but not for ARFF, LIBSVM or an array of floats.""",
+    search="""\
+search : {"auto", "exact", "approximate"}, default="auto"
+    "approximate" lets an index shortlist neighbours, and finds at least 95% of the true ones. "auto" does
+    so beyond 50,000 rows, where it is quicker.""",
     fitted="""\
 is_synthetic_ : ndarray of bool of shape (output rows,)
     Which output rows were added.

@@ -7,13 +7,13 @@ import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
 from lcos_meka.neighbors.search import nearest_others
-from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.base import SearchingSampler
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import Plan, Problem
 
 
 @documented_sampler
-class MLeNN(Sampler):
+class MLeNN(SearchingSampler):
     """Multi-label edited nearest neighbours: deletes rows whose labels differ from their neighbours'.
 
     A row goes if it has no minority label and at least half of its neighbours have other labels.
@@ -29,6 +29,7 @@ class MLeNN(Sampler):
     {minority_labels}
     {categorical_features}
     {device}
+    {search}
 
     Attributes
     ----------
@@ -60,6 +61,7 @@ class MLeNN(Sampler):
         minority_labels: Any = None,
         categorical_features: Any = None,
         device: str | None = None,
+        search: str = "auto",
     ) -> None:
         self.k_neighbors = k_neighbors
         self.threshold = threshold
@@ -67,6 +69,7 @@ class MLeNN(Sampler):
         self.minority_labels = minority_labels
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
 
     def plan(self, problem: Problem) -> Plan:
         has, sizes = problem.has, problem.has.sum(axis=1)

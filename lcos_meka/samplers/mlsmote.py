@@ -12,14 +12,14 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, one_of
 from lcos_meka._utils.progress import track
 from lcos_meka.data.matrices import Matrix, cells, chunks, stack_rows, take_columns, values_per_row
 from lcos_meka.neighbors.search import nearest
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.interpolation import replace_known
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
 
 @documented_sampler
-class MLSMOTE(Sampler):
+class MLSMOTE(SearchingSampler):
     """Multi-label SMOTE: adds rows between neighbours that share a minority label.
 
     Each row of each minority label is the seed of one new row, which lies toward one of its nearest rows
@@ -38,6 +38,7 @@ class MLSMOTE(Sampler):
     {minority_labels}
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -78,6 +79,7 @@ class MLSMOTE(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.k_neighbors = k_neighbors
         self.label_rule = label_rule
@@ -86,6 +88,7 @@ class MLSMOTE(Sampler):
         self.minority_labels = minority_labels
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 

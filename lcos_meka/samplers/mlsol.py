@@ -9,7 +9,7 @@ from scipy import sparse
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.neighbors.space import paired_squared_distances
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.local_imbalance import LocalImbalance, local_imbalance
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
@@ -20,7 +20,7 @@ _REACH = np.array([np.nan, 0.5, 0.75, np.inf, -np.inf])
 
 
 @documented_sampler
-class MLSOL(Sampler):
+class MLSOL(SearchingSampler):
     """Multi-label synthetic oversampling based on local imbalance.
 
     Seeds are drawn from the rows whose neighbours often lack their rarer labels. Each new row lies between
@@ -36,6 +36,7 @@ class MLSOL(Sampler):
     {n_new_rows}
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -71,12 +72,14 @@ class MLSOL(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors
         self.n_new_rows = n_new_rows
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 

@@ -9,14 +9,13 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka.data import measures
 from lcos_meka.data.matrices import by_density, stack_columns
 from lcos_meka.neighbors.search import nearest
-from lcos_meka.neighbors.space import Space
-from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.base import SearchingSampler
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
 
 @documented_sampler
-class MLTL(Sampler):
+class MLTL(SearchingSampler):
     """Multi-label Tomek link: deletes rows whose nearest row has a very different label set.
 
     Only rows with a majority label are considered, unless `cleaning` is set.
@@ -34,6 +33,7 @@ class MLTL(Sampler):
     {min_positives}
     {categorical_features}
     {device}
+    {search}
 
     Attributes
     ----------
@@ -70,6 +70,7 @@ class MLTL(Sampler):
         min_positives: int = 2,
         categorical_features: Any = None,
         device: str | None = None,
+        search: str = "auto",
     ) -> None:
         self.threshold = threshold
         self.cleaning = cleaning
@@ -77,6 +78,7 @@ class MLTL(Sampler):
         self.min_positives = min_positives
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
 
     def plan(self, problem: Problem) -> Plan:
         has = problem.has
@@ -86,7 +88,7 @@ class MLTL(Sampler):
             raise NothingToDo("it has no majority label (IRLbl below MeanIR), or only one row")
         if self.labels_in_distance:
             points = stack_columns([problem.points_of(problem.X, np.arange(len(problem))), problem.Y])
-            space = Space(by_density(points), self.device)
+            space = problem.space_of(by_density(points))
         else:
             space = problem.space
         other = has[nearest(space, 1, rows, description="Finding neighbours").rows[:, 0]]

@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
-from lcos_meka.samplers.base import Sampler
+from lcos_meka.samplers.base import SearchingSampler
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.local_imbalance import LocalImbalance, local_imbalance
 from lcos_meka.samplers.problem import Plan, Problem
 
 
 @documented_sampler
-class MLUL(Sampler):
+class MLUL(SearchingSampler):
     """Multi-label undersampling based on local imbalance.
 
     Rows are kept at random, the more likely the more their neighbours lack their rarer labels, and the
@@ -27,6 +27,7 @@ class MLUL(Sampler):
         How many nearest rows make a row's neighbourhood.
     {categorical_features}
     {device}
+    {search}
     {random_state}
 
     Attributes
@@ -56,11 +57,13 @@ class MLUL(Sampler):
         categorical_features: Any = None,
         device: str | None = None,
         random_state: Any = None,
+        search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
 
     def plan(self, problem: Problem) -> Plan:

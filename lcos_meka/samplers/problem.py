@@ -83,10 +83,15 @@ class Problem:
         data: Dataset,
         rows: np.ndarray,
         rng: np.random.Generator,
-        device: str | None,
+        device: str | None = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
-        self.data, self.rows, self.rng, self.device = data, rows, rng, device
+        self.data = data
+        self.rows = rows
+        self.rng = rng
+        self.device = device
+        self.search = search
         self.X = data.X if len(rows) == len(data) else data.X[rows]
         self.Y = data.Y[rows]
         self.has = self.Y == 1
@@ -120,11 +125,21 @@ class Problem:
                 "there is no feature to measure distance by; "
                 "mlros, mlrus, lpros, lprus and remedial only copy or delete rows, and need none"
             )
-        return Space(self.encoder.encode(X if len(self) == X.shape[0] else X[self.rows]), self.device)
+        if len(self) < X.shape[0]:
+            X = X[self.rows]
+        return self.space_of(self.encoder.encode(X))
+
+    def space_of(self, points: Matrix) -> Space:
+        """Other points, to be searched as the sampler's `device` and `search` say."""
+        return Space(points, self.device, search=self.search)
+
+    def forget_space(self) -> None:
+        """It is larger than the data, and the output needs its memory."""
+        vars(self).pop("space", None)
 
     @cached_property
     def memory(self) -> Memory:
-        return Memory(self.encoded, self.rows, self.device)
+        return Memory(self.encoded, self.rows, self.device, self.search)
 
     def points_of(self, new_X: Matrix, seeds: np.ndarray) -> Matrix:
         """Where new rows lie in `space`. Each has its seed's text."""

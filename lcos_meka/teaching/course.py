@@ -68,7 +68,7 @@ def _taught_rows(
     own = np.arange(len(data))
     of_own = as_far_as_known(teacher.predict(data), data.Y)
     of_own = np.where(np.isnan(of_own), data.Y, of_own)
-    problem = Problem(replace(data, Y=np.where(np.isnan(data.Y), of_own, data.Y)), own, rng, None)
+    problem = Problem(replace(data, Y=np.where(np.isnan(data.Y), of_own, data.Y)), own, rng)
     count = share_of(ratio, np.sum(~np.isnan(data.Y).all(axis=1)))
     check_room(problem, count)
     seeds, references = draw_parents(problem, count, SAME_LABEL)

@@ -19,6 +19,7 @@ from lcos_meka._utils import resources
 from lcos_meka.classifiers import batches
 from lcos_meka.classifiers.auto import boosting, forest, kernel, newton, selection
 from lcos_meka.folds import splitting as folds
+from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.lcos import network
 
 PCUT = "MEKA(classname=BR, options='-W NaiveBayes', threshold=PCut1)"
@@ -167,6 +168,6 @@ def test_the_network_finds_the_same_pairs_in_batches(monkeypatch):
     order = np.argsort(Y[:, 0])  # As in a file that is sorted by a label.
     X = first + rng.normal(size=first.shape)
     monkeypatch.setattr(network, "_LABELS_A_BATCH", 4)
-    assert network._batch_count(*Y.shape) == 3
+    assert network._batch_count(Space(Y), Y.shape[1]) == 3
     correlation = lm.LCOS().fit(X[order], Y[order]).correlation_
     assert correlation.argmax(axis=1).tolist() == [5, 6, 7, 8, 9, 0, 1, 2, 3, 4]

@@ -9,7 +9,8 @@ from support import literal_distances, literal_nearest
 from threadpoolctl import threadpool_limits
 
 from lcos_meka.neighbors.encoder import Encoder
-from lcos_meka.neighbors.search import _Search, marked, nearest
+from lcos_meka.neighbors.ranking import Search
+from lcos_meka.neighbors.search import marked, nearest
 from lcos_meka.neighbors.space import Space
 
 
@@ -111,13 +112,13 @@ UNTIDY = ["outlier", "codes", "far group", "flags and outlier", "flags", "nomina
 @pytest.mark.parametrize("kind", UNTIDY)
 def test_untidy_data_is_searched_exactly_and_with_short_lists(kind, n, device, monkeypatch):
     X, nominal = untidy(kind, np.random.default_rng(0), n)
-    decide, pairs = _Search.decide, []
+    decide, pairs = Search.decide, []
 
     def counted(search, block, shortlist):
         pairs.append(len(shortlist.places))
         return decide(search, block, shortlist)
 
-    monkeypatch.setattr(_Search, "decide", counted)
+    monkeypatch.setattr(Search, "decide", counted)
     space = space_of(X, nominal, device)
     found = nearest(space, 5).rows
     assert sum(pairs) < 15 * n

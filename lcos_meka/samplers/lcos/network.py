@@ -17,6 +17,7 @@ from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.threads import even_chunks, run_pieces
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.neighbors.encoder import Encoder
+from lcos_meka.neighbors.space import MOST_ROWS_SEARCHED_EXACTLY, Space
 from lcos_meka.samplers.lcos.backends import Backend
 
 _FIRST_DECAY, _SECOND_DECAY, _EPSILON = 0.9, 0.999, 1e-8
@@ -27,7 +28,7 @@ _Block = tuple[slice, Callable[[Any], Any]]
 
 
 def recurrent_weights(
-    points: Matrix,
+    space: Space,
     encoder: Encoder,
     Y: np.ndarray,
     backend: Backend,
@@ -38,14 +39,14 @@ def recurrent_weights(
     weight_decay: float,
 ) -> np.ndarray:
     """Train z(t) = Ux + b + V sigmoid(z(t-1)) by Adam and return V. Unknown labels add no loss."""
-    (n_rows, n_columns), n_labels = points.shape, Y.shape[1]
+    (n_rows, n_columns), n_labels = space.points.shape, Y.shape[1]
     # V and U stand with Adam's two means and a gradient, and V once more for each block.
     check_fits(
         f"LCOS's network for {n_rows:,} rows, {n_columns:,} columns and {n_labels:,} labels",
         4 * n_labels * (12 * n_labels + 4 * n_columns + 2 * n_rows),
     )
     with backend.without_own_threads():
-        network = _Network(points, encoder, Y, n_steps, backend, _Adam(learning_rate, weight_decay))
+        network = _Network(space, encoder, Y, n_steps, backend, _Adam(learning_rate, weight_decay))
         # One batch pulls V its own way, so the answer is the mean over the last step on each.
         averaged, total = min(len(network.batches), n_epochs), 0
         for epoch in track(range(1, n_epochs + 1), "Learning label correlation"):
@@ -78,9 +79,17 @@ class _Adam:
         values -= self.learning_rate / (1 - _FIRST_DECAY**epoch) * first / spread
 
 
-def _batch_count(n_rows: int, n_labels: int) -> int:
+def _batch_count(space: Space, n_labels: int) -> int:
     """A row costs the square of the labels. More labels get smaller batches, so time grows as they do."""
-    return max(min(math.ceil(n_labels / _LABELS_A_BATCH), n_rows // _FEWEST_BLOCK_ROWS), 1)
+    count = math.ceil(n_labels / _LABELS_A_BATCH)
+    if space.is_approximate:
+        count = max(count, math.ceil(len(space) / MOST_ROWS_SEARCHED_EXACTLY))
+    return max(min(count, len(space) // _FEWEST_BLOCK_ROWS), 1)
+
+
+def _inputs(points: Matrix, encoder: Encoder) -> Matrix:
+    scaled = points @ sparse.diags(encoder.gain) if sparse.issparse(points) else points * encoder.gain
+    return scaled.astype(np.float32)
 
 
 class _Batch:
@@ -104,15 +113,16 @@ class _Network:
     """U and V, both transposed, and b. Nothing here draws a random number."""
 
     def __init__(
-        self, points: Matrix, encoder: Encoder, Y: np.ndarray, n_steps: int, backend: Backend, adam: _Adam
+        self, space: Space, encoder: Encoder, Y: np.ndarray, n_steps: int, backend: Backend, adam: _Adam
     ) -> None:
         self._n_steps, self._backend, self._adam = n_steps, backend, adam
-        (n_rows, n_features), n_labels = points.shape, Y.shape[1]
-        x = points @ sparse.diags(encoder.gain) if sparse.issparse(points) else points * encoder.gain
-        x = x.astype(np.float32)
+        n_features, n_labels = space.points.shape[1], Y.shape[1]
         self._offset = backend.array(encoder.offset)  # Added inside the product, so that x can stay sparse.
-        count = _batch_count(n_rows, n_labels)
-        self.batches = [_Batch(x[first::count], Y[first::count], backend) for first in range(count)]
+        count = _batch_count(space, n_labels)
+        self.batches = [
+            _Batch(_inputs(space.points[first::count], encoder), Y[first::count], backend)
+            for first in range(count)
+        ]
         self._d_drive = backend.xp.empty_like(self.batches[0].y)
 
         positives, negatives = (np.sum(value == Y, axis=0) for value in (1, 0))

@@ -10,7 +10,7 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, number, one_of, share_
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.data import measures
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.lcos import boundaries, correlation, generation, seeds, weights
 from lcos_meka.samplers.lcos.backends import Backend, TorchBackend
@@ -25,7 +25,7 @@ _ALL_LONE = "no seed shares its label set with another row; try generation='neig
 
 
 @documented_sampler
-class LCOS(Sampler):
+class LCOS(SearchingSampler):
     """Label correlation guided borderline oversampling.
 
     For each minority label it finds the rows on that label's boundaries: the outer one, toward rows that
@@ -78,6 +78,7 @@ class LCOS(Sampler):
     {categorical_features}
     device : str, optional
         A torch device, such as "cuda", for the network and the neighbour search.
+    {search}
     {random_state}
     {keep_whole}
 
@@ -159,6 +160,7 @@ class LCOS(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors
@@ -182,6 +184,7 @@ class LCOS(Sampler):
         self.weight_decay = weight_decay
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 
@@ -258,7 +261,7 @@ class LCOS(Sampler):
         training = {name: getattr(self, name) for name in _OF_THE_NETWORK}
         return problem.memory.of(
             ("network", self.min_positives, *training.values()),
-            lambda: recurrent_weights(problem.space.points, problem.encoder, Y, self._backend(), **training),
+            lambda: recurrent_weights(problem.space, problem.encoder, Y, self._backend(), **training),
         )
 
     def _strong_pairs(self) -> np.ndarray | None:

@@ -10,8 +10,7 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka._utils.progress import track
 from lcos_meka.data.matrices import Matrix, by_density, tidy
 from lcos_meka.neighbors.search import nearest
-from lcos_meka.neighbors.space import Space
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 from lcos_meka.samplers.recent.label_distances import column_weights, label_cosines
@@ -20,7 +19,7 @@ _RELATED_PAIRS = 10
 
 
 @documented_sampler
-class LSDMLO(Sampler):
+class LSDMLO(SearchingSampler):
     """Label-specific distance-based multi-label oversampling.
 
     A sparse linear model says which features matter to each label, and they weigh more in that label's
@@ -43,6 +42,7 @@ class LSDMLO(Sampler):
     {minority_labels}
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -86,6 +86,7 @@ class LSDMLO(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.k_neighbors = k_neighbors
@@ -96,6 +97,7 @@ class LSDMLO(Sampler):
         self.minority_labels = minority_labels
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 
@@ -155,7 +157,7 @@ def _as_shares(values: np.ndarray) -> np.ndarray:
 
 def _neighbors_for(problem: Problem, label: int, weights: np.ndarray, k: int) -> np.ndarray:
     points = by_density(problem.space.points @ sparse.diags(np.sqrt(weights)))
-    return nearest(Space(points, problem.device), min(k, len(problem) - 1), problem.rows_with(label)).rows
+    return nearest(problem.space_of(points), min(k, len(problem) - 1), problem.rows_with(label)).rows
 
 
 def _references(problem: Problem, seeds: np.ndarray, neighbors: Mapping[int, np.ndarray]) -> np.ndarray:

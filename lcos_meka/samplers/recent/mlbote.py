@@ -10,7 +10,7 @@ from lcos_meka._utils.progress import track
 from lcos_meka.data.matrices import Matrix, stack_rows
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 from lcos_meka.samplers.recent.borders import Border, without_noise
@@ -21,7 +21,7 @@ _MOST_ROWS_A_CROSS_SEED = 5
 
 
 @documented_sampler
-class MLBOTE(Sampler):
+class MLBOTE(SearchingSampler):
     """Multi-label borderline oversampling technique.
 
     It first takes a label from rows that lie far from all its others. In rounds, it then adds rows at the
@@ -45,6 +45,7 @@ class MLBOTE(Sampler):
     {minority_labels}
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -89,6 +90,7 @@ class MLBOTE(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.alpha = alpha
         self.threshold = threshold
@@ -99,6 +101,7 @@ class MLBOTE(Sampler):
         self.minority_labels = minority_labels
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 
@@ -188,7 +191,7 @@ class Growth:
             return False
         references = self._partners[seeds, problem.rng.integers(choices[choices > 0])]
         X = problem.between(seeds, references, problem.rng.random(len(seeds)))
-        self.space = Space(stack_rows([self.space.points, problem.points_of(X, seeds)]), problem.device)
+        self.space = problem.space_of(stack_rows([self.space.points, problem.points_of(X, seeds)]))
         self.has = np.vstack([self.has, self.has[seeds]])
         self.seeds = np.append(self.seeds, seeds)
         self.references = np.append(self.references, references)

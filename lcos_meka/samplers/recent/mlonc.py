@@ -9,7 +9,7 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka._utils.progress import track
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
@@ -17,7 +17,7 @@ _FIRST_SEARCH = 16
 
 
 @documented_sampler
-class MLONC(Sampler):
+class MLONC(SearchingSampler):
     """Multi-label oversampling based on natural neighbours and label correlation.
 
     Each minority label gets new rows in proportion to its imbalance. They lie between rows of the label
@@ -34,6 +34,7 @@ class MLONC(Sampler):
     {minority_labels}
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -69,6 +70,7 @@ class MLONC(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.n_new_rows = n_new_rows
@@ -76,6 +78,7 @@ class MLONC(Sampler):
         self.minority_labels = minority_labels
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 

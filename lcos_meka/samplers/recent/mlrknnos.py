@@ -26,8 +26,7 @@ from lcos_meka.data.matrices import (
 )
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.search import nearest
-from lcos_meka.neighbors.space import Space
-from lcos_meka.samplers.base import Sampler, check_room
+from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
@@ -36,7 +35,7 @@ _MOST_DENSE_COLUMNS = 2000
 
 
 @documented_sampler
-class MLRkNNOS(Sampler):
+class MLRkNNOS(SearchingSampler):
     """Reverse-nearest neighbourhood based oversampling.
 
     Each label gets as many new rows as balance it. A new row lies between a row with the label's rarer
@@ -49,6 +48,7 @@ class MLRkNNOS(Sampler):
         How many rows with the rarer value each row lists.
     {categorical_features}
     {device}
+    {search}
     {random_state}
     {keep_whole}
 
@@ -80,10 +80,12 @@ class MLRkNNOS(Sampler):
         device: str | None = None,
         random_state: Any = None,
         keep_whole: bool | None = None,
+        search: str = "auto",
     ) -> None:
         self.k_neighbors = k_neighbors
         self.categorical_features = categorical_features
         self.device = device
+        self.search = search
         self.random_state = random_state
         self.keep_whole = keep_whole
 
@@ -130,7 +132,7 @@ def points_for_label(X: Matrix, nominal: list[int], has: np.ndarray) -> Matrix:
 def _parents(problem: Problem, is_rare: np.ndarray, k: int, count: int) -> np.ndarray:
     """Seeds drawn evenly from the rows that some row lists, and for each one of the rows that list it."""
     points = points_for_label(problem.encoded.X[problem.rows], problem.nominal, is_rare)
-    listed = nearest(Space(points, problem.device), k, candidates=np.flatnonzero(is_rare)).rows
+    listed = nearest(problem.space_of(points), k, candidates=np.flatnonzero(is_rare)).rows
     listing = np.nonzero(listed >= 0)[0]
     order = np.argsort(listed[listed >= 0], kind="stable")
     rows, starts, sizes = np.unique(listed[listed >= 0][order], return_index=True, return_counts=True)
