@@ -10,11 +10,12 @@ from pathlib import Path
 import pandas as pd
 from sklearn.metrics import f1_score, hamming_loss
 
+from experiments.recording import RESULTS, write
 from lcos_meka import Dataset, MekaClassifier, classpath, load, load_dataset, save
 from lcos_meka.data.layout import with_labels_first
 from lcos_meka.java.installation import java_program, jvm_flags
+from lcos_meka.reproduction.provenance import made_now
 
-RESULTS = Path(__file__).with_name("results")
 EXPERIMENT = Path(__file__).parents[1] / "examples" / "MekaComparison.java"
 
 
@@ -45,6 +46,6 @@ def comparison(name: str, data: Dataset) -> pd.DataFrame:
 
 if __name__ == "__main__":
     music = load(sys.argv[1])
-    cuts(music).to_csv(RESULTS / "meka-cuts.csv", index=False, float_format="%.4f")
+    write(RESULTS / "meka-cuts.csv", cuts(music), made_now(learners=["MEKA"]))
     both = [comparison("flags", load_dataset("flags")), comparison("Music", music)]
-    pd.concat(both).to_csv(RESULTS / "meka-comparison.csv", index=False)
+    write(RESULTS / "meka-comparison.csv", pd.concat(both), made_now(learners=["auto", "Ensemble(BR)"]))

@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
+from experiments.recording import RESULTS
 from lcos_meka.reproduction.findings import Findings, means_of
 from lcos_meka.study.results import open_study
-
-RESULTS = Path(__file__).with_name("results")
 
 
 def main() -> None:

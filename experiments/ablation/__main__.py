@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 import lcos_meka
 from experiments.ablation.variants import VARIANTS, Variant
 from experiments.peers.public_sets import DESIGN_SETS
-from experiments.summarise import RESULTS
+from experiments.recording import RESULTS, append, done
 from lcos_meka.folds.splitting import folds_of
+from lcos_meka.reproduction.provenance import made_now
 
 _LEARNERS = ("BR", "FastMLkNN")
 _METRICS = ("macro_f1", "hamming_loss")
@@ -22,15 +23,15 @@ _FOLDS_RUN = 2
 
 def run(output: Path, variants: Mapping[str, Callable[[], Any]]) -> None:
     place = ["dataset", "fold", "variant"]
-    done = set(pd.read_csv(output)[place].itertuples(index=False)) if output.exists() else set()
+    finished = done(output, place)
     for name in DESIGN_SETS:
         data = lcos_meka.load_dataset(name)
         for fold, (training, test) in enumerate(folds_of(data, 5, _SPLIT_SEED)[:_FOLDS_RUN], 1):
             for variant, sampler in variants.items():
-                if (name, fold, variant) not in done:
+                if (name, fold, variant) not in finished:
                     lines = _measured(sampler().resample(data.take(training)), data.take(test))
-                    table = lines.assign(dataset=name, fold=fold, variant=variant).set_index(place)
-                    table.round(4).to_csv(output, mode="a", header=not output.exists())
+                    table = lines.assign(dataset=name, fold=fold, variant=variant)
+                    append(output, table, made_now(["taught"], ["BR(base_learner=FastSMO)", "FastMLkNN"]))
 
 
 def _measured(resampled: lcos_meka.Dataset, test: lcos_meka.Dataset) -> pd.DataFrame:

@@ -13,14 +13,16 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.benchmark import many_labels, scale
+from experiments.benchmark import large, many_labels, scale
 from experiments.benchmark.busy import busy
+from experiments.benchmark.interfaces import interfaces
 from experiments.benchmark.one_record import one_record
 from experiments.benchmark.ratios import RATIOS
 from experiments.benchmark.untidy import untidy
-from lcos_meka._utils.atomic import write_atomically
+from experiments.recording import write
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.datasets.catalogue import DATA_VARIABLE, load_dataset
+from lcos_meka.reproduction.provenance import made_now
 
 DATASETS = ["yeast", "bibtex", "rcv1subset1", "yahoo-education", "imdb"]
 PARTS = [
@@ -30,12 +32,15 @@ PARTS = [
     *RATIOS,
     "commands",
     "growth",
+    "exact",
+    "interfaces",
     "record",
     "labels",
     "eur-lex",
     "loading",
     "svm",
 ]
+_WITH_AUTO = ("ratios", "exact", "record", "labels", "eur-lex", "interfaces")
 Rows = Iterator[dict[str, Any]]
 
 
@@ -71,7 +76,9 @@ def tables(parts: list[str], datasets: list[str], folder: Path) -> dict[str, Row
         "untidy": on_each(untidy),
         "busy": on_each(busy),
         "ratios": on_each(partial(ratios, chosen_ratios)),
-        "growth": scale.growth(folder),
+        "growth": large.growth(),
+        "exact": large.against_exact(),
+        "interfaces": interfaces(folder),
         "record": one_record(folder),
         "labels": many_labels.ratios(),
         "eur-lex": many_labels.eur_lex(),
@@ -87,7 +94,7 @@ def processor() -> str:
     return next((line.partition(": ")[2] for line in lines if "model name" in line), platform.machine())
 
 
-def record(rows: Iterable[dict[str, Any]], path: Path | None) -> None:
+def record(rows: Iterable[dict[str, Any]], path: Path | None, made: dict[str, str]) -> None:
     """Print each row, and put it in the table in place of an earlier measurement of the same thing."""
     for row in rows:
         print(
@@ -98,9 +105,10 @@ def record(rows: Iterable[dict[str, Any]], path: Path | None) -> None:
         if path:
             known = pd.read_csv(path).to_dict("records") if path.exists() else []
             latest = {
-                (each["what"], each["dataset"]): each for each in [*known, row | {"processor": processor()}]
+                (each["what"], each["dataset"]): each
+                for each in [*known, row | {"processor": processor()} | made]
             }
-            write_atomically(path, pd.DataFrame(latest.values()).to_csv(index=False, float_format="%.4g"))
+            write(path, pd.DataFrame(latest.values()), {})
 
 
 def run_apart(part: str, folder: Path, output: Path | None) -> None:
@@ -123,7 +131,8 @@ def main() -> None:
         if part in options.only and not find_spec(package):
             parser.error(f"{package} is missing. Run: uv pip install --editable '.[benchmark]'")
     for name, rows in tables(options.only, options.datasets, options.data).items():
-        record(rows, options.output and options.output / f"{name}.csv")
+        made = made_now(["lcos", "mlsol"], ["auto"] if name in _WITH_AUTO else [])
+        record(rows, options.output and options.output / f"{name}.csv", made)
     for part in ("loading", "svm"):
         if part in options.only:
             run_apart(part, options.data, options.output)

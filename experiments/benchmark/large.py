@@ -43,7 +43,7 @@ def _timed(sampler: str, n_rows: int) -> Row:
     resample(data[:500])  # So that no import is timed but faiss's.
     taken = seconds(partial(resample, data))
     peak_kb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {"what": sampler, "dataset": n_rows, "seconds": taken, "peak_mb": peak_kb / 1e3}
+    return {"what": sampler, "dataset": f"{n_rows:,} rows", "seconds": taken, "peak_mb": peak_kb / 1e3}
 
 
 def growth() -> Iterator[Row]:
@@ -65,7 +65,7 @@ def against_exact() -> Iterator[Row]:
         labels = lm.make_learner("BR", base_learner="FastSMO", seed=0).fit(results[-1]).predict(test)
         yield {
             "what": name,
-            "dataset": len(training),
+            "dataset": f"{len(training):,} rows",
             "seconds": taken,
             "rows": len(results[-1]),
             "macro_f1": lm.score_predictions(test.Y, labels)["macro_f1"],

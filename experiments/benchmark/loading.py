@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lcos_meka._utils.atomic import write_atomically
+from experiments.recording import write
 from lcos_meka.formats.loading import load
+from lcos_meka.reproduction.provenance import made_now
 
 Made = tuple[pd.DataFrame, dict[str, Any]]
 
@@ -139,7 +140,7 @@ def main() -> None:
     options = parser.parse_args()
     found = pd.DataFrame(measurements(options.tables, options.sizes))
     if options.output:
-        write_atomically(options.output, found.to_csv(index=False, float_format="%.4g"))
+        write(options.output, found, made_now())
     ratios = {
         "time": found["seconds"] / found.get("baseline_seconds", np.nan),
         "memory": found["mb"] / found["baseline_mb"],

@@ -1,11 +1,10 @@
-"""Whole commands from a cold start, and growth with the number of rows."""
+"""Whole commands from a cold start."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -16,7 +15,7 @@ from typing import Any
 import psutil
 
 from experiments.benchmark.timing import seconds
-from lcos_meka import classpath, load, make_sampler
+from lcos_meka import classpath
 from lcos_meka.java.installation import java_program, jvm_flags
 
 IMDB = "meka/Imdb.arff.bz2"
@@ -105,25 +104,3 @@ def commands(folder: Path, datasets: list[str]) -> Iterator[dict[str, Any]]:
             for sampler in _SAMPLERS:
                 time_taken, peak = _watched(_resample(folder / FILES[name], scratch, sampler))
                 yield {"what": sampler, "dataset": name, "seconds": time_taken, "peak_mb": peak}
-
-
-def growth(folder: Path) -> Iterator[dict[str, Any]]:
-    """Every tenth row of Imdb against all of it. The distance products grow a hundredfold."""
-    whole = load(folder / IMDB)
-    tenth = whole.take(slice(None, None, 10))
-    for name in _SAMPLERS:
-        resample, measured = make_sampler(name, seed=0).resample, []
-        resample(tenth)
-        for data in (tenth, whole):
-            tracemalloc.start()
-            measured.append((seconds(partial(resample, data)), tracemalloc.get_traced_memory()[1] / 1e6))
-            tracemalloc.stop()
-        (few_seconds, few_mb), (all_seconds, all_mb) = measured
-        yield {
-            "what": name,
-            "dataset": "imdb",
-            "seconds": all_seconds,
-            "time_growth": all_seconds / few_seconds,
-            "numpy_peak_mb": all_mb,
-            "memory_growth": all_mb / few_mb,
-        }

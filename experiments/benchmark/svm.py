@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from experiments.recording import write
 from lcos_meka import LCOS, Dataset, MulanClassifier, load_dataset
-from lcos_meka._utils.atomic import write_atomically
 from lcos_meka.folds.splitting import folds_of
 from lcos_meka.java.jvm import java_class
+from lcos_meka.reproduction.provenance import made_now
 
 TARGETS = {
     "yeast": (50, 0.002),
@@ -139,8 +140,8 @@ def main() -> None:
                 *(f"{k}={v:.3g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items()), flush=True
             )
         if options.output:
-            table = pd.DataFrame(rows).to_csv(index=False, float_format="%.4g")
-            write_atomically(options.output / f"{part}.csv", table)
+            made = made_now(learners=["BR(base_learner=FastSMO)"])
+            write(options.output / f"{part}.csv", pd.DataFrame(rows), made)
 
 
 if __name__ == "__main__":

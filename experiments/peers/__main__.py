@@ -6,6 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.peers import cases, public_sets, texts
+from experiments.recording import RESULTS, write
+from lcos_meka.reproduction.provenance import made_now
 
 CASES = {
     "rules": cases.rules,
@@ -17,7 +19,7 @@ CASES = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="+", choices=["sets", "texts", *CASES])
 parser.add_argument("--methods", nargs="+", choices=public_sets.METHODS, default=public_sets.METHODS)
-parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[1] / "results")
+parser.add_argument("-o", "--output", type=Path, default=RESULTS)
 arguments = parser.parse_args()
 for name in arguments.names:
     path = arguments.output / f"peers-{name}.csv"
@@ -26,4 +28,5 @@ for name in arguments.names:
     elif name == "texts":
         texts.run(path)
     else:
-        pd.DataFrame(CASES[name]()).round(4).to_csv(path, index=False)
+        ours = ["Logistic", "Kernel", "Forest"] if name == "resampling" else ["auto"]
+        write(path, pd.DataFrame(CASES[name]()), made_now(learners=ours))

@@ -11,8 +11,10 @@ from threadpoolctl import threadpool_limits
 
 import lcos_meka
 from experiments.peers import learners
+from experiments.recording import append, done
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.folds.splitting import folds_of
+from lcos_meka.reproduction.provenance import made_now
 
 DESIGN_SETS = ("flags", "birds", "medical", "yeast", "enron", "stackex-chess", "corel5k", "yahoo-arts")
 OTHER_SETS = (
@@ -34,17 +36,17 @@ def run(output: Path, methods: Sequence[str], datasets: Sequence[str]) -> None:
     import lightgbm  # noqa: F401 - Its import is no method's time.
 
     place = ["dataset", "fold", "method"]
-    done = set(pd.read_csv(output)[place].itertuples(index=False)) if output.exists() else set()
+    finished = done(output, place)
     for name in datasets:
         data = lcos_meka.load_dataset(name)
         folds = folds_of(data, 5, seed=0)[: 5 if name in _SMALLEST else 1]
         for fold, (training, test) in enumerate(folds, 1):
             for method in methods:
-                if (name, fold, method) not in done:
+                if (name, fold, method) not in finished:
                     line = dict(zip(place, (name, fold, method), strict=True))
                     line |= measure(method, data.take(training), data.take(test))
-                    table = pd.DataFrame([line]).round(4)
-                    table.to_csv(output, mode="a", header=not output.exists(), index=False)
+                    ours = [] if method in _LINEAR | _TREES else [method]
+                    append(output, pd.DataFrame([line]), made_now(learners=ours))
 
 
 def measure(method: str, training: Dataset, test: Dataset) -> dict[str, float]:

@@ -25,6 +25,8 @@ from sklearn.preprocessing import StandardScaler
 import lcos_meka as lm
 from experiments.peers import learners
 from experiments.peers.public_sets import score
+from experiments.recording import append, done
+from lcos_meka.reproduction.provenance import made_now
 
 METRICS = ["macro_f1", "macro_average_precision", "macro_auc", "hamming_loss"]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -56,12 +58,12 @@ class Table(NamedTuple):
 def run(output: Path) -> None:
     """Add a line to `output` for each split and method that it lacks."""
     place = ["dataset", "split", "method"]
-    done = set(pd.read_csv(output)[place].itertuples(index=False)) if output.exists() else set()
+    finished = done(output, place)
     with tempfile.TemporaryDirectory() as folder:
         for job, measure in _jobs(Path(os.environ["LCOS_MEKA_DATA"]), Path(folder)):
-            if job not in done:
+            if job not in finished:
                 line = pd.DataFrame([dict(zip(place, job, strict=True)) | measure()])
-                line.round(4).to_csv(output, mode="a", header=not output.exists(), index=False)
+                append(output, line, made_now(learners=["auto"]))
 
 
 def _jobs(data: Path, folder: Path) -> Iterator[Job]:

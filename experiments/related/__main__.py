@@ -16,9 +16,11 @@ from sklearn.metrics import f1_score
 
 import lcos_meka as lm
 from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
+from experiments.recording import append
 from experiments.related.tables import LABELS, RELATIONS, table
 from lcos_meka.folds.related import kinship_of
 from lcos_meka.models.card import card_of
+from lcos_meka.reproduction.provenance import made_now
 
 Line = dict[str, Any]
 Case = tuple[Line, Callable[[], Line]]
@@ -100,8 +102,7 @@ def main() -> None:
     done = pd.read_csv(options.output).to_dict("records") if options.output.exists() else []
     for place, measure in parts[options.part]():
         if not any(place.items() <= line.items() for line in done):
-            line = pd.DataFrame([place | measure()]).round(4)
-            line.to_csv(options.output, mode="a", header=not options.output.exists(), index=False)
+            append(options.output, pd.DataFrame([place | measure()]), made_now(learners=["auto"]))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 
 RIVALS = ["tuned logistic", "tuned extra trees", "LightGBM", "LibMultiLabel"]
 TITLES = {

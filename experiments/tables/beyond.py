@@ -3,8 +3,8 @@
 import pandas as pd
 
 from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
+from experiments.recording import RESULTS
 from experiments.tables import auto
-from experiments.tables._pages import RESULTS
 
 _SAMPLERS = {
     "none": "none",

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 from experiments.tables.reproduction import FOUND, METRICS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 
 _SIDES = ("", "baseline_")
 _FASTER = {

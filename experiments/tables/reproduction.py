@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 from lcos_meka.reproduction import page
 from lcos_meka.reproduction.claims import TITLES as METRICS
 from lcos_meka.reproduction.findings import PUBLISHED, Findings

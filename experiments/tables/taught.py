@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 
 from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 from experiments.tables.reproduction import LEARNERS, METRICS
 from lcos_meka.report.statistics import Sample, average_ranks
 from lcos_meka.reproduction.lcos_tables import SAMPLERS

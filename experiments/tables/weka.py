@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from experiments.tables._pages import RESULTS
+from experiments.recording import RESULTS
 
 MEASURES = {"macro_f1": "macro-F1", "hamming_loss": "Hamming loss"}
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.summarise import RESULTS
+from experiments.recording import RESULTS, write
 from experiments.wrapper.costs import costs
 from experiments.wrapper.gains import gains
 from experiments.wrapper.harm import harm
 from experiments.wrapper.unlabelled import unlabelled
+from lcos_meka.reproduction.provenance import made_now
 
 CASES = {"costs": costs, "harm": harm, "unlabelled": unlabelled}
 
@@ -18,5 +19,8 @@ parser.add_argument("names", nargs="+", choices=["gains", *CASES])
 parser.add_argument("--runs", type=Path, default=Path("runs"), help="the folder of the studies, for gains")
 arguments = parser.parse_args()
 for name in arguments.names:
-    table = gains(arguments.runs) if name == "gains" else pd.DataFrame(CASES[name]())
-    table.round(5).to_csv(RESULTS / f"wrapper-{name}.csv", index=False)
+    path = RESULTS / f"wrapper-{name}.csv"
+    if name == "gains":
+        write(path, gains(arguments.runs), {})
+    else:
+        write(path, pd.DataFrame(CASES[name]()), made_now(["taught"], ["Taught(BR(base_learner=FastSMO))"]))

@@ -7,6 +7,7 @@ import pandas as pd
 
 import lcos_meka
 from lcos_meka.java.jvm import java_class
+from lcos_meka.reproduction.provenance import COLUMNS, with_provenance
 from lcos_meka.study.results import StudyResults
 
 _METRICS = ["macro_f1", "hamming_loss", "macro_auc"]
@@ -21,13 +22,15 @@ def gains(runs: Path) -> pd.DataFrame:
         results = lcos_meka.open_study(folder)
         if (results.failures["status"] != "failed").any():  # A failure is a result, and has no score.
             raise SystemExit(f"{folder} is not finished.")
+        table = with_provenance(results.table.drop(columns="command"), results)
         if folder.name.endswith("-controls"):
-            folds.append(results.table.assign(method=results.table["sampler"].map(_OF_SAMPLERS)))
-            folds.append(_proportional_cuts(results))
+            folds.append(table.assign(method=table["sampler"].map(_OF_SAMPLERS)))
+            folds.append(with_provenance(_proportional_cuts(results).assign(sampler="none"), results))
         else:
-            names = results.table["learner"].str.rpartition(" hints=")
-            folds.append(results.table.assign(learner=names[0], method=names[2].map(_OF_HINTS)))
-    return pd.concat(folds).groupby(_PLACE, sort=False)[_METRICS].mean().reset_index()
+            names = table["learner"].str.rpartition(" hints=")
+            folds.append(table.assign(learner=names[0], method=names[2].map(_OF_HINTS)))
+    summaries = dict.fromkeys(_METRICS, "mean") | dict.fromkeys(COLUMNS, "first")
+    return pd.concat(folds).groupby(_PLACE, sort=False).agg(summaries).reset_index()
 
 
 def _proportional_cuts(results: StudyResults) -> pd.DataFrame:

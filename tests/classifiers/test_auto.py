@@ -221,3 +221,15 @@ def test_past_its_limit_the_kernel_keeps_the_rows_of_rare_labels():
 def test_a_handful_of_rows_and_constant_features_train(n_rows):
     X, Y = np.column_stack([np.ones(n_rows), np.full(n_rows, np.nan)]), np.eye(n_rows)[:, :2]
     assert np.isfinite(lm.RareLabelClassifier().fit(X, Y).predict_proba(X)).all()
+
+
+def test_a_part_that_adds_nothing_is_neither_kept_nor_asked_and_features_are_still_named():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 30))
+    straight = lm.RareLabelClassifier().fit(X, X @ rng.normal(size=(30, 3)) > 4)
+    assert list(straight.parts_) == ["logistic"]
+    assert "kernel: left out, as it added nothing" in straight.summary()
+
+    rings = lm.RareLabelClassifier().fit(X[:1500, :4], X[:1500, :2] ** 2 > 2.5)
+    assert "logistic" not in rings.parts_
+    assert all(rings.top_features_.values())

@@ -19,6 +19,7 @@ from lcos_meka._utils import resources
 from lcos_meka.classifiers import batches
 from lcos_meka.classifiers.auto import boosting, forest, kernel, newton, selection
 from lcos_meka.folds import splitting as folds
+from lcos_meka.neighbors.kernel import gaussian_kernel
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.lcos import network
 
@@ -60,7 +61,9 @@ def test_the_kernel_part_solves_scikit_learns_ridge():
     rng = np.random.default_rng(0)
     X, targets, weights = rng.normal(size=(50, 3)), rng.normal(size=(50, 2)), rng.uniform(0.1, 3, 50)
     expected = KernelRidge(kernel="rbf", gamma=kernel.GAMMA).fit(X, targets, weights).dual_coef_
-    np.testing.assert_allclose(kernel._ridge(kernel._kernel(X, X), targets, weights), expected, atol=1e-8)
+    np.testing.assert_allclose(
+        kernel._ridge(gaussian_kernel(X, X), targets, weights, kernel.GAMMA), expected, atol=1e-8
+    )
 
 
 def test_a_long_tail_is_learned_without_a_trial_of_boosting(monkeypatch):

@@ -131,3 +131,12 @@ def test_the_outer_pairs_are_those_whose_boundaries_make_up_the_outer_one():
     assert all(map(len, parts)) and set(np.concatenate(parts)) == set(lcos.outer_boundary_)
     assert 0 < len(parts) < len(LCOS(correlation=None).fit(data).outer_pairs_) == 3 * 5
     assert LCOS(boundaries="inner").fit(data).outer_pairs_.shape == (0, 2)
+
+
+def test_many_rows_whose_label_sets_never_recur_are_found_out_before_the_network(monkeypatch):
+    monkeypatch.setattr(LCOS, "_correlate", lambda *_: pytest.fail("The network was trained."))
+    rng = np.random.default_rng(0)
+    Y = rng.random((4000, 100)) < np.linspace(0.3, 0.02, 100)
+    with pytest.warns(LcosMekaWarning, match="only 0 of .* minority rows.*use lcos-extended"):
+        X, _ = LCOS().fit_resample(rng.random((4000, 3)), Y)
+    assert len(X) == 4000

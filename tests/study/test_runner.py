@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import threading
 
@@ -6,9 +7,13 @@ import pandas as pd
 import psutil
 import pytest
 from support import cli, cli_command, has_ended, mixed, wait_for
+from threadpoolctl import threadpool_limits
 
+import lcos_meka as lm
 from examples.my_sampler import JitterRare
 from lcos_meka import DataError, ParameterError, compare, open_study, run_study, save
+from lcos_meka._utils.resources import usable_cores
+from lcos_meka._utils.threads import thread_count
 from lcos_meka.classifiers.metrics import METRICS
 from lcos_meka.study.planning import PLACE
 
@@ -139,3 +144,17 @@ def test_a_mistake_in_the_specification_stops_it_before_any_work(tmp_path, mista
     with pytest.raises(ParameterError, match=cause):
         run_study({"datasets": ["absent.arff"], **mistake}, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+class Threads(lm.Sampler):
+    def plan(self, problem):
+        raise lm.NothingToDo(f"{thread_count()} and {os.environ['OMP_NUM_THREADS']} threads")
+
+
+@pytest.mark.parametrize("asked", [1, 2])
+def test_a_worker_has_the_threads_that_the_user_allows(monkeypatch, asked):
+    monkeypatch.setenv("OMP_NUM_THREADS", str(asked))
+    with threadpool_limits(2):
+        results = lm.compare(lm.make_imbalanced(100), [Threads()], "FastMLkNN", folds=2, repeats=1)
+    expected = min(asked, usable_cores())
+    assert f"{expected} and {expected} threads" in results.table["notes"][0][0]

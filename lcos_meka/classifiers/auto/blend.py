@@ -86,6 +86,11 @@ class SharedBlend(Stored):
         """What one part adds to the blend."""
         return self.part_weights[part] * self.evidence(part, logits)
 
+    def without(self, part: int, blended: np.ndarray, logits: np.ndarray) -> np.ndarray:
+        return in_blocks(
+            lambda rows: blended[rows] - self.added_by(part, logits[:, rows]), blended.shape, np.float32
+        )
+
     def evidence(self, part: int, logits: np.ndarray) -> np.ndarray:
         """How far a part's calibrated logits are from the labels' priors."""
         return self.slopes[part] * logits[part] + self.offsets[part]

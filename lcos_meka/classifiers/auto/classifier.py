@@ -11,10 +11,10 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto import summary
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
-from lcos_meka.classifiers.auto.blend import LabelBlend, SharedBlend, held_out_probabilities
+from lcos_meka.classifiers.auto.blend import LabelBlend, held_out_probabilities
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples
-from lcos_meka.classifiers.auto.selection import PARTS, is_rough, select_parts
+from lcos_meka.classifiers.auto.selection import PARTS, Selection, select_parts
 from lcos_meka.classifiers.auto.size import check_training_fits
 from lcos_meka.classifiers.auto.trials import Trials, inner_folds
 from lcos_meka.classifiers.base import Prediction
@@ -27,6 +27,7 @@ from lcos_meka.classifiers.tuned import TunedClassifier
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.measures import weighed
+from lcos_meka.data.table import Column
 from lcos_meka.features.embedding import label_vectors
 from lcos_meka.folds.splitting import Split
 
@@ -43,7 +44,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     """The recommended classifier, `auto` by name. It needs no Java and no settings.
 
     It cross-validates a logistic regression, a kernel model and a forest, and boosted trees where a trial
-    shows that they pay. It blends them by their out-of-fold scores, lets each label hear the labels that
+    shows that they pay. It blends those that add something out of fold, lets each label hear the labels that
     correlate with it, and sets each label's threshold. It takes numbers, categories and free text, learns
     each label from the rows where that is known, and uses row weights. docs/auto.md has the measurements.
 
@@ -86,7 +87,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     """
 
     _kind = "auto"
-    _revision = 3
+    _revision = 4
     _state = named_alike("parts_", "blend_", "unpredictable_labels_", "top_features_", "choices_")
     _added: ClassVar[Mapping[str, Any]] = {"label_rules": True}
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -157,7 +158,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         unlabelled = np.isnan(data.Y).all(axis=1)
         self.oof_labels_[unlabelled], self.oof_probabilities_[unlabelled] = self.answer(data.X[unlabelled])
         self.unpredictable_labels_ = self._labels_without(predictable)
-        self._find_top_features(examples.points, training)
+        self.top_features_.update({label: [] for label in self.unpredictable_labels_})
 
     def _learn_blend(
         self, data: Dataset, examples: Examples, folds: list[Split], rng: np.random.Generator
@@ -175,10 +176,11 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         Y = _rows_of(data, scored).Y
         weights = examples.weights[scored]
         logits = selection.held_out
-        shared = SharedBlend(logits, Y, weights, list(map(is_rough, selection.parts)))
+        shared = selection.shared
         self.blend_ = LabelBlend(shared, logits, Y, weights)
         probabilities = held_out_probabilities(self.blend_, logits, Y, weights, folds)
-        self.choices_ = summary.figures(selection, shared, probabilities, Y, folds)
+        self.choices_ = summary.figures(selection, probabilities, Y, folds)
+        self._find_top_features(selection, examples.points, columns)
         # The first stage is tested, as it has next to no freedom to fit one label's noise.
         return HeldOut(probabilities, Y, weights), better_than_chance(shared.blended(logits), Y)
 
@@ -190,11 +192,13 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
             limits = guess_limits(self._probabilities(examples.points[rows]), examples.weights[rows], shares)
             self.thresholds_[guessed] = np.maximum(self.thresholds_, limits)[guessed]
 
-    def _find_top_features(self, points: Matrix, data: Dataset) -> None:
+    def _find_top_features(self, selection: Selection, points: Matrix, columns: list[Column]) -> None:
         weight_of = {name: part["weight"] for name, part in self.choices_["parts"].items()}
-        tops = summary.top_features(self.parts_, weight_of, points, self.encoder_.columns(data.features))
+        parts = dict(selection.parts)
+        if selection.explainer is not None:
+            parts["logistic"] = selection.explainer
+        tops = summary.top_features(parts, weight_of, points, columns)
         self.top_features_ = dict(zip(self.label_names_, tops, strict=True))
-        self.top_features_.update({label: [] for label in self.unpredictable_labels_})
 
     def _probabilities(self, points: Matrix) -> np.ndarray:
         return self.blend_.probabilities(np.array([part.logits(points) for part in self.parts_.values()]))

@@ -33,7 +33,7 @@ class Forest(Part):
 
     _kind = "forest-part"
     _state = named_alike("trees", "shares")
-    n_trees = 150
+    n_trees = 80  # On the design sets 150 score no higher, and 50 lower.
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> Self:
         every_row = np.arange(len(examples.Y))

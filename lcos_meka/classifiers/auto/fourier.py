@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from lcos_meka._utils.derived import derived
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.threads import run_pieces
 from lcos_meka.classifiers.auto.kernel import GAMMA, Kernel, as_logits
 from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads
 from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, take_columns
@@ -17,7 +18,7 @@ from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, take_c
 _MOST_WAVED_COLUMNS = 1000
 # The error falls with the root of the waves for each training row.
 _WAVES_A_ROW = 16
-_MOST_WAVES = 8192
+_MOST_WAVES = 4096
 _ROWS_AT_ONCE = 200
 _SPARSE_BELOW = 0.05
 _NORMAL_OF_BYTE = ndtri((np.arange(256) + 0.5) / 256)
@@ -71,10 +72,12 @@ class FourierKernel(Part):
     def logits(self, points: Matrix) -> np.ndarray:
         directions, phases, weights = self._for_answering()
         scaled = points @ sparse.diags(self.scales)
-        sums = []
-        for piece in chunks(points.shape[0], _ROWS_AT_ONCE):
+
+        def add_up(piece: slice) -> np.ndarray:
             waves, others = self._features(scaled[piece], directions, phases)
-            sums.append(waves @ weights + others @ self.other_weights)
+            return waves @ weights + others @ self.other_weights
+
+        sums = run_pieces(add_up, chunks(points.shape[0], _ROWS_AT_ONCE), None)
         return as_logits(np.vstack(sums) + self.shares, self.shares)
 
     @derived

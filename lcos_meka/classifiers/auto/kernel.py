@@ -8,14 +8,14 @@ from scipy.special import logit
 
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, label_shares
-from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms
+from lcos_meka.data.matrices import Matrix, chunks
+from lcos_meka.neighbors.kernel import gaussian_kernel
 
-MOST_ROWS = 6000
+MOST_ROWS = 3000  # Twice as many cost eight times as much, and gained nothing on the design sets.
 GAMMA = 0.7
 _ALPHA = 1.0
 _HEAVIEST = 1000  # Two equal rows that weigh more could make the kernel singular in single precision.
 _RELEVANCE_POWER = 0.3
-_MOST_DENSE_COLUMNS = 1000
 _LABELS_AT_ONCE = 64
 
 
@@ -38,7 +38,8 @@ class Kernel(Part):
         rows = _chosen_rows(examples, max(int(self.most_rows / len(patterns) ** (1 / 3)), 1), rng)
         points, Y, weights = (part[rows] for part in examples)
         self.centres, self.shares = self._scaled(points).astype(np.float32), label_shares(Y, weights)
-        kernel, residuals = _kernel(self.centres, self.centres), (Y - self.shares).astype(np.float32)
+        kernel = gaussian_kernel(self.centres, self.centres, GAMMA)
+        residuals = (Y - self.shares).astype(np.float32)
         self.coefficients = np.zeros(Y.shape, dtype=np.float32)
         for number, pattern in enumerate(patterns):
             if (known := pattern[rows]).any():
@@ -51,7 +52,9 @@ class Kernel(Part):
         # In double precision, so that a row's result does not depend on the rows beside it.
         scaled, centres = self._scaled(points), self.centres.astype(np.float64)
         pieces = chunks(points.shape[0], 2**23 / centres.shape[0])
-        sums = np.vstack([_kernel(scaled[piece], centres) @ self.coefficients for piece in pieces])
+        sums = np.vstack(
+            [gaussian_kernel(scaled[piece], centres, GAMMA) @ self.coefficients for piece in pieces]
+        )
         return as_logits(sums + self.shares, self.shares)
 
     def _scaled(self, points: Matrix) -> Matrix:
@@ -101,24 +104,3 @@ def _chosen_rows(examples: Examples, most: int, rng: np.random.Generator) -> np.
         return np.arange(len(has))
     merit = sparse.csr_matrix(has) @ (1 / np.maximum(has.sum(axis=0), 1)) + has.shape[1] / len(has)
     return np.sort(rng.choice(len(has), most, replace=False, p=merit / merit.sum()))
-
-
-def _kernel(points: Matrix, centres: Matrix) -> np.ndarray:
-    result = _products(points, centres)
-    result *= 2 * GAMMA
-    result -= (GAMMA * squared_norms(points)).astype(result.dtype)[:, None]
-    result -= (GAMMA * squared_norms(centres)).astype(result.dtype)
-    return np.exp(result, out=result)
-
-
-def _products(points: Matrix, centres: Matrix) -> np.ndarray:
-    """The fullest columns of sparse points go through the much faster dense product."""
-    if not sparse.issparse(points):
-        return points @ centres.T
-    order = np.argsort(-centres.getnnz(axis=0), kind="stable")
-    full, rest = order[:_MOST_DENSE_COLUMNS], order[_MOST_DENSE_COLUMNS:]
-    left = dense(points[:, full])
-    result = left @ (left if points is centres else dense(centres[:, full])).T  # Its own takes half the time.
-    if len(rest):
-        result += dense(points[:, rest] @ centres[:, rest].T)
-    return result

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lcos_meka._utils.progress import track
+from lcos_meka.classifiers.auto.blend import SharedBlend
 from lcos_meka.classifiers.auto.boosting import Boosting, can_boost
 from lcos_meka.classifiers.auto.forest import Forest
 from lcos_meka.classifiers.auto.fourier import FourierKernel
@@ -14,14 +16,16 @@ from lcos_meka.classifiers.auto.kernel import MOST_ROWS, Kernel
 from lcos_meka.classifiers.auto.logistic import Logistic
 from lcos_meka.classifiers.auto.names import LabelNames
 from lcos_meka.classifiers.auto.part import Examples, Part
-from lcos_meka.classifiers.auto.trials import Maker, Trials, resampled
+from lcos_meka.classifiers.auto.trials import Maker, Trials, average_precisions, mean_of, resampled
 from lcos_meka.classifiers.auto.views import Without, columns_made_of
-from lcos_meka.classifiers.held_out import scored_rows
+from lcos_meka.classifiers.held_out import HeldOut, scored_rows
 from lcos_meka.data.table import Column
 
 PARTS = ("logistic", "kernel", "forest", "boosting")
 _ALWAYS = ("logistic", "kernel", "forest")
-_TRIAL_ROUNDS = 25
+_TRIAL_ROUNDS = 12
+# Dropping parts that add less to the macro average precision cost no F1 on the design sets.
+_LEAST_GAIN = 0.002
 # Beyond both, boosting takes tens of times as long as all other parts together.
 _LABELS_ALWAYS_BOOSTED, _MOST_LABELS_TIMES_COLUMNS = 100, 100_000
 _TERMS = ("words", "characters", "values")
@@ -35,11 +39,16 @@ class Selection(NamedTuple):
     """Trained on all rows."""
     held_out: np.ndarray
     """Logits of parts x rows x labels, for the rows that the folds hold out."""
+    shared: SharedBlend
+    dropped: list[str]
+    """The parts that were cross-validated, and added nothing."""
     against_boosting: str | None
     """Why it was not tried."""
+    explainer: Part | None
+    """A logistic part that was dropped. It still says which features matter."""
 
 
-def is_rough(name: str) -> bool:
+def _is_rough(name: str) -> bool:
     """Whether the part's logits are far from calibrated."""
     return name.startswith("kernel") or name == _LABEL_NAMES
 
@@ -78,11 +87,43 @@ def select_parts(
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
 
+    scored = scored_rows(trials.folds)
+    scores = HeldOut(
+        np.array([held_out.pop(name) for name in names]), examples.Y[scored], examples.weights[scored]
+    )
+    shared = SharedBlend(*scores, list(map(_is_rough, names)))
+    kept = names
+    if asked is None and not (pays := _paying_parts(shared, scores)).all():
+        kept = list(compress(names, pays))
+        scores = scores._replace(scores=scores.scores[pays])
+        shared = SharedBlend(*scores, list(map(_is_rough, kept)))
+    dropped = [name for name in names if name not in kept]
+
     examples = resampled(examples, sampler, rng)
-    for name in track([name for name in names if name not in parts], "Training on all rows"):
+    for name in track([name for name in kept if name not in parts], "Training on all rows"):
         parts[name] = final[name]().fit(examples, rng)
-    by_part = np.array([held_out.pop(name) for name in names])
-    return Selection({name: parts[name] for name in names}, by_part, against_boosting)
+    explainer = final["logistic"]().fit(examples, rng) if "logistic" in dropped else None
+    parts = {name: parts[name] for name in kept}
+    return Selection(parts, scores.scores, shared, dropped, against_boosting, explainer)
+
+
+def _paying_parts(shared: SharedBlend, held_out: HeldOut) -> np.ndarray:
+    """A mask. One by one, the part that adds least to the average precision goes, until each adds enough."""
+    logits, Y, _ = held_out
+    pays = shared.part_weights > 0
+    blended = shared.blended(logits)
+    enough = mean_of(average_precisions(Y, blended)) - _LEAST_GAIN
+    while pays.sum() > 1:
+        without = {
+            part: mean_of(average_precisions(Y, shared.without(part, blended, logits)))
+            for part in np.flatnonzero(pays)
+        }
+        weakest = max(without, key=without.__getitem__)
+        if without[weakest] < enough:
+            break
+        pays[weakest] = False
+        blended = shared.without(weakest, blended, logits)
+    return pays
 
 
 def _makers(columns: Sequence[Column], kernel: Maker) -> dict[str, Maker]:

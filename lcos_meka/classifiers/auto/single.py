@@ -79,7 +79,7 @@ class LogisticClassifier(_SinglePart):
 
 @_documented_as("Kernel")
 class KernelClassifier(_SinglePart):
-    """Ridge regression on random features of a Gaussian kernel, from at most 6,000 rows.
+    """Ridge regression on random features of a Gaussian kernel, from at most 3,000 rows.
 
     {usage}
 
@@ -93,12 +93,12 @@ class KernelClassifier(_SinglePart):
     """
 
     _kind, _part = "kernel", FourierKernel
-    _revision = 3
+    _revision = 4
 
 
 @_documented_as("Forest")
 class ForestClassifier(_SinglePart):
-    """150 of scikit-learn's extremely randomised trees, each of which serves all labels.
+    """80 of scikit-learn's extremely randomised trees, each of which serves all labels.
 
     {usage}
 
@@ -111,7 +111,7 @@ class ForestClassifier(_SinglePart):
     """
 
     _kind, _part = "forest", Forest
-    _revision = 3
+    _revision = 4
 
 
 @_documented_as("Boosting")

@@ -6,35 +6,29 @@ from typing import Any
 import numpy as np
 
 from lcos_meka._utils.errors import listing
-from lcos_meka.classifiers.auto.blend import SharedBlend
 from lcos_meka.classifiers.auto.encoding import READY
 from lcos_meka.classifiers.auto.part import Part
 from lcos_meka.classifiers.auto.selection import Selection
 from lcos_meka.classifiers.auto.trials import average_precisions, mean_of
-from lcos_meka.data.matrices import Matrix, in_blocks
+from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column
 from lcos_meka.folds.splitting import Split
 
 _MOST_RULES_LISTED = 20
 
 
-def figures(
-    selection: Selection, shared: SharedBlend, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]
-) -> dict[str, Any]:
+def figures(selection: Selection, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]) -> dict[str, Any]:
     """Each is a macro average precision of out-of-fold scores, or a difference of two."""
 
     def merit(scores: np.ndarray, rows: np.ndarray | slice = slice(None)) -> float:
         return mean_of(average_precisions(Y[rows], scores[rows]))
 
-    logits = selection.held_out
+    logits, shared = selection.held_out, selection.shared
     blended = shared.blended(logits)
     whole, shares = merit(blended), shared.part_weights / shared.part_weights.sum()
 
     def of_part(part: int) -> dict[str, float]:
-        def others(rows: slice) -> np.ndarray:
-            return blended[rows] - shared.added_by(part, logits[:, rows])
-
-        added = whole - merit(in_blocks(others, Y.shape, np.float32))
+        added = whole - merit(shared.without(part, blended, logits))
         return {"weight": float(shares[part]), "alone": merit(logits[part]), "added": added}
 
     parts = {name: of_part(part) for part, name in enumerate(selection.parts)}
@@ -43,6 +37,7 @@ def figures(
         # Within each fold, since the folds' second stages differ in calibration.
         "second_stage": float(np.mean([merit(final, rows) - merit(blended, rows) for _, rows in folds])),
         "final": merit(final),
+        "dropped": selection.dropped,
         "against_boosting": selection.against_boosting,
     }
 
@@ -59,7 +54,11 @@ def top_features(
     total = np.zeros((labels, points.shape[1]), dtype=np.float32)
     for name, part in parts.items():
         if (importances := part.importances(points)) is not None:
-            total += (weights[name] + 1e-3) * importances / importances.max(axis=1, keepdims=True).clip(1e-12)
+            total += (
+                (weights.get(name, 0) + 1e-3)
+                * importances
+                / importances.max(axis=1, keepdims=True).clip(1e-12)
+            )
     names = np.array([column.name for column in columns], dtype=object)
     is_word = np.array([column.made_of in ("words", "values") for column in columns])
     is_plain = np.array([column.made_of not in READY for column in columns])
@@ -81,9 +80,11 @@ def choices(found: Mapping[str, Any], tried_boosting: bool) -> list[str]:
         lines.append(
             f"  {name}: weight {part['weight']:.0%}, {part['alone']:.3f} alone, adds {part['added']:+.3f}"
         )
+    dropped = found.get("dropped", [])
+    lines += [f"  {name}: left out, as it added nothing to the others" for name in dropped]
     if reason := found.get("against_boosting"):
         lines.append(f"  boosting: not tried, as {reason}")
-    elif tried_boosting and "boosting" not in found["parts"]:
+    elif tried_boosting and "boosting" not in [*found["parts"], *dropped]:
         lines.append("  boosting: left out, as it did not pay in a trial")
     lines.append(f"  correlated labels, and each label's own weights: add {found['second_stage']:+.3f}")
     return lines

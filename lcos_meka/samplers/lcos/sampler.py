@@ -22,6 +22,9 @@ _ROWS_THAT_FILL_THE_CORES = 30_000
 _OF_THE_NETWORK = ("n_steps", "n_epochs", "learning_rate", "weight_decay")
 _OF_A_BOUNDARY = ("k_neighbors", "min_positives", "seed_weights", "printed_equation_3", "printed_equation_5")
 _ALL_LONE = "no seed shares its label set with another row; try generation='neighborhood'"
+# On so many minority rows the network takes long, and it is not worth it for a few rows in a thousand.
+_MANY_MINORITY_ROWS = 2000
+_LEAST_SHARE_WITH_A_TWIN = 0.01
 
 
 @documented_sampler
@@ -226,6 +229,8 @@ class LCOS(SearchingSampler):
         minority = self._required_minority(problem)
         most = share_of(self.sampling_ratio + 1, int(problem.has[:, minority].any(axis=1).sum()))
         check_room(problem, most if self.n_new_rows is None else self.n_new_rows)
+        if self.generation == "label_set" and self.lone_seeds == "skip" and self.n_new_rows is None:
+            _check_label_sets_recur(problem.has, minority)
         usable = problem.counts >= self.min_positives
         self.correlation_ = self._correlate(problem, usable)
         outer, inner = self._seed_pools(problem, minority, usable)
@@ -345,3 +350,14 @@ class LCOS(SearchingSampler):
         if not mixed.weights.any():
             raise NothingToDo(_ALL_LONE)
         return mixed.draw(self.n_new_rows, problem.rng)
+
+
+def _check_label_sets_recur(has: np.ndarray, minority: np.ndarray) -> None:
+    """Only a seed whose label set another row has too gives a row."""
+    set_ids = measures.label_set_ids(has)
+    has_twin = (np.bincount(set_ids)[set_ids] > 1)[has[:, minority].any(axis=1)]
+    if len(has_twin) >= _MANY_MINORITY_ROWS and has_twin.mean() < _LEAST_SHARE_WITH_A_TWIN:
+        raise NothingToDo(
+            f"only {has_twin.sum():,} of {len(has_twin):,} minority rows share their label set with another "
+            "row, so it could add next to none; use lcos-extended, or train the default model, auto"
+        )

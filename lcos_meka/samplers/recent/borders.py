@@ -51,17 +51,21 @@ class Border:
         self.cross = _found(nearest(space, k_between, positives, np.flatnonzero(~has)))
         self.own = _found(nearest(space, k_between, self.cross, positives))
         self._rows = np.concatenate([self.own, self.cross])
-        self._to_negatives = np.empty((len(self._rows), 0))
+        self._to_negatives = np.full((len(self._rows), max(k_between, k_within)), np.nan)
         self._positives = np.empty(0, dtype=np.intp)
         self._among_positives = np.empty((0, k_within))
         self._facing = np.zeros(len(self.cross), dtype=np.intp)
         self._to_facing = np.full(len(self.cross), np.inf)
         self._searched = 0
 
-    def weights(self, space: Space, has: np.ndarray) -> Weights:
-        """`space` and `has` may have grown since the last call. Only the new rows are searched."""
-        self._meet_new_negatives(space, self._searched + np.flatnonzero(~has[self._searched :]))
-        self._meet_new_positives(space, self._searched + np.flatnonzero(has[self._searched :]))
+    def weights(self, space: Space, has: np.ndarray, gaps: np.ndarray) -> Weights:
+        """`space` and `has` may have grown since the last call. Only the new rows are searched.
+
+        No new row is nearer to a row than its entry in `gaps`, so most rows need not ask.
+        """
+        new_negatives = self._searched + np.flatnonzero(~has[self._searched :])
+        _meet(space, self._rows, self._to_negatives, new_negatives, gaps)
+        self._meet_new_positives(space, self._searched + np.flatnonzero(has[self._searched :]), gaps)
         self._searched = len(has)
         own_to_negatives, cross_to_negatives = np.split(self._to_negatives, [len(self.own)])
         own = _ratio(
@@ -74,24 +78,27 @@ class Border:
         )
         return Weights(own, cross**2)
 
-    def _meet_new_negatives(self, space: Space, new: np.ndarray) -> None:
-        if len(new):
-            k = max(self._k_between, self._k_within)
-            self._to_negatives = _least(k, self._to_negatives, nearest(space, k, self._rows, new).distances)
-
-    def _meet_new_positives(self, space: Space, new: np.ndarray) -> None:
+    def _meet_new_positives(self, space: Space, new: np.ndarray, gaps: np.ndarray) -> None:
         if not len(new):
             return
-        k, earlier = self._k_within, self._positives
-        self._positives = np.append(earlier, new)
-        found = nearest(space, k, np.append(earlier, self.cross), new)
-        of_earlier = _least(k, self._among_positives, found.distances[: len(earlier)])
+        k = self._k_within
+        _meet(space, self._positives, self._among_positives, new, gaps)
+        self._positives = np.append(self._positives, new)
         of_new = _least(k, np.full((len(new), k), np.nan), nearest(space, k, new, self._positives).distances)
-        self._among_positives = np.vstack([of_earlier, of_new])
+        self._among_positives = np.vstack([self._among_positives, of_new])
 
-        rows, distances = found.rows[len(earlier) :, 0], found.distances[len(earlier) :, 0]
-        is_nearer = distances < self._to_facing * (1 - _TIE)
-        self._facing[is_nearer], self._to_facing[is_nearer] = rows[is_nearer], distances[is_nearer]
+        asking = np.flatnonzero(gaps[self.cross] < self._to_facing)
+        found = nearest(space, 1, self.cross[asking], new)
+        is_nearer = found.distances[:, 0] < self._to_facing[asking] * (1 - _TIE)
+        self._facing[asking[is_nearer]] = found.rows[is_nearer, 0]
+        self._to_facing[asking[is_nearer]] = found.distances[is_nearer, 0]
+
+
+def _meet(space: Space, rows: np.ndarray, distances: np.ndarray, new: np.ndarray, gaps: np.ndarray) -> None:
+    """Let the `new` rows in among the least `distances` of the `rows`, in place."""
+    k = distances.shape[1]
+    asking = ~(distances[:, -1] <= gaps[rows])  # So that a row which still has NaN asks too.
+    distances[asking] = _least(k, distances[asking], nearest(space, k, rows[asking], new).distances)
 
 
 def _least(k: int, *distances: np.ndarray) -> np.ndarray:

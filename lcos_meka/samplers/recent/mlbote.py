@@ -152,14 +152,19 @@ class BorderSeeds:
         divisors = 1 + above_rarest / (above_rarest.max(initial=0) + 0.1)
         self._divisors = dict(zip(targets, divisors, strict=True))
         crossing = np.concatenate([border.cross for border in self._borders.values()])
+        self._n_searched = 0
         self.on_cross_border = np.isin(np.arange(len(has)), crossing)
 
     def weights(self, space: Space, has: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The largest self weight over the target labels, and the least cross ratio over all."""
         own = np.zeros(len(self.on_cross_border))
         cross = np.where(self.on_cross_border, np.inf, 0)
+        gaps = np.zeros(len(has))
+        if self._n_searched:
+            gaps = nearest(space, 1, candidates=np.arange(self._n_searched, len(has))).distances[:, 0]
+        self._n_searched = len(has)
         for label, border in self._borders.items():
-            found = border.weights(space, has[:, label])
+            found = border.weights(space, has[:, label], gaps)
             np.minimum.at(cross, border.cross, found.cross)
             if label in self._divisors and found.own.any():
                 np.maximum.at(own, border.own, found.own / found.own.sum() / self._divisors[label])

@@ -5,14 +5,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics.pairwise import rbf_kernel
+from scipy import sparse
+from sklearn import config_context
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.resources import check_fits
-from lcos_meka._utils.threads import run_pieces
+from lcos_meka._utils.threads import run_pieces, thread_count
 from lcos_meka.data.matrices import (
     Matrix,
     beside,
@@ -25,12 +26,13 @@ from lcos_meka.data.matrices import (
     tidy,
 )
 from lcos_meka.neighbors.encoder import Encoder
+from lcos_meka.neighbors.kernel import gaussian_kernel
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
-_KERNEL_CELLS_AT_ONCE = 2**21
+_KERNEL_CELLS_AT_ONCE = 2**20
 _MOST_DENSE_COLUMNS = 2000
 
 
@@ -70,6 +72,7 @@ class MLRkNNOS(SearchingSampler):
     """
 
     _kind = "mlrknnos"
+    _revision = 2
     _rules: ClassVar[Mapping[str, Rule]] = {"keep_whole": FLAG | NONE}
 
     def __init__(
@@ -108,11 +111,16 @@ class MLRkNNOS(SearchingSampler):
         new = problem.points_of(X, seeds)
         made_for = np.repeat(np.arange(len(lacks)), lacks)
         Y = problem.has[seeds]
-        for label in track(np.flatnonzero(is_mixed).tolist(), "Labelling the new rows"):
+
+        def label_others(label: int) -> None:
             own = made_for == label
             if not own.all():
                 truth = np.append(problem.has[:, label], Y[own, label])
                 Y[~own, label] = _svm_labels(stack_rows([old, new[own]]), truth, new[~own])
+
+        n_training = 2 * len(problem)
+        check_fits(f"MLRkNNOS's kernel of {n_training:,} rows", 12 * thread_count() * n_training**2)
+        run_pieces(label_others, np.flatnonzero(is_mixed).tolist(), "Labelling the new rows")
         return Plan(seeds=seeds, references=references, new_X=X, new_Y=Y)
 
 
@@ -142,18 +150,21 @@ def _parents(problem: Problem, is_rare: np.ndarray, k: int, count: int) -> np.nd
 
 def _svm_labels(points: Matrix, truth: np.ndarray, asked: Matrix) -> np.ndarray:
     """scikit-learn's SVC with gamma="auto". A matrix product gives the kernel far sooner than it does."""
-    check_fits(f"MLRkNNOS's kernel of {len(truth):,} rows", 16 * len(truth) ** 2)
-    scaler = StandardScaler(with_mean=False)  # A radial kernel does not see the centre.
-    points = scaler.fit_transform(_for_products(points))
-    svm = SVC(C=1, kernel="precomputed").fit(rbf_kernel(points), truth)
+    points = _for_products(points)
+    # The kernel does not see the centre, but single precision needs its digits for the differences.
+    scaler = StandardScaler(with_mean=not sparse.issparse(points))
+    points = scaler.fit_transform(points).astype(np.float32)
+    gamma = 1 / points.shape[1]
+    with config_context(assume_finite=True):
+        svm = SVC(C=1, kernel="precomputed").fit(gaussian_kernel(points, points, gamma), truth)
     support = points[svm.support_]
+    coefficients = svm.dual_coef_[0].astype(np.float32)
 
-    def margins(rows: slice) -> np.ndarray:
-        kernel = rbf_kernel(scaler.transform(_for_products(asked[rows])), support)
-        return kernel @ svm.dual_coef_[0] + svm.intercept_
-
-    blocks = chunks(asked.shape[0], _KERNEL_CELLS_AT_ONCE / len(svm.support_))
-    return np.concatenate(run_pieces(margins, blocks, None)) > 0
+    margins = []
+    for rows in chunks(asked.shape[0], _KERNEL_CELLS_AT_ONCE / len(svm.support_)):
+        scaled = scaler.transform(_for_products(asked[rows])).astype(np.float32)
+        margins.append(gaussian_kernel(scaled, support, gamma) @ coefficients + svm.intercept_)
+    return np.concatenate(margins) > 0
 
 
 def _for_products(points: Matrix) -> Matrix:
