@@ -29,7 +29,7 @@ def done(path: Path, place: Sequence[str]) -> set[tuple[object, ...]]:
 
 def outdated(table: pd.DataFrame) -> list[str]:
     """The methods whose revision has moved on since some row was made."""
-    for name in lcos_meka.__all__:
+    for name in dir(lcos_meka):
         getattr(lcos_meka, name)  # Its import puts it in KINDS.
     current = {kind: cls._revision for kind, cls in KINDS.items()} | {FAST_SMO: FAST_SMO_REVISION}
     pairs = " ".join(table["revisions"].dropna().unique()).replace(";", "").split()

@@ -120,10 +120,9 @@ class Space:
             panel[rows, :-1] = _halved(common[rows] - self._centre, in_panel)
         panel[:, -1] = self.norms
         rare = None if rare is None else _halved(rare, in_rare).astype(dtype)
-        factors = (
-            np.where(is_halved, -4, -2).astype(dtype) for is_halved in (np.append(in_panel, False), in_rare)
-        )
-        return Layout(panel, rare, *factors)
+        panel_factors = np.where(np.append(in_panel, False), -4, -2)
+        rare_factors = np.where(in_rare, -4, -2)
+        return Layout(panel, rare, panel_factors.astype(dtype), rare_factors.astype(dtype))
 
     def squared_distances(self, rows: np.ndarray, other: "Space", other_rows: np.ndarray) -> np.ndarray:
         """Exact squared distances of pairs, from their differences."""

@@ -225,7 +225,7 @@ def test_a_handful_of_rows_and_constant_features_train(n_rows):
 
 def test_a_part_that_adds_nothing_is_neither_kept_nor_asked_and_features_are_still_named():
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(6000, 30))
+    X = rng.normal(size=(12_000, 30))
     straight = lm.RareLabelClassifier().fit(X, X @ rng.normal(size=(30, 3)) > 4)
     assert list(straight.parts_) == ["logistic"]
     assert "kernel: left out, as it added nothing" in straight.summary()

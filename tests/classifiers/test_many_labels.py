@@ -62,7 +62,7 @@ def test_the_kernel_part_solves_scikit_learns_ridge():
     X, targets, weights = rng.normal(size=(50, 3)), rng.normal(size=(50, 2)), rng.uniform(0.1, 3, 50)
     expected = KernelRidge(kernel="rbf", gamma=kernel.GAMMA).fit(X, targets, weights).dual_coef_
     np.testing.assert_allclose(
-        kernel._ridge(gaussian_kernel(X, X), targets, weights, kernel.GAMMA), expected, atol=1e-8
+        kernel._ridge(gaussian_kernel(X, X, kernel.GAMMA), targets, weights), expected, atol=1e-8
     )
 
 

@@ -11,7 +11,7 @@ from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, labe
 from lcos_meka.data.matrices import Matrix, chunks
 from lcos_meka.neighbors.kernel import gaussian_kernel
 
-MOST_ROWS = 3000  # Twice as many cost eight times as much, and gained nothing on the design sets.
+MOST_ROWS = 6000
 GAMMA = 0.7
 _ALPHA = 1.0
 _HEAVIEST = 1000  # Two equal rows that weigh more could make the kernel singular in single precision.

@@ -24,8 +24,9 @@ from lcos_meka.data.table import Column
 PARTS = ("logistic", "kernel", "forest", "boosting")
 _ALWAYS = ("logistic", "kernel", "forest")
 _TRIAL_ROUNDS = 12
-# Dropping parts that add less to the macro average precision cost no F1 on the design sets.
+# With fewer held-out rows so small a gain is lost in the noise, and only a part of weight 0 is dropped.
 _LEAST_GAIN = 0.002
+_FEWEST_ROWS_TO_JUDGE = 10_000
 # Beyond both, boosting takes tens of times as long as all other parts together.
 _LABELS_ALWAYS_BOOSTED, _MOST_LABELS_TIMES_COLUMNS = 100, 100_000
 _TERMS = ("words", "characters", "values")
@@ -111,12 +112,14 @@ def _paying_parts(shared: SharedBlend, held_out: HeldOut) -> np.ndarray:
     """A mask. One by one, the part that adds least to the average precision goes, until each adds enough."""
     logits, Y, _ = held_out
     pays = shared.part_weights > 0
+    if len(Y) < _FEWEST_ROWS_TO_JUDGE:
+        return pays
     blended = shared.blended(logits)
     enough = mean_of(average_precisions(Y, blended)) - _LEAST_GAIN
     while pays.sum() > 1:
         without = {
             part: mean_of(average_precisions(Y, shared.without(part, blended, logits)))
-            for part in np.flatnonzero(pays)
+            for part in np.flatnonzero(pays).tolist()
         }
         weakest = max(without, key=without.__getitem__)
         if without[weakest] < enough:

@@ -79,7 +79,7 @@ class LogisticClassifier(_SinglePart):
 
 @_documented_as("Kernel")
 class KernelClassifier(_SinglePart):
-    """Ridge regression on random features of a Gaussian kernel, from at most 3,000 rows.
+    """Ridge regression on random features of a Gaussian kernel, from at most 6,000 rows.
 
     {usage}
 
