@@ -1,9 +1,13 @@
 """A row's free text as the vector of a pretrained sentence encoder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from lcos_meka._utils.errors import ParameterError
 from lcos_meka._utils.progress import track
@@ -23,6 +27,7 @@ class Embeddings:
     name: str
     revision: str
     vectors: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    reads_whole_texts: bool = True
 
     @classmethod
     def by(cls, encoder: str | Path) -> "Embeddings":
@@ -32,22 +37,31 @@ class Embeddings:
         """Rows of length 1."""
         new = sorted(set(texts).difference(self.vectors), key=lambda text: (len(text), text))
         for piece in track(chunks(len(new), _TEXTS_AT_ONCE), "Encoding the texts"):
-            encoder = pretrained.opened(self.name, self.revision)
-            vectors = encoder.encode(new[piece], normalize_embeddings=True, show_progress_bar=False)
-            self.vectors.update(zip(new[piece], vectors, strict=True))
+            self.vectors.update(zip(new[piece], self._encoded(new[piece]), strict=True))
         return np.array([self.vectors[text] for text in texts], dtype=np.float64)
+
+    def _encoded(self, texts: list[str]) -> np.ndarray:
+        """A text that is too long for the encoder gets the mean direction of its pieces."""
+        encoder = pretrained.opened(self.name, self.revision)
+        pieces = [pretrained.pieces(encoder, text) if self.reads_whole_texts else [text] for text in texts]
+        vectors = encoder.encode(list(chain(*pieces)), normalize_embeddings=True, show_progress_bar=False)
+        starts = np.cumsum([0, *map(len, pieces[:-1])])
+        return normalize(np.add.reduceat(vectors, starts))
 
 
 class Embedded(Maker):
     """All of a row's free text is read as one. It holds the encoder's name and revision, and no text."""
 
     _kind, made_of = "embedded", "embedding"
-    _state = named_alike("columns", "encoder", "revision", "width")
+    _state = named_alike("columns", "encoder", "revision", "width", "reads_whole_texts")
+    _added: ClassVar[Mapping[str, object]] = {"reads_whole_texts": False}
+    _revision = 2
 
     def __init__(self, data: Dataset) -> None:
         self.source = "embedding"
         self.columns = [column.name for column in data.text_columns]
         self.encoder, self.revision = data.embeddings.name, data.embeddings.revision
+        self.reads_whole_texts = True
         self.width = embed(data).shape[1]
 
     def names(self) -> list[str]:
@@ -55,8 +69,8 @@ class Embedded(Maker):
 
     def make(self, cells: Cells) -> np.ndarray:
         embeddings = cells.embeddings
-        if embeddings is None or embeddings.revision != self.revision:
-            embeddings = Embeddings(self.encoder, self.revision)
+        if embeddings is None or embeddings.revision != self.revision or not self.reads_whole_texts:
+            embeddings = Embeddings(self.encoder, self.revision, reads_whole_texts=self.reads_whole_texts)
         texts = _joined([cells.texts[name] for name in self.columns])
         return embeddings.of(texts).reshape(len(texts), self.width)
 
@@ -83,7 +97,7 @@ def label_vectors(data: Dataset) -> np.ndarray:
 
 
 def _joined(columns: list[np.ndarray]) -> np.ndarray:
-    """A row's shorter texts come first, since an encoder reads only so far."""
+    """A row's shorter texts come first, so that a title leads its body."""
     return np.array(
         ["\n".join(sorted(filter(None, row), key=len)) for row in zip(*columns, strict=True)], object
     )

@@ -2,13 +2,21 @@
 
 import hashlib
 import json
+import math
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from lcos_meka._utils.errors import ParameterError, explain
 
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+# For the marks around a text, and for a word that is cut in two and then read as more tokens.
+_SPARE_TOKENS = 8
 SUGGESTED = "sentence-transformers/all-MiniLM-L6-v2"
 _LIBRARY_PREFIX = "sentence_transformers."
 
@@ -23,7 +31,7 @@ def identified(name: str | Path) -> tuple[str, str]:
 
 
 @cache
-def opened(name: str, revision: str) -> Any:
+def opened(name: str, revision: str) -> "SentenceTransformer":
     """On a GPU if there is one. No code is run that the encoder's own files bring or name."""
     _check_installed()
     from sentence_transformers import SentenceTransformer
@@ -35,9 +43,7 @@ def opened(name: str, revision: str) -> Any:
             f"The encoder in {name} is gone, or is not the one that the model was trained with. "
             "Put it back, or give its new folder to --encoder."
         )
-    _check_modules(
-        name, Path(name, "modules.json") if is_folder else _hub_file(name, "modules.json", revision)
-    )
+    _check_brings_no_code(name, revision)
     logging.disable_progress_bar()
     try:
         return SentenceTransformer(name, revision=None if is_folder else revision, trust_remote_code=False)
@@ -52,15 +58,39 @@ def _check_installed() -> None:
         )
 
 
-def _check_modules(name: str, listed: Path) -> None:
-    """sentence-transformers imports the classes that this file names."""
+def pieces(encoder: "SentenceTransformer", text: str) -> list[str]:
+    """The text in parts of equal length, each of which the encoder reads to its end."""
+    most_tokens = (encoder.max_seq_length or math.inf) - _SPARE_TOKENS
+    if len(text.encode(errors="replace")) <= most_tokens:  # No token is shorter than a byte.
+        return [text]
+    tokens = encoder.tokenizer.encode(text, add_special_tokens=False, verbose=False)
+    if len(tokens) <= most_tokens:
+        return [text]
+    parts = np.array_split(tokens, math.ceil(len(tokens) / most_tokens))
+    return [encoder.tokenizer.decode(part.tolist()) for part in parts]
+
+
+def _check_brings_no_code(name: str, revision: str) -> None:
+    """Its list of modules names classes to import, and a module's configuration may name more.
+
+    Without the latter, transformers would build a stock network and give it random weights.
+    """
+
+    def settings(file: Path) -> dict | list:
+        path = Path(name, file) if Path(name).is_absolute() else _hub_file(name, file.as_posix(), revision)
+        return json.loads(path.read_bytes())
+
     try:
-        classes = [str(module["type"]) for module in json.loads(listed.read_bytes())]
-    except (OSError, ValueError, LookupError, TypeError) as error:
+        modules = settings(Path("modules.json"))
+        classes = [module["type"] for module in modules if not module["type"].startswith(_LIBRARY_PREFIX)]
+        for module in modules:
+            if module["type"].endswith(".Transformer"):
+                classes += dict(settings(Path(module["path"], "config.json"))).get("auto_map", {}).values()
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise _unavailable(name, error) from None
-    if others := [kind for kind in classes if not kind.startswith(_LIBRARY_PREFIX)]:
+    if classes:
         raise ParameterError(
-            f"The encoder {name} brings code of its own ({others[0]}), which is never run. "
+            f"The encoder {name} brings code of its own ({classes[0]}), which is never run. "
             f"Use another, such as {SUGGESTED}."
         )
 

@@ -1,12 +1,14 @@
 """What a report sets side by side: the samplers under each learner, and whole pipelines."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 
 import pandas as pd
 
-from lcos_meka.report.statistics import Sample, average_ranks, comparable
+from lcos_meka.report.statistics import Gain, Sample, average_ranks, comparable
 from lcos_meka.study.pipelines import pipeline_names
 from lcos_meka.study.results import StudyResults
 
@@ -23,6 +25,9 @@ class Comparison:
     """Its part in file names, links and LaTeX labels."""
     methods: dict[tuple[str, str], str]
     """Each method's name, by its sampler and learner."""
+    groups: Sequence["Comparison"] = ()
+    """Smaller comparisons of some of its methods, whose tests hold here too."""
+    _samples: dict[str, Sample] = field(default_factory=dict)
     _means: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict)
 
     @property
@@ -72,18 +77,40 @@ class Comparison:
         return average_ranks(scores)[by_mean].dropna().sort_values(kind="stable")
 
     def sample(self, metric: str) -> Sample:
-        """What a test is over: the data sets, or the folds where there is only one."""
+        """What a test is over: the data sets, or the folds where there is only one.
+
+        Every pair's p is settled here, so that no sentence and no table can disagree with another.
+        """
+        if metric not in self._samples:
+            scores = self.scores(metric)
+            sample = self.fold_samples(metric)[scores.index[0]] if len(scores) == 1 else Sample(scores)
+            if not sample.scores.empty:
+                sample = replace(sample, settled=self._settled_by_groups(metric))
+                pairs = list(combinations(sample.scores.columns, 2))
+                sample = sample.settling([pair for pair in pairs if self.reference in pair]).settling(pairs)
+            self._samples[metric] = sample
+        return self._samples[metric]
+
+    def sample_of_datasets(self, metric: str) -> Sample:
+        """What is ranked: the data sets' means, also where there is only one."""
         scores = self.scores(metric)
-        return self.fold_samples(metric)[scores.index[0]] if len(scores) == 1 else Sample(scores)
+        return self.sample(metric) if len(scores) > 1 else Sample(scores)
+
+    def _settled_by_groups(self, metric: str) -> dict[frozenset[str], Gain]:
+        settled = {}
+        for group in self.groups:
+            own_name = {name: self.methods[pipeline] for pipeline, name in group.methods.items()}
+            for pair, gain in group.sample(metric).settled.items():
+                settled[frozenset(own_name[name] for name in pair)] = gain
+        return settled
 
     def fold_samples(self, metric: str) -> dict[str, Sample]:
         samples, folds = {}, (self.results.sign(metric) * self.rows[metric]).unstack()
         for dataset, scores in folds.reindex(columns=self.names).groupby("dataset"):
-            if self.results.split(dataset)[
-                "fixed"
-            ]:  # Its repeats test the same rows, so are no new evidence.
+            split = self.results.split(dataset)
+            if split["fixed"]:  # Its repeats test the same rows, so are no new evidence.
                 scores = scores.groupby("fold").mean()
-            samples[dataset] = Sample(comparable(scores), self.results.split(dataset)["folds"])
+            samples[dataset] = Sample(comparable(scores), split["folds"])
         return samples
 
 
@@ -105,7 +132,8 @@ def by_group(results: StudyResults) -> list[Comparison]:
 
 
 def of_pipelines(results: StudyResults) -> Comparison:
-    return Comparison(results, PIPELINES, "All pipelines", PIPELINES, pipeline_names(results.manifest))
+    names = pipeline_names(results.manifest)
+    return Comparison(results, PIPELINES, "All pipelines", PIPELINES, names, by_group(results))
 
 
 def slug(name: str) -> str:

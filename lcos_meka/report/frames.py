@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pandas as pd
 
 from lcos_meka.report.comparisons import Comparison, by_group
-from lcos_meka.report.statistics import friedman, ranking, ranking_over
+from lcos_meka.report.statistics import friedman, ranking_over
 from lcos_meka.study.results import BY_LABEL, StudyResults
 
 _COUNTS = ["wins", "losses", "holm_wins", "holm_losses"]
@@ -29,14 +29,16 @@ def datasets_frame(results: StudyResults) -> pd.DataFrame:
 
 
 def ranks_within(comparisons: list[Comparison]) -> pd.DataFrame:
-    rows = [
-        {"within": comparison.name, "metric": metric, "method": method, **row, **shared}
-        for comparison in comparisons
-        for metric in comparison.results.metrics
-        if not (scores := comparison.scores(metric)).empty
-        for shared in [{"datasets": len(scores), "friedman_p": friedman(scores) if len(scores) > 1 else None}]
-        for method, row in ranking(scores).to_dict("index").items()
-    ]
+    rows = []
+    for comparison in comparisons:
+        for metric in comparison.results.metrics:
+            if (scores := comparison.scores(metric)).empty:
+                continue
+            shared = {"within": comparison.name, "metric": metric, "datasets": len(scores)}
+            if len(scores) > 1:
+                shared["friedman_p"] = friedman(scores)
+            for method, row in comparison.sample_of_datasets(metric).ranking().to_dict("index").items():
+                rows.append({"method": method, **row, **shared})
     return pd.DataFrame(
         rows, columns=["within", "metric", "method", "rank", *_COUNTS, "datasets", "friedman_p"]
     )
@@ -46,10 +48,9 @@ def sampler_ranks_frame(results: StudyResults) -> pd.DataFrame:
     """The samplers' ranks over all the learners under which each of them has results."""
     rows = []
     for metric in results.metrics if results.compared == "sampler" else ():
-        scores = [group.scores(metric) for group in by_group(results)]
-        whole = [
-            table for table in scores if len(table) and table.shape[1] == len(results.manifest["samplers"])
-        ]
+        samples = [group.sample_of_datasets(metric) for group in by_group(results)]
+        n_samplers = len(results.manifest["samplers"])
+        whole = [sample for sample in samples if len(sample.scores) and sample.scores.shape[1] == n_samplers]
         for sampler, row in ranking_over(whole).to_dict("index").items() if whole else ():
             rows.append({"metric": metric, "method": sampler, **row, "learners": len(whole)})
     return pd.DataFrame(rows, columns=["metric", "method", "rank", *_COUNTS, "learners"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lcos_meka.methods.models import BASELINE, CONTROL
-from lcos_meka.report import tables
+from lcos_meka.report import set_up, tables
 from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines, slug
 from lcos_meka.report.statistics import LEVEL, friedman, p_text
 from lcos_meka.report.tables import TextTable
@@ -52,7 +52,7 @@ def study_sections(results: StudyResults, labels: pd.DataFrame) -> list[Section]
     if len(groups) > 1:
         sections.append(Section("part-pipelines", pipelines.title, _ranks_and_tests(pipelines)))
     sections += [Section(f"part-{group.key}", group.title, _details(group, labels)) for group in groups]
-    sections.append(Section("method", "Data and method", _method(results)))
+    sections.append(Section("method", "Data and method", _set_up(results)))
     return [section for section in sections if section.parts]
 
 
@@ -124,7 +124,10 @@ def _ranks_and_tests(comparison: Comparison) -> list[Part]:
     if ranked:
         parts.append(Paragraph(_friedman_text({results.title(m): friedman(s) for m, s in ranked.items()})))
     for metric, scores in ranked.items():
-        reading = "Methods that a bar joins do not differ by Nemenyi's test at 5%."
+        reading = (
+            "A bar joins methods that Nemenyi's test cannot part at 5%. It sees only ranks, so the text and "
+            "the tables rest on the tests of pairs."
+        )
         if friedman(scores) >= LEVEL:
             reading = "Friedman's test finds no difference, so one bar joins them all."
         parts.append(
@@ -149,26 +152,12 @@ def _friedman_text(p_values: dict[str, float]) -> str:
     return f"Friedman's test finds that the methods' ranks differ in {found}{rest}."
 
 
-def _method(results: StudyResults) -> list[Part]:
-    manifest, without_auc = results.manifest, int(results.table["labels_without_auc"].fillna(0).max())
-    protocol = (
-        f"A pipeline is a sampler followed by a learner. Every pipeline got the same folds, with seed "
-        f"{manifest['seed']}. Only training rows were resampled, and any tuning used them alone."
-    )
-    if manifest["hide_labels"]:
-        protocol += f" {100 * manifest['hide_labels']:g}% of their labels were hidden."
-    conventions = (
-        "A label that is neither present nor predicted in a test fold scores 0 in the macro averages, "
-        f"except in macro-AUC, which leaves out labels that lack either value (here at most {without_auc} "
-        "in a fold). AP is average precision. In the ranking metrics a tie is an error. SMO's confidences "
-        "are 0 or 1 unless it is given -M, so its AUC is balanced accuracy. An ensemble resamples inside "
-        "its training, so that time counts as training and its rows are not listed as added."
-    )
-    tests = (
-        "On one data set, p is that of the corrected resampled t-test over its folds (Nadeau and Bengio, "
-        "2003). On several it is that of Wilcoxon's signed-rank test over their means: zero differences "
-        "are dropped, equal ones share a rank, and p is exact. That test needs at least six data sets to "
-        "find anything, and more with Holm's correction. All tests are two-sided. Ranks and diagrams "
-        "follow Demšar (2006)."
-    )
-    return [Paragraph(protocol), tables.datasets_table(results), Paragraph(conventions), Paragraph(tests)]
+def _set_up(results: StudyResults) -> list[Part]:
+    parts: list[Part] = [
+        Paragraph(set_up.protocol(results)),
+        tables.datasets_table(results),
+        set_up.methods_table(results),
+    ]
+    if chosen := set_up.chosen_table(results):
+        parts += [Paragraph(set_up.tuning(results)), chosen]
+    return [*parts, Paragraph(set_up.conventions(results)), Paragraph(set_up.TESTS)]

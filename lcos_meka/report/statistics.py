@@ -1,7 +1,7 @@
 """Ranks and tests of significance over a frame of data sets x methods, in which higher is better."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations, count
 
 import numpy as np
@@ -98,6 +98,8 @@ class Gain:
     side: int
     p: float
     holm_p: float = np.nan
+    n_tests: int = 1
+    """How many were corrected together."""
 
     @property
     def outcome(self) -> int:
@@ -112,6 +114,8 @@ class Sample:
     scores: pd.DataFrame
     n_folds: int | None = None
     """Of one repeat. None where the rows are data sets."""
+    settled: Mapping[frozenset[str], Gain] = field(default_factory=dict)
+    """Pairs whose corrected p is given, so that it is the same wherever a report speaks of them."""
 
     @property
     def unit(self) -> str:
@@ -126,7 +130,16 @@ class Sample:
         columns = dict(zip(self.scores.columns, self.scores.to_numpy().T, strict=True))
         gains = [self._gain(columns[before], columns[after]) for before, after in pairs]
         corrected = holm(np.array([gain.p for gain in gains]))
-        return [replace(gain, holm_p=p) for gain, p in zip(gains, corrected, strict=True)]
+        answers = []
+        for pair, gain, holm_p in zip(pairs, gains, corrected, strict=True):
+            given = self.settled.get(frozenset(pair), replace(gain, holm_p=holm_p, n_tests=len(pairs)))
+            answers.append(replace(gain, holm_p=given.holm_p, n_tests=given.n_tests))
+        return answers
+
+    def settling(self, pairs: Sequence[tuple[str, str]]) -> "Sample":
+        """With these pairs corrected as one family, but for those that are settled already."""
+        gains = dict(zip(map(frozenset, pairs), self.gains(pairs), strict=True))
+        return replace(self, settled={**self.settled, **gains})
 
     def against(self, reference: str, methods: Sequence[str] | None = None) -> dict[str, Gain]:
         """The gain of each of `methods`, by default all the others, over the reference."""
@@ -160,14 +173,9 @@ class Sample:
         return Gain(before.mean(), after.mean(), better, worse, len(differences), side, p)
 
 
-def ranking(scores: pd.DataFrame) -> pd.DataFrame:
-    """Each method's average rank and its significant wins and losses, plain and with Holm's correction."""
-    return Sample(scores).ranking()
-
-
-def ranking_over(by_learner: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def ranking_over(by_learner: Sequence[Sample]) -> pd.DataFrame:
     """The mean of each learner's average ranks, and the sums of the wins and losses, as in the LCOS paper."""
-    total = pd.concat(map(ranking, by_learner)).groupby(level=0, sort=False).sum()
+    total = pd.concat(map(Sample.ranking, by_learner)).groupby(level=0, sort=False).sum()
     return total.assign(rank=total["rank"] / len(by_learner))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lcos_meka.report.comparisons import Comparison, slug
 from lcos_meka.report.frames import datasets_frame, ranks_within, sampler_ranks_frame
-from lcos_meka.report.statistics import DIGITS, Gain, Sample, average_ranks, p_text, ranks
+from lcos_meka.report.statistics import DIGITS, Gain, average_ranks, p_text, ranks
 from lcos_meka.study.results import IMBALANCE, StudyResults
 
 _MARKS = {1: "•", 0: "", -1: "◦"}
@@ -114,7 +114,7 @@ def _summary_rows(comparison: Comparison, metric: str) -> list[Row]:
     scores, sign, names = comparison.scores(metric), comparison.results.sign(metric), comparison.names
     if len(scores) < 2:
         return []
-    sample = Sample(scores)
+    sample = comparison.sample(metric)
     gains = sample.against(comparison.reference)
     rows = {f"Mean of {len(scores)}": _marked((sign * scores).mean().reindex(names), sign, gains=gains)}
     if scores.shape[1] > 1:
@@ -136,9 +136,9 @@ def ranks_table(comparison: Comparison) -> TextTable:
         }
         friedman.append(Entry(_p(of_metric["friedman_p"].iloc[0])))
     caption = (
-        f"{comparison.title}: average rank, then wins/losses in Wilcoxon's tests of all pairs at 5% "
-        f"[the same with Holm's correction]. • is significantly better than {comparison.reference} "
-        "and ◦ worse, with Holm's correction over the tests against it."
+        f"{comparison.title}: average rank, then wins/losses in Wilcoxon's tests of all pairs at 5%, "
+        "uncorrected [and the significant ones, after Holm's correction]. "
+        f"• is significantly better than {comparison.reference} and ◦ worse."
     )
     rows = [
         (name, [column.get(name, _ABSENT) for column in columns.values()])
@@ -212,8 +212,8 @@ def reference_table(comparison: Comparison) -> TextTable:
     test = "Wilcoxon's signed-rank test" if unit == "data sets" else "the corrected resampled t-test"
     caption = (
         f"{comparison.title}: each method against {comparison.reference}. The difference of the means, "
-        f"the {unit} on which it is better/worse, and the p of {test} with Holm's correction down the "
-        "column. • is significantly better at 5% and ◦ worse."
+        f"the {unit} on which it is better/worse, and the p of {test} with Holm's correction. "
+        "• is significantly better at 5% and ◦ worse."
     )
     rows = [
         (name, [column.get(name, _ABSENT) for column in columns.values()])

@@ -1,7 +1,5 @@
 """Plain sentences on which pipeline won, whether resampling helped, and what it cost."""
 
-from math import comb
-
 from lcos_meka._utils.errors import listing
 from lcos_meka.methods.models import BASELINE, CONTROL, WRAPPING
 from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines
@@ -45,18 +43,18 @@ def _price(pipelines: Comparison, first: str) -> str:
 
 
 def _lead(results: StudyResults, sample: Sample, first: str) -> str:
-    """The winner was picked by these very scores, so every pair of pipelines counts as tested."""
     means = sample.scores.mean().round(DIGITS)
     others, sentences, advantage = len(means) - 1, [], "lead"
     if means[first] < means.max():
         best = results.sign(results.metrics[0]) * means.max()
         sentences.append(f"It is first by rank only: {means.idxmax()} has the best mean, {best:.3f}.")
         advantage = "better rank"
-    if sample.too_few(n_pairs := comb(others + 1, 2)):
-        sentences.append(_too_few(sample, n_pairs, f"to confirm its {advantage}"))
-    elif beaten := sample.ranking().loc[first, "holm_wins"]:
+    fewest_tests = min(gain.n_tests for gain in sample.against(first).values())
+    if beaten := sample.ranking().loc[first, "holm_wins"]:
         whom = "the other" if others == 1 else f"{beaten} of the {others} others, after Holm's correction"
         sentences.append(f"{first if sentences else 'It'} is significantly better than {whom}.")
+    elif sample.too_few(fewest_tests):
+        sentences.append(_too_few(sample, fewest_tests, f"to confirm its {advantage}"))
     else:
         sentences.append(f"Its {advantage} over any other could be chance.")
     return " ".join(sentences)
@@ -72,7 +70,7 @@ def _of_the_reference(comparison: Comparison) -> str:
     opening = f" The reference, {reference}, is number {place} of {len(standings)}, with {score}."
     sample = comparison.sample(metric)
     gains = sample.against(reference)
-    if sample.too_few(len(gains)):
+    if all(sample.too_few(gain.n_tests) for gain in gains.values()):
         return opening
     better, worse = ([name for name, gain in gains.items() if gain.outcome == side] for side in (1, -1))
     findings = [
@@ -112,9 +110,9 @@ def verdict(results: StudyResults, learner: str) -> str:
         beyond = sample.against(_best(controls), list(gains))[best]
         sentences.append(
             f"Thresholds alone, with no resampling, reached {results.sign(metric) * beyond.before:.3f}; "
-            f"against them {best} was {_evidence(sample, beyond, len(gains))}."
+            f"against them {best} was {_evidence(sample, beyond)}."
         )
-    headline = _headline(sample, gains[best], beyond, len(gains), methods[best] in WRAPPING)
+    headline = _headline(sample, gains[best], beyond, methods[best] in WRAPPING)
     of_reference = "" if comparison.reference == baseline else _of_the_reference(comparison)
     return " ".join([headline, *sentences, *remarks]) + of_reference
 
@@ -123,10 +121,10 @@ def _best(gains: dict[str, Gain]) -> str:
     return max(gains, key=lambda name: gains[name].after)
 
 
-def _headline(sample: Sample, gain: Gain, beyond: Gain | None, n_tests: int, sets_thresholds: bool) -> str:
+def _headline(sample: Sample, gain: Gain, beyond: Gain | None, sets_thresholds: bool) -> str:
     """`gain` is over doing nothing, and `beyond` over thresholds alone. Resampling must earn both."""
-    if sample.too_few(n_tests):
-        return _too_few(sample, n_tests)
+    if sample.too_few(gain.n_tests):
+        return _too_few(sample, gain.n_tests)
     if round(gain.after - gain.before, DIGITS) <= 0:
         return "Resampling did not help."
     if beyond is not None and beyond.after <= beyond.before:
@@ -169,7 +167,7 @@ def _outcome(comparison: Comparison, sample: Sample, baseline: str, gains: dict[
     which = f"{best}, the best of {len(gains)}" if len(gains) > 1 else best
     change = _change(results, results.metrics[0], gains[best].before, gains[best].after)
     return [
-        f"With {which}, {change} ({_evidence(sample, gains[best], len(gains))}).",
+        f"With {which}, {change} ({_evidence(sample, gains[best])}).",
         *_side_effects(comparison, baseline, best),
         _work(comparison, baseline, best),
     ]
@@ -185,14 +183,15 @@ def _change(results: StudyResults, metric: str, before: float, after: float) -> 
     return f"{_in_prose(results, metric)} went from {sign * before + 0:.3f} to {sign * after + 0:.3f}"
 
 
-def _evidence(sample: Sample, gain: Gain, n_tests: int) -> str:
+def _evidence(sample: Sample, gain: Gain) -> str:
     if sample.n_folds == 1:
         return f"{'better' if gain.better else 'no better'} on the test rows"
     side = f"worse on {gain.worse}" if gain.worse > gain.better else f"better on {gain.better}"
     count = f"{side} of {gain.of} {sample.unit}"
-    if sample.too_few(n_tests):
+    if sample.too_few(gain.n_tests):
         return count
-    return f"{count}, {p_text(gain.holm_p)}{' after correcting for the choice' if n_tests > 1 else ''}"
+    correction = f" after correcting for {gain.n_tests} tests" if gain.n_tests > 1 else ""
+    return f"{count}, {p_text(gain.holm_p)}{correction}"
 
 
 def _side_effects(comparison: Comparison, baseline: str, best: str) -> list[str]:

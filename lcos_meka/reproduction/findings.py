@@ -10,7 +10,7 @@ import pandas as pd
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
 from lcos_meka.classifiers.metrics import sign
-from lcos_meka.report.statistics import ranking_over
+from lcos_meka.report.statistics import Sample, ranking_over
 from lcos_meka.reproduction.provenance import COLUMNS, with_provenance
 from lcos_meka.reproduction.studies import LCOS_SETS, LDAML_SETS
 from lcos_meka.study.results import COSTS, METHOD, StudyResults
@@ -82,4 +82,4 @@ class Findings:
     def ranking(self, study: str, metric: str, samplers: Sequence[str] | None = None) -> pd.DataFrame:
         """Of these samplers, or all, over all learners."""
         tables = self.by_learner(study, metric).values()
-        return ranking_over([sign(metric) * table[list(samplers or table)] for table in tables])
+        return ranking_over([Sample(sign(metric) * table[list(samplers or table)]) for table in tables])

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lcos_meka.classifiers.metrics import METRICS as TITLES
 from lcos_meka.classifiers.metrics import sign
-from lcos_meka.report.statistics import ranking
+from lcos_meka.report.statistics import Sample
 from lcos_meka.report.tables import Entry, Row, TextTable
 from lcos_meka.reproduction.findings import METRICS, PUBLISHED, Findings
 from lcos_meka.reproduction.studies import GUIDANCE
@@ -64,7 +64,7 @@ def _by_learner(
 ) -> TextTable:
     theirs, has_tests = PUBLISHED[published][metric], published == "table3"
     rows = [
-        (learner, _ranks(ranking(sign(metric) * scores[list(samplers)]), theirs[learner], has_tests))
+        (learner, _ranks(Sample(sign(metric) * scores[list(samplers)]).ranking(), theirs[learner], has_tests))
         for learner, scores in found.by_learner(study, metric).items()
     ]
     total = _ranks(found.ranking(study, metric, list(samplers)), theirs["all"], has_tests)

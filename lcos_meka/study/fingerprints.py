@@ -8,6 +8,7 @@ from scipy import sparse
 
 from lcos_meka.classifiers.label_rules import LabelRules
 from lcos_meka.data.dataset import Dataset
+from lcos_meka.features.embedding import Embedded
 from lcos_meka.features.step import FeatureStep
 
 
@@ -33,4 +34,5 @@ def fingerprint(data: Dataset) -> str:
 
 def _what_features_are_made_of(data: Dataset) -> list[object]:
     cells = [[column.content, data.texts(column).tolist()] for column in data.sources]
-    return [FeatureStep._revision, data.embeddings and data.embeddings.revision, cells]
+    encoder = data.embeddings and [data.embeddings.revision, Embedded._revision]
+    return [FeatureStep._revision, encoder, cells]

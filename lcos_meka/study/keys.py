@@ -64,6 +64,26 @@ def revisions_in(inputs: dict[str, Any]) -> dict[str, int]:
     return found
 
 
+def base_learners_in(identity: object) -> list[str]:
+    """The Weka classifiers that a learner trains, each with its options."""
+    found = []
+    for table in _tables(identity):
+        parameters = table.get("parameters", {})
+        if table.get("kind") == "mulan" and parameters["method"].lower() != "mlknn":
+            found.append(_command(parameters["base_learner"], parameters["base_options"]))
+        elif table.get("kind") == "weka":
+            found.append(_command(parameters["classname"], parameters["options"]))
+        elif table.get("kind") == "meka":
+            _, names_one, base = _command(parameters["classname"], parameters["options"]).partition(" -W ")
+            found.append(base if names_one else "the class's default")
+    return list(dict.fromkeys(found))
+
+
+def _command(name: str, options: str | list[str] | None) -> str:
+    words = [options] if isinstance(options, str) else options or []
+    return " ".join(map(str, [name, *words])).strip()
+
+
 def with_whole_settled(methods: Mapping[str, Any], data_keeps_whole: bool) -> dict[str, Any]:
     """`method_inputs`, with what an unset `keep_whole` means on this data. Off, it is in no key."""
     settled = copy.deepcopy(dict(methods))

@@ -1,5 +1,6 @@
 """From a specification to its cells, each with a key that says what it depends on."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -16,9 +17,18 @@ from lcos_meka.folds.splitting import fold_groups, fold_notes
 from lcos_meka.samplers.whole import whole_columns
 from lcos_meka.study.evaluation import Job
 from lcos_meka.study.fingerprints import fingerprint
-from lcos_meka.study.keys import cell_key, draws_folds, method_inputs, with_java_revisions, with_whole_settled
+from lcos_meka.study.keys import (
+    base_learners_in,
+    cell_key,
+    draws_folds,
+    method_inputs,
+    with_java_revisions,
+    with_whole_settled,
+)
+from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.specification import Specification
 from lcos_meka.study.splits import SplitData
+from lcos_meka.study.tuning import TunedLearner
 
 PLACE = ("dataset", "sampler", "learner", "repeat", "fold")
 _WEIGHTS_REVISION = 2  # Raised whenever more of a model heeds them.
@@ -90,6 +100,7 @@ def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list
                 **describe(split.data),
                 "features": split.data.X.shape[1],
                 "split": split.described(spec.folds, spec.repeats),
+                "grouping": _grouping(split.data),
                 "notes": [*split.data.notes, *fold_notes(split.data)],
             }
             for name, split in datasets.items()
@@ -98,8 +109,23 @@ def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list
             name: {"method": t.method, "text": t.text, "tune": t.tune} for name, t in spec.samplers.items()
         },
         "learners": {name: learner.text for name, learner in spec.learners.items()},
+        "learner_details": {name: _details(learner) for name, learner in spec.learners.items()},
+        "tuning": {**vars(spec.tuning), "learner": spec.tuning.learner.text},
         "cells": [[*cell.place, cell.key] for cell in cells],
     }
+
+
+def _grouping(data: Dataset) -> list[str]:
+    """How rows were kept together, without the advice that the notes go on to give."""
+    sentences = [re.split(r" (?:--|To test on)", note)[0] for note in fold_notes(data)]
+    if data.groups is not None and not data.read_by.grouped_by:
+        sentences.insert(0, f"The rows were given in {pd.Series(data.groups).nunique():,} groups.")
+    return sentences
+
+
+def _details(learner: Recipe) -> dict[str, object]:
+    grid = learner.grid if isinstance(learner, TunedLearner) else {}
+    return {"base_learners": base_learners_in(learner.identity), "tune": grid}
 
 
 def _data_inputs(data: Dataset) -> dict[str, Any]:

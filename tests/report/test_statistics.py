@@ -13,7 +13,7 @@ from lcos_meka.report.study_plots import joined
 
 def test_ranks_wins_and_holms_correction():
     base = np.arange(6) / 10
-    table = statistics.ranking(pd.DataFrame({"a": base * 1.5 + 0.1, "b": base, "c": base}))
+    table = statistics.Sample(pd.DataFrame({"a": base * 1.5 + 0.1, "b": base, "c": base})).ranking()
     assert table["rank"].tolist() == [1, 2.5, 2.5]
     # Six wins of six give p = 1/32, which three comparisons turn into 3/32.
     assert (table["wins"].tolist(), table["losses"].tolist(), table["holm_wins"].sum()) == (

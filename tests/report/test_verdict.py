@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lcos_meka.report.comparisons import by_group, of_pipelines
-from lcos_meka.report.frames import significance_frame
+from lcos_meka.report.frames import ranks_within, significance_frame
+from lcos_meka.report.statistics import p_text
 from lcos_meka.report.verdict import verdict, winner
 
 HELPED = "Resampling helped."
@@ -39,7 +40,7 @@ def test_a_gain_that_is_significant_alone_is_not_as_the_best_of_five(invented):
     rivals = dict.fromkeys(HARMS, (0.01, -0.01) * 4)
     chosen = verdict(invented({"none": 0, "lcos": gain, **rivals}), "BR")
     assert alone.startswith(HELPED) and chosen.startswith("The gain from resampling could be chance.")
-    assert "the best of 5" in chosen and "after correcting for the choice" in chosen
+    assert "the best of 5" in chosen and "after correcting for 5 tests" in chosen
 
 
 def test_the_data_sets_that_a_sampler_left_alone_are_named(invented):
@@ -84,3 +85,34 @@ def test_the_reference_is_spoken_of(invented):
     assert verdict(results, "BR").endswith(
         "Significantly better than it: 'mlsol'. Significantly worse than it: 'none'."
     )
+
+
+@pytest.mark.parametrize("reference", [None, "mlsol"])
+@pytest.mark.parametrize("losses", range(3))
+@pytest.mark.parametrize("datasets", [7, 8, 10])
+def test_the_text_and_every_table_agree_on_what_is_significant(invented, datasets, losses, reference):
+    gain = np.linspace(0.01, 0.06, datasets) * np.where(np.arange(datasets) < losses, -1, 1)
+    swings = np.resize([0.01, -0.01], datasets)
+    gains = {"none": 0, "lcos": gain, "mlsol": swings, "mlros": 0, "thresholds": -swings / 2}
+    results = invented(gains, datasets, learners={"BR": 0, "CC": -0.001}, noise=0)
+    results = replace(results, manifest={**results.manifest, "reference": reference})
+    of_br, pipelines = by_group(results)[0], of_pipelines(results)
+
+    test = of_br.sample("macro_f1").against("none")["lcos"]
+    assert pipelines.sample("macro_f1").against("BR")["lcos + BR"].holm_p == test.holm_p
+    said = verdict(results, "BR")
+    assert said.startswith(("The gain from resampling could be chance", "There are too few")) == (
+        not test.outcome
+    )
+    if reference is None:
+        (row,) = significance_frame([of_br]).query("metric == 'macro_f1' and method == 'lcos'").itertuples()
+        assert row.holm_p == test.holm_p
+        assert p_text(row.holm_p) in said or "too few" in said
+    wins = (
+        ranks_within([pipelines])
+        .query("metric == 'macro_f1'")
+        .set_index("method")
+        .at["lcos + BR", "holm_wins"]
+    )
+    assert wins >= test.outcome
+    assert (f"significantly better than {wins} of" in winner(results)) == (wins > 0)

@@ -1,6 +1,4 @@
-"""Each sampler does what it is for, and a learner on its rows does better than any constant answer."""
-
-from functools import cache
+"""Each sampler does what it is for, and each test of that fails without the sampler."""
 
 import numpy as np
 import pytest
@@ -20,11 +18,6 @@ STRONGER = {"mltl": "mltl(labels_in_distance=false)", "mlul": "mlul(sampling_rat
 
 def resampled(name):
     return make_sampler(STRONGER.get(name, name), seed=0).resample(TRAINING)
-
-
-@cache
-def trained(name):
-    return MLkNN().fit(resampled(name))
 
 
 def misses_of_rare_labels(data):
@@ -57,26 +50,35 @@ LOWERED_BY = {
 }
 
 
-@pytest.mark.parametrize("name", SAMPLERS)
-def test_it_lowers_what_it_is_meant_to(name):
-    assert LOWERED_BY[name](resampled(name)) < 0.95 * LOWERED_BY[name](TRAINING)
+def does_its_job(name, rows):
+    """Rows that lower their measure by wrecking the data would teach no more than a constant knows.
 
-
-@pytest.mark.parametrize("name", SAMPLERS)
-def test_the_rows_teach_more_than_a_constant_knows(name):
-    scores = trained(name).predict_proba(TEST)
-    # A constant's AUC is 0.5, and its average precision is the label's share of the rows.
-    assert roc_auc_score(TEST.Y, scores) > 0.8
-    assert average_precision_score(TEST.Y, scores) > 2 * TEST.Y.mean()
-
-
-@pytest.mark.parametrize("name", ["lcos", "lcos-extended", "mlsol", "mlsmote", "mlros"])
-def test_oversampling_finds_more_of_the_rare_labels_without_saying_yes_to_all(name):
-    plain, ours, rare = (
-        MLkNN().fit(TRAINING).predict(TEST)[:, 3:],
-        trained(name).predict(TEST)[:, 3:],
-        TEST.Y[:, 3:],
+    A constant's AUC is 0.5, and its average precision is the label's share of the rows.
+    """
+    scores = MLkNN().fit(rows).predict_proba(TEST)
+    return (
+        LOWERED_BY[name](rows) < 0.95 * LOWERED_BY[name](TRAINING)
+        and roc_auc_score(TEST.Y, scores) > 0.8
+        and average_precision_score(TEST.Y, scores) > 2 * TEST.Y.mean()
     )
-    assert recall_score(rare, ours, average="macro") > recall_score(rare, plain, average="macro")
+
+
+def finds_more_rare_labels(rows):
+    """By more than rounding, and without saying yes to all."""
+    rare = TEST.Y[:, 3:]
+    plain, ours = (MLkNN().fit(training).predict(TEST)[:, 3:] for training in (TRAINING, rows))
     best_other = max(f1_score(rare, other, average="macro") for other in (plain, np.ones_like(rare)))
-    assert f1_score(rare, ours, average="macro") > best_other
+    recall_gain = recall_score(rare, ours, average="macro") - recall_score(rare, plain, average="macro")
+    return recall_gain > 0.02 and f1_score(rare, ours, average="macro") > best_other + 0.01
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_it_does_its_job_and_no_sampler_at_all_does_not(name):
+    assert does_its_job(name, resampled(name))
+    assert not does_its_job(name, TRAINING)
+
+
+@pytest.mark.parametrize("name", ["lcos", "lcos-extended", "mlsol", "mlsmote", "mlros", "taught"])
+def test_oversampling_finds_more_of_the_rare_labels(name):
+    assert finds_more_rare_labels(resampled(name))
+    assert not finds_more_rare_labels(TRAINING)

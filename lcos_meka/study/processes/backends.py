@@ -6,7 +6,7 @@ import queue
 import threading
 import warnings
 from collections.abc import Callable, Generator, Mapping
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
 
 from lcos_meka._utils.errors import LcosMekaError, explain
 from lcos_meka._utils.threads import thread_count
@@ -27,32 +27,32 @@ def run_locally(
     on_start: Callable[[str], None],
 ) -> Outcomes:
     """`data` is by fingerprint. `on_start` hears each cell's key, on another thread."""
-    waiting, lock = iter(jobs), threading.Lock()
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    workers = [Worker(max(1, thread_count() // n_jobs)) for _ in range(min(n_jobs, len(jobs)))]
+    workers = [Worker(max(1, thread_count() // n_jobs)) for _ in range(n_jobs)]
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+    finished: queue.SimpleQueue[tuple[str, Outcome] | Exception] = queue.SimpleQueue()
 
-    def next_job() -> Job | None:
-        with lock:
-            return next(waiting, None)
-
-    def drive(worker: Worker) -> None:
+    def run(job: Job) -> None:
+        """A job has several cells, and each is stored as soon as it ends."""
+        worker = idle.get()
         try:
-            for job in iter(next_job, None):
-                for outcome in worker.run(data[job.fingerprint], job, timeout, on_start):
-                    finished.put(outcome)
+            for outcome in worker.run(data[job.fingerprint], job, timeout, on_start):
+                finished.put(outcome)
         except Exception as error:
             finished.put(error)
+        idle.put(worker)
 
-    for worker in workers:
-        threading.Thread(target=drive, args=(worker,), daemon=True).start()
+    pool = ThreadPoolExecutor(n_jobs)
     try:
+        pool.map(run, jobs)
         for _ in range(sum(len(job.learners) for job in jobs)):
-            if isinstance(outcome := finished.get(), Exception):
+            outcome = finished.get()
+            if isinstance(outcome, Exception):
                 raise outcome
             yield outcome
     finally:
-        with lock:
-            waiting = iter(())
+        pool.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
             worker.close()
 

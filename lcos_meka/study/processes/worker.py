@@ -1,4 +1,7 @@
-"""Drives one child process through jobs, with a time limit on each step."""
+"""Drives one child process through jobs, with a time limit on each step.
+
+No library's pool would do; tests/study/test_pools.py shows why.
+"""
 
 import os
 import pickle
@@ -71,6 +74,8 @@ class Worker:
             env={**os.environ, **threads},
             start_new_session=True,  # Ctrl-C is for the parent, which ends its children.
         )
+        if self._closed:  # By another thread, while it was being started.
+            self._process.kill()
         skip_to(self._process.stdout, GREETING)
 
     def _ask(self, step: str, argument: Any, timeout: float | None) -> Outcome:
