@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from lcos_meka._utils.types import TableLike
 from lcos_meka.data.kinship import marks
 from lcos_meka.data.kinship.kinship import Kinship
 from lcos_meka.data.kinship.lineage import Lineage
@@ -293,3 +294,7 @@ class Dataset:
         if self.columns[-1].role == "label":  # Labels that are last must stay last for MEKA.
             return replace(data, columns=added + self.columns, carried=np.hstack([blank, self.carried]))
         return replace(data, columns=self.columns + added, carried=np.hstack([self.carried, blank]))
+
+
+Data: TypeAlias = Dataset | TableLike
+"""What `fit` and `predict` take as X."""

@@ -24,7 +24,7 @@ import concurrent.futures, multiprocessing
 concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")).submit(abs, -1).result()"""
     ours = """
 import lcos_meka as lm
-assert not len(lm.compare(lm.make_imbalanced(80), "none", "FastMLkNN", repeats=1, n_jobs=2).failures)"""
+assert not len(lm.compare(lm.make_imbalanced(80), "none", "FastMLkNN", repeats=1, jobs=2).failures)"""
     assert "BrokenProcessPool" in run_script(tmp_path, theirs).stderr
     assert run_script(tmp_path, ours).returncode == 0
 
@@ -37,7 +37,7 @@ def test_joblib_loses_the_other_tasks_when_one_crashes_and_ours_does_not():
         def plan(self, problem):
             os._exit(1)
 
-    results = lm.compare(lm.make_imbalanced(80), [Crash(), "none"], "FastMLkNN", folds=2, repeats=1, n_jobs=2)
+    results = lm.compare(lm.make_imbalanced(80), [Crash(), "none"], "FastMLkNN", folds=2, repeats=1, jobs=2)
     assert results.table.groupby("sampler")["status"].first().sort_values().tolist() == ["done", "failed"]
 
 
