@@ -7,11 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from lcos_meka._utils.atomic import check_output, write_atomically
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning
 from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.parameters import whole
+from lcos_meka._utils.records import Fields
+from lcos_meka._utils.types import Estimator, JavaClassifier, Method
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.folds.splitting import fold_notes
 from lcos_meka.java.installation import jvm_flags
@@ -30,7 +34,7 @@ from lcos_meka.study.treatments import METHOD
 
 
 def run_study(
-    specification: str | Path | Mapping[str, Any],
+    specification: str | Path | Fields,
     output: str | Path,
     *,
     jobs: int = 1,
@@ -71,9 +75,9 @@ def run_study(
 
 
 def compare(
-    data: Dataset | str | Path | Mapping[str, Any],
-    samplers: str | Sequence[Any] = ("none", "lcos"),
-    learners: str | Sequence[Any] = ("BR", "MLkNN"),
+    data: Dataset | str | Path | Fields,
+    samplers: str | Sequence[Method] = ("none", "lcos"),
+    learners: str | Sequence[Method] = ("BR", "MLkNN"),
     *,
     output: str | Path | None = None,
     folds: int = 5,
@@ -82,11 +86,11 @@ def compare(
     timeout: float | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-    base_learner: Any = None,
+    base_learner: JavaClassifier | None = None,
     test: Dataset | str | Path | bool | None = None,
-    groups: Any = None,
+    groups: str | ArrayLike | None = None,
     independent_rows: bool | None = None,
-    fold_column: Any = None,
+    fold_column: str | ArrayLike | None = None,
     metrics: str | Sequence[str] | None = None,
     reference: str | None = None,
     keep_predictions: bool = True,
@@ -211,11 +215,11 @@ def _run(
     return results
 
 
-def _learners(spec: Specification) -> list[Any]:
+def _learners(spec: Specification) -> list[Estimator]:
     return [recipe.build() for recipe in spec.learners.values() if not recipe.problem]
 
 
-def _advice(spec: Specification, learners: list[Any]) -> Iterator[str]:
+def _advice(spec: Specification, learners: list[Estimator]) -> Iterator[str]:
     values = [value for learner in learners for value in parameters_of(learner, deep=True).values()]
     if spec.base_learner and spec.base_learner not in [value for value in values if isinstance(value, str)]:
         yield (

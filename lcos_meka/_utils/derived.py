@@ -10,10 +10,10 @@ Value = TypeVar("Value")
 
 def derived(compute: Callable[[Any], Value]) -> Callable[[Any], Value]:
     """Keep a method's answer while its object lives. Unlike a cached property, it stays out of pickles."""
-    known: WeakKeyDictionary[Any, Value] = WeakKeyDictionary()
+    known: WeakKeyDictionary[object, Value] = WeakKeyDictionary()
 
     @wraps(compute)
-    def recall(owner: Any) -> Value:
+    def recall(owner: object) -> Value:
         if owner not in known:
             known[owner] = compute(owner)
         return known[owner]

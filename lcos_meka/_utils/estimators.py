@@ -1,7 +1,6 @@
 """Copying, setting and seeding any method, whether or not it follows scikit-learn's conventions."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from sklearn.base import clone
 from sklearn.utils import InputTags, Tags, TargetTags, get_tags
@@ -9,16 +8,20 @@ from sklearn.utils import InputTags, Tags, TargetTags, get_tags
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.importing import with_objects
 from lcos_meka._utils.parameters import Configurable
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator
 
 
-def parameters_of(method: Any, deep: bool = False) -> dict[str, Any]:
+def parameters_of(method: Estimator, deep: bool = False) -> Record:
     """Without `get_params`, these are the attributes that fitting did not set."""
     if hasattr(method, "get_params"):
         return method.get_params(deep=deep)
     return {name: value for name, value in getattr(method, "__dict__", {}).items() if not name.endswith("_")}
 
 
-def set_up(method: Any, settings: Mapping[str, Any] | None = None, seed: int | None = None) -> Any:
+def set_up(
+    method: Estimator, settings: Mapping[str, object] | None = None, seed: int | None = None
+) -> Estimator:
     """An unfitted copy with these settings, checked if it is ours, and with the seed if it has none.
 
     Our wrappers seed what they wrap by themselves; in anyone else's, every part gets the seed.
@@ -49,7 +52,7 @@ def last_part(parameter: str) -> str:
     return parameter.rpartition("__")[2]
 
 
-def tags_of(method: Any) -> Tags:
+def tags_of(method: Estimator) -> Tags:
     """What the method says that it can take; nothing special if it does not say."""
     try:
         return get_tags(method)

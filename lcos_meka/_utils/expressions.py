@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.records import Record
 
 _CALL = re.compile(r"([\w.:-]+)\s*\((.*)\)", re.DOTALL)
 CHAIN = "chain"
@@ -23,7 +23,7 @@ class Expression:
 
     name: str
     inner: "Expression | None" = None
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: Record = field(default_factory=dict)
 
     def __str__(self) -> str:
         parts = [str(self.inner)] if self.inner else []
@@ -68,7 +68,7 @@ def split_list(text: str, separator: str = ",") -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str) -> object:
     """Read a Python literal, true, false, none, or a list of any of these; anything else is text."""
     text = text.strip()
     if text.lower() in _WORDS:
@@ -83,7 +83,7 @@ def parse_value(text: str) -> Any:
     return text if items == [text] else list(map(parse_value, items))
 
 
-def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
+def parse_settings(assignments: Iterable[str]) -> Record:
     """Read NAME=VALUE pairs."""
     settings = {}
     for assignment in assignments:

@@ -45,7 +45,7 @@ def instantiate(expression: Expression) -> Any:
         raise ParameterError(f"{expression} cannot be made ({explain(error)}). Check its settings.") from None
 
 
-def with_objects(value: Any) -> Any:
+def with_objects(value: object) -> object:
     """The value, with an object in place of each text that names a class."""
     if isinstance(value, list | tuple) and type(value) in (list, tuple):
         return type(value)(map(with_objects, value))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -38,7 +38,7 @@ def whole(low: int) -> Rule:
 def number(low: float, high: float = math.inf, *, strict: bool = False) -> Rule:
     """A finite number in a range; `strict` leaves out the ends."""
 
-    def accepts(value: Any) -> bool:
+    def accepts(value: object) -> bool:
         if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
             return False
         return low < float(value) < high if strict else low <= float(value) <= high
@@ -69,10 +69,10 @@ class Configurable(Stored, BaseEstimator):
     """An estimator whose parameters can be checked before any data is read."""
 
     _rules: ClassVar[Mapping[str, Rule]] = {}
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {}
+    _implied: ClassVar[Mapping[str, Callable[[], object]]] = {}
     """For a parameter whose default is None, what makes the value that this stands for."""
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         inherit(cls, "_rules", "_implied")
 
@@ -89,7 +89,7 @@ class Configurable(Stored, BaseEstimator):
             if isinstance(value, Configurable):
                 value.check_parameters()
 
-    def configured(self, settings: Mapping[str, Any]) -> Any:
+    def configured(self, settings: Mapping[str, object]) -> Self:
         """Set parameters that a user named, and check them."""
         known = self.get_params()
         for name in settings:

@@ -5,10 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 Item = TypeVar("Item")
-_display: ContextVar[Any] = ContextVar("progress", default=None)
+_display: ContextVar["Progress | None"] = ContextVar("progress", default=None)
 _FIRST_LINE_SECONDS, _LONGEST_SILENCE_SECONDS = 10.0, 600.0
 
 
@@ -84,7 +87,7 @@ def track(
         display.remove_task(task)
 
 
-def _write_lines(display: Any, ended: threading.Event) -> None:
+def _write_lines(display: "Progress", ended: threading.Event) -> None:
     """By the clock, since one item can take hours. The outermost bar speaks."""
     silence = _FIRST_LINE_SECONDS
     while not ended.wait(silence):

@@ -1,7 +1,9 @@
 """What an object keeps when it is stored, declared by its class."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
+
+from lcos_meka._utils.records import Record
 
 KINDS: dict[str, type["Stored"]] = {}
 """This package's classes that have been imported, by their stored names."""
@@ -17,18 +19,18 @@ class Stored:
     """The class's name in a saved model, which stays when the class is renamed."""
     _state: ClassVar[Mapping[str, str]] = {}
     """For each stored name, which never changes, the attribute that holds it."""
-    _added: ClassVar[Mapping[str, Any]] = {}
+    _added: ClassVar[Mapping[str, object]] = {}
     """Parameters and attributes newer than the first release, with the values that give its behaviour."""
     _revision: ClassVar[int] = 1
     """Raised by a fix that changes the results, so that a study runs its cells again."""
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         inherit(cls, "_state", "_added")
         if "_kind" in vars(cls) and cls.__module__.startswith("lcos_meka."):
             KINDS[cls._kind] = cls
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """Take the stored values of any release, from a pickle or a saved model."""
         attributes = {**self._added, **{self._state.get(name, name): value for name, value in state.items()}}
         getattr(super(), "__setstate__", vars(self).update)(attributes)

@@ -3,12 +3,12 @@
 import pickle
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.importing import importing_from
+from lcos_meka._utils.types import Estimator
 from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.messages.kept import FITTED
 from lcos_meka.messages.message import Message
@@ -45,7 +45,7 @@ def predict(request: Message) -> Message:
     return {"labels": labels.astype(int), "confidences": np.clip(confidences, 0.0, 1.0)}
 
 
-def _is_savable(model: Any) -> bool:
+def _is_savable(model: Estimator) -> bool:
     try:
         check_savable(model)
     except ParameterError:
@@ -53,19 +53,19 @@ def _is_savable(model: Any) -> bool:
     return True
 
 
-def _saved(model: Any) -> bytes:
+def _saved(model: Estimator) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         save_model(model, path := Path(folder, "python.model"))
         return path.read_bytes()
 
 
-def _opened(content: bytes) -> Any:
+def _opened(content: bytes) -> Estimator:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "python.model")).write_bytes(content)
         return load_model(path)
 
 
-def _unpickled(content: bytes) -> Any:
+def _unpickled(content: bytes) -> Estimator:
     """Java never stores a pickle, so it comes from `train` in this very JVM."""
     with importing_from(Path.cwd()):
         return pickle.loads(content)

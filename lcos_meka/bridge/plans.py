@@ -4,11 +4,12 @@ Each has a Python twin, whose `plan` is sent as it is. Python keeps nothing betw
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.expressions import parse_settings
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.bridge.lessons import lesson_fields
 from lcos_meka.bridge.meka_data import meka_data
 from lcos_meka.classifiers import cutoffs
@@ -86,13 +87,13 @@ def best_f1_thresholds(request: Message) -> Message:
     return {"thresholds": cutoffs.best_f1_thresholds(scores, data.Y, original_weights(data))}
 
 
-def _twin(request: Message) -> Any:
+def _twin(request: Message) -> Estimator:
     """The Python classifier with the Java one's options."""
     settings = {**parse_settings(request["settings"]), "random_state": request["seed"].item()}
     return wrapper_object(request["wrapper"][0], settings)
 
 
-def _member_fields(member: Member, data: Dataset) -> dict[str, Any]:
+def _member_fields(member: Member, data: Dataset) -> Record:
     rows = data.take(member.training)
     fields = {
         "training_rows": member.training,

@@ -1,7 +1,6 @@
 """From Java's request to its reply, in the hosting process and in the worker alike."""
 
 from pkgutil import resolve_name
-from typing import Any
 
 from lcos_meka._utils.errors import explain
 from lcos_meka.messages.message import pack, unpack
@@ -22,7 +21,7 @@ _OPERATIONS = {
 }
 
 
-def answer(payload: Any) -> bytes:
+def answer(payload: object) -> bytes:
     try:
         request = unpack(payload)
         operation = resolve_name(f"{__package__}.{_OPERATIONS[request['operation'][0]]}")

@@ -6,17 +6,20 @@ from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
 from lcos_meka._utils.parameters import Configurable
 from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.state import kind_of, named_alike
+from lcos_meka._utils.types import Columns, Estimator, TableLike
 from lcos_meka.classifiers.batches import RowsToAnswer
 from lcos_meka.classifiers.label_rules import LabelRules
-from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.matrices import Matrix, column_ranges
 from lcos_meka.data.schema import Schema
@@ -58,7 +61,7 @@ class Classifier(ClassifierMixin, Configurable):
     _state = named_alike(
         "features_", "n_features_in_", "matches_by_name_", "feature_ranges_", "feature_step_", "_schema"
     )
-    _added: ClassVar[Mapping[str, Any]] = {"feature_ranges_": None, "feature_step_": None, "_schema": None}
+    _added: ClassVar[Mapping[str, object]] = {"feature_ranges_": None, "feature_step_": None, "_schema": None}
     _takes_table = False
     """Whether the hooks get the user's own columns, text included, since the learner picks among them."""
     _draws_folds: ClassVar[bool] = False
@@ -100,7 +103,9 @@ class Classifier(ClassifierMixin, Configurable):
         """Those of the X that the hooks are given."""
         return (*self.features_, *(() if self.feature_step_ is None else self.feature_step_.columns))
 
-    def _training_data(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Dataset:
+    def _training_data(
+        self, X: Data, y: TableLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Dataset:
         self.check_parameters()
         X = from_weka(X)
         data = as_dataset(X, y, _nominal_columns(self))
@@ -131,15 +136,15 @@ class Classifier(ClassifierMixin, Configurable):
             raise DataError(nothing_to_learn_from(data))
         return encoded
 
-    def _new_rows(self, X: Any) -> Matrix:
+    def _new_rows(self, X: Data) -> Matrix:
         return self._rows_to_answer(X).encoded(slice(None))
 
-    def _rows_to_answer(self, X: Any) -> RowsToAnswer:
+    def _rows_to_answer(self, X: Data) -> RowsToAnswer:
         check_is_fitted(self)
         rows = new_rows(X, self.schema_, self.matches_by_name_, type(self).__name__)
         return RowsToAnswer(rows, self.feature_step_, self._takes_table)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
@@ -180,13 +185,19 @@ class MultiLabelClassifier(Classifier):
     """
 
     _state = named_alike("label_names_", "label_rules_")
-    _added: ClassVar[Mapping[str, Any]] = {"label_rules_": None}
+    _added: ClassVar[Mapping[str, object]] = {"label_rules_": None}
 
     @property
     def classes_(self) -> np.ndarray:
         return np.tile([0, 1], (len(self.label_names_), 1))
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
+    def fit(
+        self,
+        X: Data,
+        y: TableLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Train the classifier.
 
         Parameters
@@ -213,19 +224,19 @@ class MultiLabelClassifier(Classifier):
                 warnings.warn(note, LcosMekaWarning, stacklevel=2)
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Data) -> np.ndarray:
         """0 or 1 for each row and label. X is as in `fit`, or one record as a dict, or a list of them."""
         return self._answers(X, "labels")[0]
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Data) -> np.ndarray:
         """The confidence of each row and label, as one array."""
         return self._answers(X, "confidences")[0]
 
-    def predict_with_confidences(self, X: Any) -> Prediction:
+    def predict_with_confidences(self, X: Data) -> Prediction:
         """The labels and the confidences, at the cost of one."""
         return Prediction(*self._answers(X, "labels", "confidences"))
 
-    def _answers(self, X: Any, *wanted: str) -> list[np.ndarray]:
+    def _answers(self, X: Data, *wanted: str) -> list[np.ndarray]:
         """Some fields of the `Prediction`. A batch at a time, so that little else takes memory."""
         rows, n_labels = self._rows_to_answer(X), len(self.label_names_)
         check_fits(
@@ -244,7 +255,7 @@ class MultiLabelClassifier(Classifier):
         """These labels and all that they imply, such as their parents in a hierarchy."""
         return labels if self.label_rules_ is None else self.label_rules_.completed(labels)
 
-    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+    def score(self, X: Data, y: TableLike | None = None, sample_weight: Any = None) -> float:
         """The share of rows whose known labels are all right. A `Dataset` brings its own labels.
 
         This is scikit-learn's default. For rare labels give a search `scoring="f1_macro"` instead.
@@ -267,7 +278,7 @@ class MultiLabelClassifier(Classifier):
         """What learns in this one's place where there are as few as two labels."""
         return self
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output, tags.target_tags.single_output = True, False
         tags.classifier_tags.multi_label, tags.classifier_tags.multi_class = True, False
@@ -293,7 +304,7 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
     return data.take(complete)
 
 
-def _wrapped_by(classifier: Classifier) -> list[Any]:
+def _wrapped_by(classifier: Classifier) -> list[Estimator]:
     parameters = [classifier._setting(name) for name in classifier.get_params(deep=False)]
     return [value for value in parameters if hasattr(value, "predict")]
 
@@ -305,7 +316,7 @@ def _vocabulary_of(classifier: Classifier) -> Vocabulary:
     return min(sizes, default=classifier._vocabulary)
 
 
-def _answers_rows_alone(classifier: Any) -> bool:
+def _answers_rows_alone(classifier: Estimator) -> bool:
     """Of anyone else's classifier that is not known."""
     if kind_of(classifier) is None or classifier._compares_rows:
         return False
@@ -325,7 +336,7 @@ def nothing_to_learn_from(data: Dataset) -> str:
     return f"There is no column to learn from. {advice}"
 
 
-def _nominal_columns(classifier: Classifier) -> Any:
+def _nominal_columns(classifier: Classifier) -> Columns:
     """A wrapper that was not told takes them from what it wraps, but not a word such as "from_dtype"."""
     parameters = classifier.get_params()
     for name in sorted(parameters, key=lambda name: name.count("__")):

@@ -1,13 +1,14 @@
 """COCOA: each label is learned together with random other labels, on balanced classes."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, whole
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.coupling import coupling, summed_chances, train_coupled
 from lcos_meka.classifiers.cutoffs import best_f1_thresholds
@@ -51,7 +52,7 @@ class COCOA(MultiLabelClassifier):
     _kind = "cocoa"
     _revision = 2
     _state = named_alike("models_", "thresholds_")
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"learner": MulticlassSVM}
+    _implied: ClassVar[Mapping[str, Callable[[], object]]] = {"learner": MulticlassSVM}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "learner": ESTIMATOR | NONE,
         "n_couplings": whole(1),
@@ -60,12 +61,12 @@ class COCOA(MultiLabelClassifier):
 
     def __init__(
         self,
-        learner: Any = None,
+        learner: Estimator | None = None,
         *,
         n_couplings: int = 10,
         merge_positive: bool = True,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.learner = learner
         self.n_couplings = n_couplings

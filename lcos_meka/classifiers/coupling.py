@@ -1,10 +1,11 @@
 """A label learned together with a partner on balanced classes, as in COCOA and LDAML-IMB."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lcos_meka._utils.parameters import draw_seed
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.foreign import ForeignSingleLabel, class_probabilities
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.classifiers.wrapping import fresh
@@ -36,7 +37,7 @@ def coupling(
     return Coupling(rows, classes[rows].astype(int), draw_seed(rng))
 
 
-def train_coupled(learner: Any, data: Dataset, planned: Coupling | float) -> Any:
+def train_coupled(learner: Estimator, data: Dataset, planned: Coupling | float) -> Estimator:
     if isinstance(planned, float):
         return planned
     model = fresh(learner, planned.seed)
@@ -44,7 +45,7 @@ def train_coupled(learner: Any, data: Dataset, planned: Coupling | float) -> Any
     return model.fit(data.take(planned.rows), planned.classes)
 
 
-def chance_on(model: Any, X: Matrix) -> np.ndarray:
+def chance_on(model: Estimator, X: Matrix) -> np.ndarray:
     if isinstance(model, float):
         return np.full(X.shape[0], model)
     is_ours = isinstance(model, SingleLabelClassifier)  # The first release's pickles hold others' bare.
@@ -52,6 +53,6 @@ def chance_on(model: Any, X: Matrix) -> np.ndarray:
     return probabilities[:, model.classes_ >= ON].sum(axis=1)
 
 
-def summed_chances(models: list[list[Any]], X: Matrix) -> np.ndarray:
+def summed_chances(models: list[list[Estimator]], X: Matrix) -> np.ndarray:
     """For each row and label, the sum over that label's models."""
     return np.column_stack([sum(chance_on(model, X) for model in of_label) for of_label in models])

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, islice
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import NONE, Rule, draw_seed, whole
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.held_out import Fold, learned_rows, out_of_fold, scored_rows, times_held_out
 from lcos_meka.classifiers.requirements import Demand
@@ -76,12 +77,12 @@ class ResamplingEnsemble(TunedWrapper):
     _kind = "ensemble"
     _revision = 3
     _state = named_alike("estimators_")
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"samplers": _default_samplers}
+    _implied: ClassVar[Mapping[str, Callable[[], object]]] = {"samplers": _default_samplers}
     _rules: ClassVar[Mapping[str, Rule]] = {"samplers": SAMPLER | _SAMPLERS | NONE, "n_estimators": whole(1)}
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Estimator | None = None,
         samplers: Sampler | str | Sequence[Sampler | str] | None = None,
         *,
         n_estimators: int = 15,
@@ -89,8 +90,8 @@ class ResamplingEnsemble(TunedWrapper):
         n_folds: int = 3,
         min_precision: Demand = None,
         min_recall: Demand = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.samplers = samplers

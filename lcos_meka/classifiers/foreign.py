@@ -12,6 +12,7 @@ from lcos_meka._utils.errors import LcosMekaWarning, ParameterError
 from lcos_meka._utils.estimators import set_up, tags_of
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Estimator, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.linear import margins_to_probabilities
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
@@ -22,7 +23,7 @@ from lcos_meka.data.plain import PlainFeatures
 from lcos_meka.schema.user_table import as_input_of, picks_columns, user_table
 
 
-def as_classifier(method: Any) -> MultiLabelClassifier:
+def as_classifier(method: Estimator) -> MultiLabelClassifier:
     if not hasattr(method, "fit") or not hasattr(method, "predict") or isinstance(method, type):
         raise ParameterError(
             f"A learner is an object with fit and predict, such as MLkNN(), or a name; got {method!r}."
@@ -39,7 +40,7 @@ class ForeignClassifier(MultiLabelClassifier):
 
     _state = named_alike("plain_", "constants_", "models_")
 
-    def __init__(self, estimator: Any, random_state: Any = None) -> None:
+    def __init__(self, estimator: Estimator, random_state: Seed = None) -> None:
         self.estimator = estimator
         self.random_state = random_state
 
@@ -54,7 +55,7 @@ class ForeignClassifier(MultiLabelClassifier):
         X = self._as_expected(user_table(data) if self._takes_table else data.X)
         weights, tags = usable_weights(estimator, data.weights), tags_of(estimator)
 
-        def fitted(labels: Any) -> tuple[Any, Any]:
+        def fitted(labels: int | np.ndarray) -> tuple[int | np.ndarray, Estimator]:
             """`labels` is one label's number, which gives a flat target, or an array of them."""
             known = ~np.isnan(data.Y[:, np.min(labels)])
             rows = slice(None) if known.all() else known
@@ -66,7 +67,7 @@ class ForeignClassifier(MultiLabelClassifier):
 
         known_alike = label_set_ids(np.isnan(data.Y).T)[varied]
         together = [varied[known_alike == rows] for rows in np.unique(known_alike)]
-        ways: list[Any] = [together, varied]
+        ways: list[Estimator] = [together, varied]
         is_multi = tags.target_tags.multi_output or getattr(tags.classifier_tags, "multi_label", False)
         if not is_multi or (len(together) == len(varied) and tags.target_tags.single_output):
             ways.reverse()
@@ -86,7 +87,7 @@ class ForeignClassifier(MultiLabelClassifier):
             labels[:, places], confidences[:, places] = _answers(model, plain, columns)
         return Prediction(labels, confidences)
 
-    def _as_expected(self, X: Matrix) -> Any:
+    def _as_expected(self, X: Matrix) -> Matrix:
         return (
             as_input_of(self.estimator, X, self.features_) if self.plain_ is None else self.plain_.encode(X)
         )
@@ -97,7 +98,7 @@ class ForeignSingleLabel(SingleLabelClassifier):
 
     _state = named_alike("plain_", "model_")
 
-    def __init__(self, estimator: Any) -> None:
+    def __init__(self, estimator: Estimator) -> None:
         self.estimator = estimator
 
     def _fit(self, X: Matrix, classes: np.ndarray, weights: np.ndarray) -> None:
@@ -110,13 +111,13 @@ class ForeignSingleLabel(SingleLabelClassifier):
         return class_probabilities(self.model_, self.plain_.encode(X))
 
 
-def class_probabilities(model: Any, X: Matrix) -> np.ndarray:
+def class_probabilities(model: Estimator, X: Matrix) -> np.ndarray:
     if hasattr(model, "predict_proba"):
         return model.predict_proba(X)
     return margins_to_probabilities(model.decision_function(X))
 
 
-def usable_weights(estimator: Any, weights: np.ndarray) -> np.ndarray | None:
+def usable_weights(estimator: Estimator, weights: np.ndarray) -> np.ndarray | None:
     if has_fit_parameter(estimator, "sample_weight"):
         return None if np.all(weights == 1) else weights
     if np.ptp(weights):
@@ -125,7 +126,7 @@ def usable_weights(estimator: Any, weights: np.ndarray) -> np.ndarray | None:
     return None
 
 
-def foreign_prediction(model: Any, X: Matrix) -> Prediction:
+def foreign_prediction(model: Estimator, X: Matrix) -> Prediction:
     """The answers of a model that was fitted to a flat 0/1 target or to rows x labels."""
     labels = np.asarray(dense(model.predict(X)))
     labels = labels.reshape(len(labels), -1)
@@ -140,7 +141,7 @@ def foreign_prediction(model: Any, X: Matrix) -> Prediction:
     return Prediction(labels, (confidences[:, 1:] if is_binary else confidences).reshape(labels.shape))
 
 
-def _answers(model: Any, X: Matrix, labels: Any) -> Prediction:
+def _answers(model: Estimator, X: Matrix, labels: Any) -> Prediction:
     prediction = foreign_prediction(model, X)
     if prediction.labels.shape[1] != np.size(labels) or not np.isin(prediction.labels, (0, 1)).all():
         raise ParameterError(

@@ -1,7 +1,7 @@
 """LDAML and LDAML-IMB: the topics of the label sets as extra features and as partners."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
@@ -9,6 +9,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 from lcos_meka._utils.docstrings import documented_with
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, draw_seed, number, whole
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.coupling import Coupling, coupling, summed_chances, train_coupled
 from lcos_meka.classifiers.cutoffs import best_f1_thresholds
@@ -77,7 +78,7 @@ class LDAML(MultiLabelClassifier):
 
     _kind = "ldaml"
     _state = named_alike("topic_model_", "label_model_")
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN, "learner": MulticlassSVM}
+    _implied: ClassVar[Mapping[str, Callable[[], object]]] = {"estimator": MLkNN, "learner": MulticlassSVM}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "estimator": ESTIMATOR | NONE,
         "topic_estimator": ESTIMATOR | NONE,
@@ -89,13 +90,13 @@ class LDAML(MultiLabelClassifier):
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Estimator | None = None,
         n_topics: int = 2,
         *,
-        topic_estimator: Any = None,
+        topic_estimator: Estimator | None = None,
         doc_topic_prior: float = 0.1,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.n_topics = n_topics
@@ -110,7 +111,7 @@ class LDAML(MultiLabelClassifier):
         bits = topic_bits(data.Y == 1, self.n_topics, self.doc_topic_prior, draw_seed(rng))
         return Topics(bits, (draw_seed(rng), draw_seed(rng)), self._couplings(data.Y, bits, rng))
 
-    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Any]]:
+    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Estimator]]:
         return []
 
     def learn(self, data: Dataset) -> None:
@@ -169,15 +170,15 @@ class LDAMLIMB(LDAML):
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Estimator | None = None,
         n_topics: int = 2,
         *,
-        learner: Any = None,
+        learner: Estimator | None = None,
         merge_positive: bool = True,
-        topic_estimator: Any = None,
+        topic_estimator: Estimator | None = None,
         doc_topic_prior: float = 0.1,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         super().__init__(
             estimator,
@@ -190,7 +191,7 @@ class LDAMLIMB(LDAML):
         self.learner = learner
         self.merge_positive = merge_positive
 
-    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Any]]:
+    def _couplings(self, Y: np.ndarray, bits: np.ndarray, rng: np.random.Generator) -> list[list[Estimator]]:
         return [[coupling(label, bit, self.merge_positive, rng) for bit in bits.T] for label in Y.T]
 
     def _follow(self, plan: Topics, data: Dataset) -> None:

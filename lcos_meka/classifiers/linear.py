@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import Rule, number
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.data.dataset import Dataset
@@ -51,7 +52,7 @@ class LinearSVM(MultiLabelClassifier):
     _state = named_alike("encoder_", "coef_", "intercept_")
     _rules: ClassVar[Mapping[str, Rule]] = _RULES
 
-    def __init__(self, C: float = 1.0, *, categorical_features: Any = None) -> None:
+    def __init__(self, C: float = 1.0, *, categorical_features: Columns = None) -> None:
         self.C = C
         self.categorical_features = categorical_features
 
@@ -80,7 +81,7 @@ class MulticlassSVM(SingleLabelClassifier):
     _state = named_alike("encoder_", "coef_", "intercept_")
     _rules: ClassVar[Mapping[str, Rule]] = _RULES
 
-    def __init__(self, C: float = 1.0, *, categorical_features: Any = None) -> None:
+    def __init__(self, C: float = 1.0, *, categorical_features: Columns = None) -> None:
         self.C = C
         self.categorical_features = categorical_features
 

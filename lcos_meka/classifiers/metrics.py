@@ -8,8 +8,10 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import one_of
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator, TableLike
 from lcos_meka.classifiers.foreign import foreign_prediction
-from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.names import label_places
 from lcos_meka.folds.splitting import check_scorable
@@ -47,7 +49,7 @@ def sign(metric: str) -> int:
     return -1 if metric in _LOSSES else 1
 
 
-def score_predictions(truth: Any, labels: Any, confidences: Any = None) -> dict[str, Any]:
+def score_predictions(truth: Data, labels: TableLike, confidences: TableLike | None = None) -> Record:
     """Score predictions by every metric that a study reports.
 
     Each metric that scikit-learn has equals scikit-learn's, with 0 for a ratio of 0 to 0. Unknown
@@ -88,7 +90,11 @@ def score_predictions(truth: Any, labels: Any, confidences: Any = None) -> dict[
 
 
 def score_labels(
-    truth: Any, labels: Any, confidences: Any = None, *, names: Sequence[str] | None = None
+    truth: Data,
+    labels: TableLike,
+    confidences: TableLike | None = None,
+    *,
+    names: Sequence[str] | None = None,
 ) -> "pd.DataFrame":
     """Score predictions label by label, each on the rows where the label is known.
 
@@ -155,7 +161,7 @@ def make_scorer(metric: str = "macro_f1") -> Callable[..., float]:
     return partial(_score_estimator, metric)
 
 
-def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> dict[str, Any]:
+def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> Record:
     """All that a study stores of one fold: the metrics, and as `label_NAME` a list by label."""
     has, lacks, chosen = Y == 1, Y == 0, labels == 1
     known = has | lacks
@@ -179,7 +185,7 @@ def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> dict[st
     }
 
 
-def _score_estimator(metric: str, estimator: Any, X: Any, y: Any = None) -> float:
+def _score_estimator(metric: str, estimator: Estimator, X: Data, y: TableLike | None = None) -> float:
     check_scorable(X)
     if hasattr(estimator, "predict_with_confidences"):
         labels, confidences = estimator.predict_with_confidences(X)
@@ -192,7 +198,9 @@ def _score_estimator(metric: str, estimator: Any, X: Any, y: Any = None) -> floa
     return np.nan if value is None else sign(metric) * value
 
 
-def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _checked(
+    truth: Data, labels: TableLike, confidences: TableLike
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     check_scorable(truth)
     Y = _as_matrix("truth", truth.Y if isinstance(truth, Dataset) else truth)
     labels = _as_matrix("labels", _in_the_order_of(truth, labels))
@@ -215,14 +223,14 @@ def _checked(truth: Any, labels: Any, confidences: Any) -> tuple[np.ndarray, np.
     return Y, labels, confidences
 
 
-def _label_names(truth: Any) -> list[str] | None:
+def _label_names(truth: Data) -> list[str] | None:
     if isinstance(truth, Dataset):
         return truth.label_names
     frame = as_frame(truth) if hasattr(truth, "columns") else None
     return None if frame is None else list(map(str, frame.columns))
 
 
-def _in_the_order_of(truth: Any, answers: Any) -> Any:
+def _in_the_order_of(truth: Data, answers: TableLike) -> TableLike:
     """A frame of answers is matched by name, where the truth has names."""
     wanted = _label_names(truth)
     names = _label_names(answers)
@@ -231,7 +239,7 @@ def _in_the_order_of(truth: Any, answers: Any) -> Any:
     return _as_matrix("answers", answers)[:, label_places(names, wanted)[0]]
 
 
-def _as_matrix(name: str, given: Any) -> np.ndarray:
+def _as_matrix(name: str, given: TableLike) -> np.ndarray:
     try:
         array = np.asarray(dense(given) if hasattr(given, "toarray") else given, dtype=float)
     except (TypeError, ValueError):
@@ -241,14 +249,12 @@ def _as_matrix(name: str, given: Any) -> np.ndarray:
     return array[:, None] if array.ndim == 1 else array
 
 
-def _ratio(part: Any, whole: Any) -> Any:
+def _ratio(part: Estimator, whole: Any) -> Any:
     """Of counts, with 0 for 0 of 0."""
     return part / np.maximum(whole, 1)
 
 
-def _precision_recall_f1(
-    has: np.ndarray, lacks: np.ndarray, chosen: np.ndarray, axis: int | None
-) -> dict[str, Any]:
+def _precision_recall_f1(has: np.ndarray, lacks: np.ndarray, chosen: np.ndarray, axis: int | None) -> Record:
     hits, true, given = (cells.sum(axis=axis) for cells in (has & chosen, has, (has | lacks) & chosen))
     return {
         "precision": _ratio(hits, given),

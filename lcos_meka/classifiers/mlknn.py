@@ -1,13 +1,14 @@
 """MLkNN on the project's neighbour search."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import Rule, number
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
@@ -54,7 +55,7 @@ class MLkNN(MultiLabelClassifier):
         k_neighbors: int = 10,
         smoothing: float = 1.0,
         *,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
     ) -> None:
         self.k_neighbors = k_neighbors

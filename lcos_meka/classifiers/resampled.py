@@ -1,13 +1,14 @@
 """A classifier that resamples its training rows first, and the wrappers that can put one inside."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import Rule, draw_seed
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Method, Seed
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.tuned import TunedClassifier
 from lcos_meka.classifiers.wrapping import Wrapper, ask, fresh, train
@@ -22,12 +23,12 @@ SAMPLER = Rule(
 
 
 class TunedWrapper(TunedClassifier, Wrapper):
-    def with_sampler_inside(self, sampler: Any) -> Self:
+    def with_sampler_inside(self, sampler: Method) -> Self:
         """Resample the rows that each inner learner trains on, and never those that set thresholds."""
         return self.set_params(estimator=ResampledClassifier(self.estimator, sampler))
 
 
-def seeded_sampler(sampler: Any, rng: np.random.Generator) -> Sampler:
+def seeded_sampler(sampler: Method, rng: np.random.Generator) -> Sampler:
     return fresh(make_sampler(sampler), draw_seed(rng))
 
 
@@ -57,11 +58,11 @@ class ResampledClassifier(Wrapper):
 
     def __init__(
         self,
-        estimator: Any = None,
-        sampler: Any = "lcos",
+        estimator: Estimator | None = None,
+        sampler: Method = "lcos",
         *,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.sampler = sampler

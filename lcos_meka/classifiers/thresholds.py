@@ -1,12 +1,11 @@
 """Thresholds for each label, set on rows that the classifier has not seen."""
 
-from typing import Any
-
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Seed
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.held_out import learned_rows, out_of_fold, scored_rows
 from lcos_meka.classifiers.requirements import Demand
@@ -55,14 +54,14 @@ class TunedThresholds(TunedWrapper):
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Estimator | None = None,
         *,
         objective: str = "macro_f1",
         n_folds: int = 3,
         min_precision: Demand = None,
         min_recall: Demand = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.objective = objective

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,7 +23,7 @@ _ADDED = "predicted_shares_", "unmet_labels_", "min_precision", "min_recall"
 class TunedClassifier(MultiLabelClassifier):
     _draws_folds = True
     _state = named_alike("thresholds_", "predicted_shares_", "unmet_labels_")
-    _added: ClassVar[Mapping[str, Any]] = dict.fromkeys(_ADDED)
+    _added: ClassVar[Mapping[str, object]] = dict.fromkeys(_ADDED)
     _rules: ClassVar[Mapping[str, Rule]] = {
         "objective": OBJECTIVE,
         "min_precision": REQUIREMENT,

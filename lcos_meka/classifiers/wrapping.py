@@ -1,13 +1,14 @@
 """Training and asking a wrapped estimator, which may be ours or anyone else's."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
 from lcos_meka._utils.estimators import last_part, parameters_of, set_up
 from lcos_meka._utils.parameters import NONE, Configurable, Rule
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.foreign import as_classifier, foreign_prediction
 from lcos_meka.classifiers.mlknn import MLkNN
@@ -28,7 +29,7 @@ class Member(NamedTuple):
     seed: int
     """The learner's."""
 
-    def trained(self, estimator: Any, data: Dataset) -> MultiLabelClassifier:
+    def trained(self, estimator: Estimator, data: Dataset) -> MultiLabelClassifier:
         rows = data.take(self.training)
         if self.sampler is not None:
             rows, _ = self.sampler.resample_quietly(rows)
@@ -38,14 +39,14 @@ class Member(NamedTuple):
 class Wrapper(MultiLabelClassifier):
     """It hands its rows to copies of an `estimator`, in the form in which that takes them."""
 
-    _implied: ClassVar[Mapping[str, Callable[[], Any]]] = {"estimator": MLkNN}
+    _implied: ClassVar[Mapping[str, Callable[[], object]]] = {"estimator": MLkNN}
     _rules: ClassVar[Mapping[str, Rule]] = {"estimator": ESTIMATOR | NONE}
 
     def _picks_columns(self) -> bool:
         return as_classifier(self._setting("estimator"))._picks_columns()
 
 
-def fresh(estimator: Any, seed: int) -> Any:
+def fresh(estimator: Estimator, seed: int) -> Estimator:
     """A copy with a seed wherever it has none. Ours forget their nominal columns, which a Dataset brings."""
     if not isinstance(estimator, Configurable):
         return set_up(estimator, seed=seed)
@@ -61,11 +62,11 @@ def fresh(estimator: Any, seed: int) -> Any:
     return copy
 
 
-def train(estimator: Any, data: Dataset, seed: int) -> MultiLabelClassifier:
+def train(estimator: Estimator, data: Dataset, seed: int) -> MultiLabelClassifier:
     return as_classifier(fresh(estimator, seed)).fit(data)
 
 
-def ask(model: Any, X: Matrix) -> Prediction:
+def ask(model: Estimator, X: Matrix) -> Prediction:
     if isinstance(model, MultiLabelClassifier):
         return Prediction(*model.answer(X))
     labels, confidences = foreign_prediction(model, X)  # The first release's pickles hold them bare.

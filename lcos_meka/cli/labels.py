@@ -1,10 +1,11 @@
 """A line for each label's scores, or among many for those that need attention."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import typer
 
+from lcos_meka._utils.records import Fields
+from lcos_meka._utils.types import Estimator
 from lcos_meka.cli.output import plain, print_table
 
 FEW_LABELS = 30
@@ -14,7 +15,7 @@ _TOO_FEW_ROWS = 5
 
 
 def print_labels(
-    found: Mapping[str, Any], more: Mapping[str, Iterable[float]] | None = None, where_all: str | None = None
+    found: Fields, more: Mapping[str, Iterable[float]] | None = None, where_all: str | None = None
 ) -> None:
     """`found` is an evaluation, and `more` has further columns. Without `where_all`, every label is shown."""
     from lcos_meka.classifiers.evaluation import LABEL_COLUMNS
@@ -37,12 +38,12 @@ def print_labels(
         )
 
 
-def overall(found: Mapping[str, Any]) -> str:
+def overall(found: Fields) -> str:
     scores = {"Macro-F1": "macro_f1", "micro-F1": "micro_f1", "Hamming loss": "hamming_loss"}
     return ", ".join(f"{title} {found[key]:.3f}" for title, key in scores.items())
 
 
-def print_choices(model: Any, with_features: bool = True) -> None:
+def print_choices(model: Estimator, with_features: bool = True) -> None:
     """What a model can say of its own training."""
     tops = getattr(model, "top_features_", {}) if with_features else {}
     if rows := [(label, ", ".join(names)) for label, names in tops.items() if names]:

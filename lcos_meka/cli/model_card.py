@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import typer
 
 from lcos_meka import load_model
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.cli.labels import overall, print_choices, print_labels
 from lcos_meka.cli.output import features_text, plain, print_table
 from lcos_meka.methods.spelling import method_text
@@ -17,10 +18,10 @@ from lcos_meka.schema.remarks import column_uses
 
 
 def describe_model(path: Path, as_json: bool) -> None:
-    model: Any = load_model(path)
+    model: Estimator = load_model(path)
     card = read_card(path)
     schema = model.schema_
-    facts: dict[str, Any] = card | {
+    facts: Record = card | {
         "method": method_text(model),
         "labels": model.label_names_,
         "features": schema.feature_names,

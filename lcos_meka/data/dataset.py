@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from lcos_meka._utils.types import TableLike
+from lcos_meka._utils.types import Columns, Instances, Rows, TableLike
 from lcos_meka.data.kinship import marks
 from lcos_meka.data.kinship.kinship import Kinship
 from lcos_meka.data.kinship.lineage import Lineage
@@ -90,9 +90,9 @@ class Dataset:
 
     @staticmethod
     def from_arrays(
-        X: Any,
-        Y: Any,
-        categorical_features: Any = None,
+        X: TableLike,
+        Y: TableLike,
+        categorical_features: Columns = None,
         *,
         numeric: str | Sequence[str] = (),
         text: str | Sequence[str] = (),
@@ -132,18 +132,18 @@ class Dataset:
         return data.with_independent_rows() if independent_rows else data
 
     @staticmethod
-    def from_instances(instances: Any, labels: Any = None, ignore: Sequence[str] = ()) -> "Dataset":
+    def from_instances(instances: Instances, labels: object = None, ignore: Sequence[str] = ()) -> "Dataset":
         """Read python-weka-wrapper3's `Instances`; see `lcos_meka.from_instances`."""
         return import_module("lcos_meka").from_instances(instances, labels, ignore)
 
-    def to_instances(self) -> Any:
+    def to_instances(self) -> Instances:
         """The data as python-weka-wrapper3's `Instances`; see `lcos_meka.to_instances`."""
         return import_module("lcos_meka").to_instances(self)
 
     def __len__(self) -> int:
         return len(self.Y)
 
-    def __getitem__(self, rows: Any) -> "Dataset":
+    def __getitem__(self, rows: Rows) -> "Dataset":
         """`take`, as scikit-learn's cross-validation calls it."""
         if isinstance(rows, tuple) and len(rows) == 2 and rows[1] is Ellipsis:
             rows = rows[0]
@@ -225,7 +225,7 @@ class Dataset:
         """Some rows, by number, slice or mask."""
         return self.with_rows(rows, self.X[rows], self.Y[rows])
 
-    def with_rows(self, rows: Any, X: Matrix, Y: np.ndarray) -> "Dataset":
+    def with_rows(self, rows: Rows, X: Matrix, Y: np.ndarray) -> "Dataset":
         """New features and labels, with all else of `rows`."""
         return replace(
             self,

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 
 
@@ -53,7 +54,7 @@ def label_set_ids(has: np.ndarray) -> np.ndarray:
     return np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
 
 
-def describe(data: Dataset) -> dict[str, Any]:
+def describe(data: Dataset) -> Record:
     """The size and imbalance of a data set, as `lcos-meka describe --json` prints them.
 
     Parameters

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lcos_meka._utils.records import Record
+
 if TYPE_CHECKING:
     from lcos_meka.schema.cells import Frame
 
@@ -27,7 +29,7 @@ class Origin:
 
     def take(self, rows: Any) -> "Origin":
         by_row = {"lines": self.lines, "sparse_rows": self.sparse_rows}
-        taken: dict[str, Any] = {name: part[rows] for name, part in by_row.items() if part is not None}
+        taken: Record = {name: part[rows] for name, part in by_row.items() if part is not None}
         return replace(self, **taken)
 
     def without_cells(self) -> "Origin":

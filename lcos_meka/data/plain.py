@@ -1,13 +1,13 @@
 """Features as other people's methods expect them: numbers that mean what they seem to."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.estimators import last_part, parameters_of, tags_of
 from lcos_meka._utils.state import Stored, named_alike
+from lcos_meka._utils.types import Estimator
 from lcos_meka.data.matrices import Matrix, column, dense, stack_columns, stored, take_columns, with_columns
 from lcos_meka.data.table import Column
 
@@ -23,7 +23,7 @@ class PlainFeatures(Stored):
 
     _state = named_alike("sizes", "nominal", "fills", "densifies")
 
-    def __init__(self, X: Matrix, features: Sequence[Column], method: Any) -> None:
+    def __init__(self, X: Matrix, features: Sequence[Column], method: Estimator) -> None:
         self.nominal = [j for j, feature in enumerate(features) if feature.kind == "nominal"]
         expanded = [] if _was_told_nominals(method) else self.nominal
         self.sizes = {j: len(features[j].values) for j in expanded if len(features[j].values) > 2}
@@ -72,7 +72,7 @@ def _later_values(codes: np.ndarray, size: int) -> Matrix:
     return sparse.csr_matrix(cells, shape=(len(codes), size - 1))
 
 
-def _was_told_nominals(method: Any) -> bool:
+def _was_told_nominals(method: Estimator) -> bool:
     """Its owner gave it column numbers, so it expects the codes."""
     return any(
         last_part(name) == "categorical_features" and not isinstance(value, str | None)
@@ -80,7 +80,7 @@ def _was_told_nominals(method: Any) -> bool:
     )
 
 
-def _takes_missing(method: Any) -> bool:
+def _takes_missing(method: Estimator) -> bool:
     """A pipeline's tags do not say, so its steps are asked, up to the first that fills them."""
     for _, step in getattr(method, "steps", [("", method)]):
         if type(step).__module__.startswith("sklearn.impute"):

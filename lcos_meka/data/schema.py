@@ -1,9 +1,9 @@
 """What a table's columns mean, as a value that can be printed, compared and stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka.data.table import LEARNED_FROM, Column, label_column
 
@@ -75,7 +75,7 @@ class Schema(Stored):
     groups: str | None = None
     time: str | None = None
     left_out: tuple[str, ...] = ()
-    options: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    options: Fields = field(default_factory=dict, compare=False)
 
     @classmethod
     def of_model(cls, inputs: Sequence[Column], label_names: Sequence[str] = ()) -> "Schema":
@@ -132,7 +132,7 @@ class Schema(Stored):
         )
         return "\n".join(line.removesuffix(": ") for line in lines)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """A saved model gives its tuples back as lists."""
         vars(self).update({name: tuple(v) if isinstance(v, list) else v for name, v in state.items()})
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
+from lcos_meka._utils.records import Record
 from lcos_meka.data.matrices import Matrix, take_columns
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
@@ -66,7 +67,7 @@ class Column:
         """As a schema has it: by what it holds, and with none of its cells."""
         return Column(self.name, "string", role="carried", content=content, notation=notation, reason=reason)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         vars(self).update(state)
         if vars(self).pop("is_text", False):  # As release 0.1 stored it.
             vars(self)["content"] = "text"

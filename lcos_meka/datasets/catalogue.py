@@ -7,18 +7,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
 from lcos_meka._utils.errors import DataError, unknown
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.joining import followed_by
 from lcos_meka.datasets.preparation import Preparation
 from lcos_meka.formats.loading import load
 
 DATA_VARIABLE, MIRROR_VARIABLE = "LCOS_MEKA_DATA", "LCOS_MEKA_MIRROR"
-CATALOGUE: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+CATALOGUE: Record = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 def load_dataset(name: str, folder: str | Path | None = None, *, prepare: bool = True) -> Dataset:

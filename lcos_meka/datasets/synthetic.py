@@ -1,11 +1,11 @@
 """Generated data, for the demo and for examples that need no download."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
+from lcos_meka._utils.types import Seed
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.origin import Origin
 from lcos_meka.data.table import Column
@@ -14,7 +14,7 @@ _SHARES = {"common": 0.5, "frequent": 0.35, "middling": 0.25, "scarce": 0.09, "r
 
 
 @documented
-def make_imbalanced(n_rows: int = 400, *, random_state: Any = None) -> Dataset:
+def make_imbalanced(n_rows: int = 400, *, random_state: Seed = None) -> Dataset:
     """Ten noisy numeric features and six labels that hold from half of the rows to a twentieth.
 
     Labels are correlated because they follow the same three hidden causes.

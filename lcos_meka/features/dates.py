@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,7 @@ class Dates(Maker):
     _kind, made_of = "dates", "date"
     _revision = 2
     _state = named_alike("day_first", "has_hours", "unused")
-    _added: ClassVar[Mapping[str, Any]] = {"unused": ()}
+    _added: ClassVar[Mapping[str, object]] = {"unused": ()}
 
     def __init__(self, source: Column, data: Dataset) -> None:
         self.source = source.name

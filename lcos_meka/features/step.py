@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside
@@ -88,7 +89,7 @@ class FeatureStep(Stored):
         """With the new columns after its own features, and nothing left to make features of."""
         return data.with_features(self.made(data), self.columns).without(data.carried_names)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> Record:
         return {name: getattr(self, name) for name in self._state}
 
 

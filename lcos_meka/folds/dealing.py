@@ -1,9 +1,8 @@
 """Giving each row its part: by the labels' shares, or by time."""
 
-from typing import Any
-
 import numpy as np
 from iterstrat.ml_stratifiers import IterativeStratification
+from numpy.typing import ArrayLike
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka.data.kinship.groups import group_numbers
@@ -27,7 +26,7 @@ def deal_in_time(times: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.searchsorted(ends[1:], moments)
 
 
-def deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: Any) -> np.ndarray:
+def deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: ArrayLike | None) -> np.ndarray:
     """Each row's part. No part is empty."""
     rng = np.random.RandomState(seed % 2**32)
     if groups is None and Y.shape[1] > _MOST_LABELS_TO_ITERATE and len(Y) >= len(shares):

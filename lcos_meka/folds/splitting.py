@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.model_selection import BaseCrossValidator
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import draw_seed, number, whole
-from lcos_meka.data.dataset import Dataset
+from lcos_meka._utils.types import Seed, TableLike
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.folds.dealing import deal, deal_in_time
 from lcos_meka.folds.related import kinship_of, related
@@ -83,13 +85,13 @@ def refuse_resampled(what: str, instead: str) -> DataError:
     )
 
 
-def check_scorable(rows: Any) -> None:
+def check_scorable(rows: object) -> None:
     """Refuse to take a resampled Dataset's labels for the truth."""
     if isinstance(rows, Dataset) and rows.lineage is not None:
         raise refuse_resampled("The Dataset", "ResampledClassifier(estimator, sampler)")
 
 
-def stratified_folds(Y: np.ndarray, n_folds: int, seed: int, groups: Any = None) -> list[Split]:
+def stratified_folds(Y: np.ndarray, n_folds: int, seed: int, groups: ArrayLike | None = None) -> list[Split]:
     """By iterative stratification. Rows with the same value in `groups` stay in one fold."""
     fold = deal(Y, np.full(n_folds, 1 / n_folds), seed, groups)
     return [(np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in range(n_folds)]
@@ -97,7 +99,12 @@ def stratified_folds(Y: np.ndarray, n_folds: int, seed: int, groups: Any = None)
 
 @documented
 def stratified_split(
-    data: Any, test_size: Any = 0.2, *, y: Any = None, groups: Any = None, random_state: Any = None
+    data: Data,
+    test_size: float = 0.2,
+    *,
+    y: TableLike | None = None,
+    groups: ArrayLike | None = None,
+    random_state: Seed = None,
 ) -> tuple[Any, ...]:
     """Split a data set so that each label has about the same share of rows in both parts.
 
@@ -179,11 +186,11 @@ class StratifiedFolds(BaseCrossValidator):
     [100, 100, 100]
     """
 
-    def __init__(self, n_splits: int = 5, *, random_state: Any = None) -> None:
+    def __init__(self, n_splits: int = 5, *, random_state: Seed = None) -> None:
         self.n_splits = n_splits
         self.random_state = random_state
 
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+    def split(self, X: Data, y: TableLike | None = None, groups: ArrayLike | None = None) -> Iterator[Split]:
         """Yield training and test row numbers. A `Dataset` brings its own labels and groups."""
         whole(2).check("n_splits", self.n_splits)
         data = _as_data(X, y)
@@ -193,11 +200,13 @@ class StratifiedFolds(BaseCrossValidator):
             data = data.with_groups(groups)
         yield from folds_of(data, self.n_splits, draw_seed(np.random.default_rng(self.random_state)))
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+    def get_n_splits(
+        self, X: Data | None = None, y: TableLike | None = None, groups: ArrayLike | None = None
+    ) -> int:
         return self.n_splits
 
 
-def _as_data(X: Any, y: Any) -> Dataset:
+def _as_data(X: Data, y: TableLike) -> Dataset:
     if isinstance(X := from_weka(X), Dataset):
         return X
     if y is None:

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
@@ -18,7 +18,7 @@ from lcos_meka._utils.resources import check_fits
 
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 2**24
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+_OPENERS: dict[str, Callable[..., IO]] = {".gz": gzip.open, ".bz2": bz2.open}
 _NO_TABLE = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|.*\.(md|pdf|xml))?", re.IGNORECASE)
 _ABOUT_A_TABLE = re.compile(r"(.*/)?(readme|licen[cs]e)[^/]*", re.IGNORECASE)
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -43,12 +43,12 @@ def zipped_name(path: Path) -> str | None:
     return names[0]
 
 
-def _opener(path: Path) -> Callable[..., Any]:
+def _opener(path: Path) -> Callable[..., IO]:
     return _OPENERS.get(path.suffix.lower(), open)
 
 
 @contextmanager
-def writing(path: Path, encoding: str | None = None) -> Iterator[Any]:
+def writing(path: Path, encoding: str | None = None) -> Iterator[IO]:
     """A stream of bytes, or with an encoding of text, that becomes `path` if the block succeeds."""
     options = {"mode": "wt", "encoding": encoding, "newline": ""} if encoding else {"mode": "wb"}
     with replacing(path) as temporary, _opener(path)(temporary, **options) as stream:

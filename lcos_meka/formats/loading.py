@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lcos_meka._utils.errors import DataError, ParameterError, listing
+from lcos_meka._utils.types import TableLike
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.schema import Schema
 from lcos_meka.features.embedding import Embeddings
@@ -23,7 +24,7 @@ _KEPT = ("tags", "tag_separator", "empty_label", "minus_one_label", "decimal", "
 
 
 def load(
-    path: Any,
+    path: str | Path | TableLike,
     labels: LabelOption = None,
     tags: Names | None = None,
     ignore: Names = (),
@@ -132,7 +133,7 @@ def load(
 
 
 def read_dataset(
-    source: Any,
+    source: object,
     reading: Reading,
     schema: Schema | None = None,
     with_labels: bool = True,

@@ -4,12 +4,12 @@ import io
 import math
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, listing
+from lcos_meka._utils.records import Record
 from lcos_meka.data.matrices import Matrix, beside, dense, stack_rows, tidy
 from lcos_meka.data.names import find_columns
 from lcos_meka.data.table import Column, Table
@@ -59,7 +59,7 @@ def read_matlab(content: bytes, path: Path, reading: Reading, remarks: Remarks, 
     return Declared(Table.of(map(Column, names), beside(X, Y), f"{name}: -C {-Y.shape[1]}"), unchosen)
 
 
-def _by_part(variables: dict[str, Any], pattern: re.Pattern[str]) -> dict[str, Matrix]:
+def _by_part(variables: Record, pattern: re.Pattern[str]) -> dict[str, Matrix]:
     """The numeric matrices whose names have the pattern, by the rest of the name."""
     numeric = {
         name: value for name, value in variables.items() if value.ndim == 2 and value.dtype.kind in "biuf"

@@ -1,12 +1,12 @@
 """Any supported file as cells, before any column has a meaning."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.data.label_xml import NoLabelsError, read_label_xml
 from lcos_meka.data.schema import Schema
 from lcos_meka.formats import arff, libsvm, matlab
@@ -78,7 +78,7 @@ def _cells(path: Path, reading: Reading, remarks: Remarks, schema: Schema) -> Ce
     return cells
 
 
-def _options_that_fit(kept: Mapping[str, Any], reading: Reading, kind: str, content: bytes) -> dict[str, Any]:
+def _options_that_fit(kept: Fields, reading: Reading, kind: str, content: bytes) -> Record:
     """Those of an earlier file that the user has not overruled, and that this one does not contradict."""
     has_own_header = reading.header or reading.header_rows or reading.no_header
     fits = {

@@ -3,12 +3,12 @@
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.kinship.marks import checksum
@@ -22,7 +22,7 @@ def path_beside(path: Path) -> Path:
 def write_relatives(data: Dataset, path: Path) -> list[str]:
     """It names their column; or, if the file has none, lists each row's value. Returns a note."""
     schema, names = data.read_by, {column.name for column in data.columns}
-    stated: dict[str, Any] = {}
+    stated: Record = {}
     if data.times is not None:
         stated = {"time": schema.time} | ({} if schema.time in names else {"times": data.times.tolist()})
     elif schema.groups in names:
@@ -41,7 +41,7 @@ class Relatives:
     """What such a file states."""
 
     path: Path
-    stated: dict[str, Any]
+    stated: Record
 
     @classmethod
     def beside(cls, path: Path) -> "Relatives | None":
@@ -52,7 +52,7 @@ class Relatives:
             raise DataError(f"{path} is damaged. Delete it, and give --groups or --time.") from None
 
     @property
-    def flags(self) -> dict[str, Any]:
+    def flags(self) -> Record:
         is_listed = "times" in self.stated
         return {
             name: self.stated[name] for name in ("groups", "time") if name in self.stated and not is_listed

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from jpype.nio import convertToDirectBuffer
 
+from lcos_meka._utils.types import Instances, JavaObject
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import meka_table
 from lcos_meka.data.table import Table
@@ -17,25 +17,25 @@ from lcos_meka.schema.declared import declared_data
 from lcos_meka.schema.flags import LabelOption
 
 
-def to_java(table: Table) -> Any:
+def to_java(table: Table) -> JavaObject:
     tables, content = java_class("lcosmeka.data.Tables"), bytearray().join(message_parts(table_fields(table)))
     return tables.fromBytes(convertToDirectBuffer(content))  # Java reads it where it lies.
 
 
-def java_message(fields: Message) -> Any:
+def java_message(fields: Message) -> JavaObject:
     return java_class("lcosmeka.bridge.Message").fromBytes(java_bytes(pack(fields)))
 
 
-def from_java(instances: Any) -> Table:
+def from_java(instances: JavaObject) -> Table:
     table = _view_of(instances)
     return replace(table, matrix=table.matrix.copy())
 
 
-def _view_of(instances: Any) -> Table:
+def _view_of(instances: JavaObject) -> Table:
     return read_table(unpack(java_class("lcosmeka.data.Tables").toBytes(instances)))
 
 
-def to_instances(data: Dataset) -> Any:
+def to_instances(data: Dataset) -> Instances:
     """Hand a data set to Weka, in its column order, with labels declared {0,1}.
 
     The relation gets MEKA's -C. Labels that are neither all first nor all last move to the front, and
@@ -64,7 +64,9 @@ def to_instances(data: Dataset) -> Any:
     return Instances(instances)
 
 
-def from_instances(instances: Any, labels: LabelOption = None, ignore: str | Sequence[str] = ()) -> Dataset:
+def from_instances(
+    instances: Instances, labels: LabelOption = None, ignore: str | Sequence[str] = ()
+) -> Dataset:
     """Read Weka's rows.
 
     Parameters

@@ -9,20 +9,22 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import jpype
 import jpype.config
 
 from lcos_meka._utils.errors import JavaError, LcosMekaError
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.system import ON_WINDOWS, for_java
+from lcos_meka._utils.types import JavaObject
 from lcos_meka.java import installation
 from lcos_meka.java.runtime import jvm_library
 
 Result = TypeVar("Result")
 _start_lock = threading.Lock()
-_kept: dict[str, Any] = {}
-_interrupted: set[Future[Any]] = set()
+_kept: Record = {}
+_interrupted: set[Future[JavaObject]] = set()
 _SECONDS_TO_STOP = 2
 # Java cuts the stack of the thread that starts it to this. OpenBLAS's LU overruns its default of 1 MB.
 _STACK = "-Xss8m"
@@ -139,7 +141,7 @@ def _tell_the_wrapper() -> None:
 
 
 def _host_the_filters() -> None:
-    def answer(request: Any) -> Any:
+    def answer(request: JavaObject) -> JavaObject:
         from lcos_meka.bridge import service
 
         return java_bytes(service.answer(request))
@@ -149,12 +151,12 @@ def _host_the_filters() -> None:
     jpype.JClass("lcosmeka.bridge.Python").setHost(_kept["host"])
 
 
-def java_class(name: str) -> Any:
+def java_class(name: str) -> JavaObject:
     start_jvm()
     return jpype.JClass(name)
 
 
-def java_bytes(content: bytes) -> Any:
+def java_bytes(content: bytes) -> JavaObject:
     return jpype.JObject(
         content, jpype.JArray(jpype.JByte)
     )  # A cast copies in bulk; the constructor does not.
@@ -191,7 +193,7 @@ def call(task: str, work: Callable[[], Result]) -> Result:
     return outcome.result()
 
 
-def _explain(error: Any) -> str:
+def _explain(error: JavaObject) -> str:
     while error.getCause() is not None and not isinstance(error, jpype.JClass("java.lang.OutOfMemoryError")):
         error = error.getCause()
     if isinstance(error, jpype.JClass("java.lang.OutOfMemoryError")):

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import jpype
@@ -12,10 +12,12 @@ from sklearn.base import clone
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.errors import JavaError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import TEXT, Rule, number, one_of, whole
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, JavaClassifier, JavaObject, TableLike
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
-from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
@@ -59,7 +61,7 @@ class MekaEvaluation(NamedTuple):
     """
 
     text: str
-    measures: dict[str, Any]
+    measures: Record
 
     def __str__(self) -> str:
         return self.text
@@ -110,12 +112,12 @@ class MekaClassifier(MultiLabelClassifier):
     True
     """
 
-    classname: Any = AsCommand()
+    classname: JavaClassifier = AsCommand()
     options: Any = AsBaseLearner()
     _kind = "meka"
     _revision = 2
     _state = named_alike("model_", "scale_", "cardinalities_")
-    _added: ClassVar[Mapping[str, Any]] = {"scale_": None, "cardinalities_": None}
+    _added: ClassVar[Mapping[str, object]] = {"scale_": None, "cardinalities_": None}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "classname": TEXT,
         "options": OPTIONS,
@@ -124,18 +126,18 @@ class MekaClassifier(MultiLabelClassifier):
 
     def __init__(
         self,
-        classname: Any = "meka.classifiers.multilabel.BR",
-        options: Any = None,
+        classname: JavaClassifier = "meka.classifiers.multilabel.BR",
+        options: str | Sequence[str] | None = None,
         *,
         threshold: float | str = 0.5,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
     ) -> None:
         self.classname = classname
         self.options = options
         self.threshold = threshold
         self.categorical_features = categorical_features
 
-    def evaluate(self, X: Any, y: Any = None, *, verbosity: int = 3) -> MekaEvaluation:
+    def evaluate(self, X: Data, y: TableLike | None = None, *, verbosity: int = 3) -> MekaEvaluation:
         """Have MEKA score the labels that `predict` gives.
 
         Parameters
@@ -160,7 +162,9 @@ class MekaClassifier(MultiLabelClassifier):
         Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
         return self._evaluation(rows, Y, scores, self._score_thresholds(scores), verbosity)
 
-    def cross_validate(self, X: Any, y: Any = None, *, folds: int = 10, verbosity: int = 3) -> MekaEvaluation:
+    def cross_validate(
+        self, X: Data, y: TableLike | None = None, *, folds: int = 10, verbosity: int = 3
+    ) -> MekaEvaluation:
         """Run MEKA's own cross-validation, as its `-x` does. This classifier stays as it is.
 
         MEKA's folds are runs of consecutive rows, neither shuffled nor stratified. Where rows are related,
@@ -246,7 +250,7 @@ class MekaClassifier(MultiLabelClassifier):
         if not takes_unlabelled and not java_class("lcosmeka.meka.Traits").usesUnknownLabels(classifier):
             data = fully_labelled(data, self.classname)
 
-        def train() -> tuple[Any, Any]:
+        def train() -> tuple[JavaObject, JavaObject]:
             rows = self._rows(data.X, data.Y, data.weights, marked_relation("data", data.lineage, data.Y))
             rows = java_class("lcosmeka.data.PlannedRows")(rows, java_bytes(kinship_bytes(data)))
             scale = java_class("lcosmeka.meka.Member").train(classifier, rows)
@@ -262,13 +266,13 @@ class MekaClassifier(MultiLabelClassifier):
             raise _with_way_out(error) from None
         self.model_ = JavaModel(classifier)
 
-    def header(self) -> Any:
+    def header(self) -> JavaObject:
         """The columns that the Java classifier was trained on, as Instances without a row."""
         return self._rows(np.empty((0, len(self._learned_columns))))
 
     def _rows(
         self, X: Matrix, Y: np.ndarray | None = None, weights: np.ndarray | None = None, name: str = "data"
-    ) -> Any:
+    ) -> JavaObject:
         labels = [label_column(label) for label in self.label_names_]
         return learner_rows(self._learned_columns, X, labels, Y, weights, for_meka=True, name=name)
 
@@ -300,7 +304,7 @@ class MekaClassifier(MultiLabelClassifier):
         )
 
 
-def check_savable(model: Any) -> None:
+def check_savable(model: Estimator) -> None:
     """Refuse, before it is trained, a model with a MEKA classifier that Java cannot serialise."""
     for part in (model, *model.get_params().values()):
         if isinstance(part, MekaClassifier):
@@ -319,7 +323,7 @@ def _with_way_out(error: JavaError) -> JavaError:
     return error
 
 
-def _figures(output: Any) -> dict[str, Any]:
+def _figures(output: JavaObject) -> Record:
     """The numbers and arrays in MEKA's output, which holds its curves too."""
     arrays = jpype.JArray(jpype.JDouble)
     return {

@@ -1,15 +1,15 @@
 """A trained Java object that Python can copy, pickle and save."""
 
 from collections.abc import Callable
-from typing import Any
 
+from lcos_meka._utils.types import JavaObject
 from lcos_meka.java.jvm import Result, call, java_bytes, java_class
 
 
 class JavaModel:
     """Holds `jobject`, and travels as Weka serialises it."""
 
-    def __init__(self, jobject: Any) -> None:
+    def __init__(self, jobject: JavaObject) -> None:
         self.jobject = jobject
 
     def to_bytes(self) -> bytes:
@@ -21,7 +21,7 @@ class JavaModel:
         models = java_class("lcosmeka.data.Models")
         return JavaModel(call("The model cannot be opened", lambda: models.deserialise(java_bytes(content))))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[JavaObject, ...]:
         return JavaModel.from_bytes, (self.to_bytes(),)
 
 

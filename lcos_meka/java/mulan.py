@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from math import comb
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.errors import DataError, LcosMekaWarning
 from lcos_meka._utils.parameters import NONE, TEXT, Rule, number, whole
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, JavaClassifier, JavaObject
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix
@@ -75,7 +76,7 @@ class MulanClassifier(MultiLabelClassifier):
     (200, 6)
     """
 
-    base_learner: Any = AsCommand()
+    base_learner: JavaClassifier = AsCommand()
     _kind = "mulan"
     _state = named_alike("model_")
     _rules: ClassVar[Mapping[str, Rule]] = {
@@ -91,7 +92,7 @@ class MulanClassifier(MultiLabelClassifier):
     def __init__(
         self,
         method: str = "BR",
-        base_learner: Any = SMO,
+        base_learner: JavaClassifier = SMO,
         base_options: Options = None,
         *,
         k_neighbors: int = 10,
@@ -99,7 +100,7 @@ class MulanClassifier(MultiLabelClassifier):
         n_clusters: int = 3,
         n_models: int | None = None,
         subset_size: int = 3,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
     ) -> None:
         self.method = method
         self.base_learner = base_learner
@@ -151,7 +152,7 @@ class MulanClassifier(MultiLabelClassifier):
             )
         return [label_column(name) for name in names]
 
-    def _learner(self, method: str, n_labels: int) -> Any:
+    def _learner(self, method: str, n_labels: int) -> JavaObject:
         if method == "MLKNN":
             return java_class("mulan.classifier.lazy.MLkNN")(int(self.k_neighbors), float(self.smoothing))
         base = weka_classifier(self.base_learner, self.base_options)
@@ -167,10 +168,10 @@ class MulanClassifier(MultiLabelClassifier):
         arguments = {"ECC": (int(n_models),), "HOMER": (size,), "RAKEL": (int(n_models), size)}
         return self._over(base, method, *arguments.get(method, ()))
 
-    def _over(self, base: Any, method: str, *sizes: int) -> Any:
+    def _over(self, base: JavaObject, method: str, *sizes: int) -> JavaObject:
         return java_class("lcosmeka.mulan.PaperLearners").over(base, method, *sizes)
 
-    def header(self) -> Any:
+    def header(self) -> JavaObject:
         """The columns that the Java learner was trained on, as Instances without a row."""
         return learner_rows(self._learned_columns, np.empty((0, len(self._learned_columns))), self._labels())
 

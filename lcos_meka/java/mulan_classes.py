@@ -1,11 +1,12 @@
 """Mulan's learners beyond the papers', by their class names. Numbers not given here are Mulan's defaults."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jpype
 
 from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.types import JavaObject
 from lcos_meka.java.jvm import java_class
 
 _SUM_OVER_LABEL_SETS = 2
@@ -18,26 +19,26 @@ _ABBREVIATIONS = {
 
 
 class Parts(NamedTuple):
-    base: Any
+    base: JavaObject
     k_neighbors: int
     n_models: int
     subset_size: int
 
-    def binary_relevance(self) -> Any:
+    def binary_relevance(self) -> JavaObject:
         return _mulan("transformation.BinaryRelevance")(self.base)
 
-    def powerset(self) -> Any:
+    def powerset(self) -> JavaObject:
         return _with_summed_confidences(java_class("lcosmeka.mulan.RepeatablePowerset")(self.base))
 
-    def dependence(self) -> Any:
+    def dependence(self) -> JavaObject:
         return java_class("mulan.data.ConditionalDependenceIdentifier")(self.base)
 
 
-def _mulan(name: str) -> Any:
+def _mulan(name: str) -> JavaObject:
     return java_class(f"mulan.classifier.{name}")
 
 
-def _with_summed_confidences(learner: Any) -> Any:
+def _with_summed_confidences(learner: JavaObject) -> JavaObject:
     """By default a label that is on gets its label set's chance, and one that is off the rest.
 
     Where no label set reaches one half, as with SMO's votes, that turns the confidences upside down.
@@ -47,26 +48,26 @@ def _with_summed_confidences(learner: Any) -> Any:
     return learner
 
 
-def _pruning() -> Any:
+def _pruning() -> JavaObject:
     return _mulan("transformation.PrunedSets").Strategy.A
 
 
-def _hamming_loss() -> Any:
+def _hamming_loss() -> JavaObject:
     return java_class("mulan.evaluation.measure.HammingLoss")()
 
 
-def _k_means() -> Any:
+def _k_means() -> JavaObject:
     clusterer = java_class("weka.clusterers.SimpleKMeans")()
     clusterer.setNumClusters(5)
     clusterer.setDontReplaceMissingValues(True)  # That needs a header, and Mulan's rows have none.
     return clusterer
 
 
-def _regressor() -> Any:
+def _regressor() -> JavaObject:
     return java_class("weka.classifiers.trees.M5P")()
 
 
-_ARGUMENTS: dict[str, Callable[[Parts], tuple[Any, ...]]] = {
+_ARGUMENTS: dict[str, Callable[[Parts], tuple[JavaObject, ...]]] = {
     "lazy.BRkNN": lambda p: (p.k_neighbors,),
     "lazy.IBLR_ML": lambda p: (p.k_neighbors,),
     "neural.BPMLL": lambda p: (1,),  # Its seed.
@@ -115,7 +116,7 @@ def short_name(method: str) -> str:
     return _ABBREVIATIONS.get(name.lower(), name).upper()
 
 
-def other_learner(method: str, parts: Parts) -> Any:
+def other_learner(method: str, parts: Parts) -> JavaObject:
     """One of `CLASSES`, or any learner on the class path whose constructor needs no argument."""
     if name := CLASSES.get(short_name(method)):
         learner = java_class(_MENDED.get(name, f"mulan.classifier.{name}"))(*_ARGUMENTS[name](parts))

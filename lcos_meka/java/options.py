@@ -7,6 +7,7 @@ import jpype
 
 from lcos_meka._utils.errors import JavaError, ParameterError
 from lcos_meka._utils.parameters import NONE, TEXT, Rule
+from lcos_meka._utils.types import Estimator, JavaClassifier, JavaObject
 from lcos_meka.java.jvm import call, java_class
 
 OPTIONS = TEXT | Rule(lambda v: isinstance(v, list | tuple), "a list of words") | NONE
@@ -16,7 +17,7 @@ FAST_SMO = "FastSMO"
 _BR = "meka.classifiers.multilabel.BR"
 
 
-def command_of(classifier: Any) -> Any:
+def command_of(classifier: JavaClassifier) -> Any:
     """python-weka-wrapper3's `Classifier` as text, which can be copied, compared and saved."""
     return classifier.to_commandline() if hasattr(classifier, "to_commandline") else classifier
 
@@ -27,25 +28,25 @@ class AsCommand:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __set__(self, estimator: Any, value: Any) -> None:
+    def __set__(self, estimator: Estimator, value: object) -> None:
         vars(estimator)[self._name] = command_of(value)
 
 
 class AsBaseLearner(AsCommand):
     """Options, among which a `Classifier` alone stands for the base learner."""
 
-    def __set__(self, estimator: Any, value: Any) -> None:
+    def __set__(self, estimator: Estimator, value: Any) -> None:
         if hasattr(value, "to_commandline"):
             value = ["-W", value.classname, "--", *value.options]
         super().__set__(estimator, value)
 
 
-def weka_classifier(command: str, options: Options) -> Any:
+def weka_classifier(command: str, options: Options) -> JavaObject:
     find = java_class("lcosmeka.Options").wekaClass
     return _create("weka.classifiers.Classifier", find, SMO, command, options)
 
 
-def meka_classifier(command: str, options: Options) -> Any:
+def meka_classifier(command: str, options: Options) -> JavaObject:
     find = java_class("lcosmeka.Options").mekaClass
     created = _create("meka.classifiers.MultiXClassifier", find, _BR, command, options)
     if isinstance(created, java_class("weka.classifiers.meta.FilteredClassifier")):
@@ -55,11 +56,11 @@ def meka_classifier(command: str, options: Options) -> Any:
 
 def _create(
     interface: str, full_name_of: Callable[[str], str | None], example: str, command: str, options: Options
-) -> Any:
+) -> JavaObject:
     """`command` is a full or short class name, and may carry options too."""
     utils = java_class("weka.core.Utils")
 
-    def create() -> Any:
+    def create() -> JavaObject:
         name, *words = list(map(str, utils.splitOptions(command))) or [""]
         words += map(str, utils.splitOptions(options) if isinstance(options, str) else options or ())
         if (full_name := full_name_of(name)) is None:

@@ -1,11 +1,11 @@
 """Rows as the Java learners take them, and their answers."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from lcos_meka._utils.types import JavaObject
 from lcos_meka.data.matrices import Matrix, stack_columns
 from lcos_meka.data.table import Column, Table
 from lcos_meka.java.instances import to_java
@@ -21,7 +21,7 @@ def learner_rows(
     weights: np.ndarray | None = None,
     for_meka: bool = False,
     name: str = "data",
-) -> Any:
+) -> JavaObject:
     """Targets last and no class index, as Mulan needs; or first and counted by it, as MEKA does."""
     n_rows, is_sparse = X.shape[0], sparse.issparse(X)
     Y = np.zeros((n_rows, len(targets))) if Y is None else Y.astype(float)
@@ -33,7 +33,7 @@ def learner_rows(
     return to_java(Table(f"{name}: -C {count}", (*targets, *features), matrix, weights, sparse_rows, count))
 
 
-def distributions(model: JavaModel, rows: Any, width: int) -> np.ndarray:
+def distributions(model: JavaModel, rows: JavaObject, width: int) -> np.ndarray:
     return np.array(java_class("lcosmeka.data.Models").distributions(model.jobject, rows, width)).reshape(
         -1, width
     )

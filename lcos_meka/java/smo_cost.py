@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
+from lcos_meka._utils.types import Estimator
 from lcos_meka.java.mulan import MulanClassifier
 from lcos_meka.java.mulan_classes import short_name
 
@@ -17,7 +17,7 @@ _FASTER = (
 )
 
 
-def smo_seconds(estimator: Any, n_rows: int, n_labels: int) -> float:
+def smo_seconds(estimator: Estimator, n_rows: int, n_labels: int) -> float:
     """Roughly the least time that one fit spends in SMO, where FastSMO could take its place."""
     parts = (estimator, *estimator.get_params(deep=True).values())
     times = sum(_TIMES_BR.get(short_name(part.method), 0) for part in parts if _is_over_linear_smo(part))
@@ -33,7 +33,7 @@ def slow_smo_hint(seconds: Iterable[float]) -> str | None:
     return f"Weka's SMO may need {span} or more for this. {_FASTER}"
 
 
-def _is_over_linear_smo(part: Any) -> bool:
+def _is_over_linear_smo(part: Estimator) -> bool:
     if not isinstance(part, MulanClassifier):
         return False
     names_smo = re.match(r"(\S*\.)?SMO\b", part.base_learner) is not None

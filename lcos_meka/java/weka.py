@@ -1,13 +1,14 @@
 """Any single-label Weka classifier as a scikit-learn estimator."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import TEXT, Rule
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, JavaClassifier, JavaObject
 from lcos_meka.classifiers.single_label import SingleLabelClassifier
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import Column, unused_name
@@ -46,13 +47,17 @@ class WekaClassifier(SingleLabelClassifier):
     ['high']
     """
 
-    classname: Any = AsCommand()
+    classname: JavaClassifier = AsCommand()
     _kind = "weka"
     _state = named_alike("model_")
     _rules: ClassVar[Mapping[str, Rule]] = {"classname": TEXT, "options": OPTIONS}
 
     def __init__(
-        self, classname: Any = SMO, options: Options = None, *, categorical_features: Any = None
+        self,
+        classname: JavaClassifier = SMO,
+        options: Options = None,
+        *,
+        categorical_features: Columns = None,
     ) -> None:
         self.classname = classname
         self.options = options
@@ -66,7 +71,7 @@ class WekaClassifier(SingleLabelClassifier):
         )
         self.model_ = JavaModel(classifier)
 
-    def _rows(self, X: Matrix, classes: np.ndarray, weights: np.ndarray | None = None) -> Any:
+    def _rows(self, X: Matrix, classes: np.ndarray, weights: np.ndarray | None = None) -> JavaObject:
         name = unused_name("class", {feature.name for feature in self._learned_columns})
         target = Column(name, "nominal", tuple(map(str, range(len(self.classes_)))))
         rows = learner_rows(self._learned_columns, X, [target], classes[:, None], weights)

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 import regex
 
 from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.records import Record
 from lcos_meka.data.schema import Schema
 from lcos_meka.data.table import Column, Table, label_column
 from lcos_meka.features import terms
@@ -58,7 +58,7 @@ def step_fields(
     }
 
 
-def _maker_fields(maker: Maker) -> dict[str, Any]:
+def _maker_fields(maker: Maker) -> Record:
     if isinstance(maker, Dates):
         parts = np.array([PARTS.index(part) for part in maker.parts()])
         return {"form": [DATE.pattern], "day_first": np.array([maker.day_first]), "parts": parts}

@@ -14,10 +14,10 @@ class Kept:
     """The latest objects, by the digest of the bytes that stand for each."""
 
     def __init__(self) -> None:
-        self._values: dict[str, tuple[Any, int]] = {}
+        self._values: dict[str, tuple[object, int]] = {}
         self._lock = threading.Lock()
 
-    def add(self, value: Any, content: bytes) -> str:
+    def add(self, value: object, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()
         with self._lock:
             self._values.pop(digest, None)
@@ -32,7 +32,7 @@ class Kept:
     def get(self, digest: str) -> Any:
         return self._values.get(digest, [None])[0]
 
-    def recall(self, request: Message, **readers: Callable[[bytes], Any]) -> Any:
+    def recall(self, request: Message, **readers: Callable[[bytes], object]) -> Any:
         """What the request brings in a field that has a reader, or else what its digest names; or None."""
         for field, read in readers.items():
             if field in request:

@@ -1,10 +1,10 @@
 """Rows' parents and relatives, for which Weka has no place. lcosmeka.data.PlannedRows carries them."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.groups import group_numbers
 from lcos_meka.data.kinship.kinship import Kinship
@@ -14,7 +14,7 @@ from lcos_meka.messages.message import Message, pack, unpack
 
 def kinship_bytes(data: Dataset) -> bytes:
     """All that the next inner fold must know of these rows."""
-    fields: dict[str, Any] = {"independent_rows": np.array([data.independent_rows])}
+    fields: Record = {"independent_rows": np.array([data.independent_rows])}
     if data.lineage is not None:
         fields |= {"added": data.lineage.added, "parents": data.lineage.parents}
     if data.groups is not None:

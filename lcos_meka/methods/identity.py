@@ -13,7 +13,9 @@ import cloudpickle
 import numpy as np
 
 from lcos_meka._utils.estimators import parameters_of
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.state import kind_of
+from lcos_meka._utils.types import Estimator
 from lcos_meka.samplers.registry import sampler_object
 
 _PLAIN = (str, bytes, int, float, type(None))
@@ -40,7 +42,7 @@ def identity(value: Any) -> Any:
     return hashlib.sha256(cloudpickle.dumps(value)).hexdigest()
 
 
-def own_identity(kind: str, revision: int, parameters: Mapping[str, Any]) -> dict[str, Any]:
+def own_identity(kind: str, revision: int, parameters: Fields) -> Record:
     """None of our parameters tells 5 from 5.0."""
     whole = {n: int(v) for n, v in parameters.items() if isinstance(v, float) and v.is_integer()}
     return {"kind": kind, "revision": revision, "parameters": {**parameters, **whole}}
@@ -60,7 +62,7 @@ def is_installed(module: ModuleType | None) -> bool:
     )
 
 
-def _own_parameters(method: Any) -> dict[str, Any]:
+def _own_parameters(method: Estimator) -> Record:
     """A parameter that behaves as before it was added is left out, so that earlier results still count."""
     parameters = {name: method._setting(name) for name in parameters_of(method)}
     if isinstance(samplers := parameters.get("samplers"), str) or hasattr(samplers, "fit_resample"):
@@ -78,7 +80,7 @@ def _own_parameters(method: Any) -> dict[str, Any]:
     }
 
 
-def _code_version(thing: Any) -> str:
+def _code_version(thing: object) -> str:
     """A library's version, or a hash of a user's code."""
     if is_installed(sys.modules.get(thing.__module__)):
         return str(getattr(sys.modules[thing.__module__.partition(".")[0]], "__version__", ""))
@@ -113,12 +115,12 @@ def _code_texts(thing: Any, seen: set[int]) -> Iterator[str]:
         )
 
 
-def _class_parts(cls: type) -> list[Any]:
+def _class_parts(cls: type) -> list[object]:
     members = {name: m for name, m in vars(cls).items() if callable(m) or not name.startswith("__")}
     return [members, cls.__bases__]
 
 
-def _function_parts(function: FunctionType) -> list[Any]:
+def _function_parts(function: FunctionType) -> list[object]:
     def names(code: CodeType) -> list[str]:
         inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
         return [*code.co_names, *(name for part in inner for name in names(part))]

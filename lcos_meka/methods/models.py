@@ -1,12 +1,12 @@
 """The one way in which a model is put together."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from sklearn.base import clone
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import CHAIN, parse
+from lcos_meka._utils.types import Estimator, Method
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.resampled import ResampledClassifier, TunedWrapper
 from lcos_meka.methods.registry import WRAPPERS, learner_object, make_learner, wrapper_object
@@ -19,8 +19,8 @@ WRAPPING = {CONTROL: "Thresholds", ENSEMBLE: "Ensemble", "taught-classifier": "T
 
 
 def treatment_object(
-    method: Any, settings: Mapping[str, Any], base_learner: str | None = None
-) -> tuple[str | None, Any]:
+    method: Method, settings: Mapping[str, object], base_learner: str | None = None
+) -> tuple[str | None, Estimator]:
     """What a list of samplers may name: `none`, one of `WRAPPING` with its wrapper, or a sampler."""
     if isinstance(method, TunedWrapper) and method.estimator is None:
         for name, wrapper in WRAPPING.items():
@@ -44,7 +44,10 @@ def treatment_object(
 
 
 def build_model(
-    learner: Any, sampler: Any = None, wrapper: Any = None, seed: int | None = None
+    learner: Estimator,
+    sampler: Estimator | None = None,
+    wrapper: Estimator | None = None,
+    seed: int | None = None,
 ) -> MultiLabelClassifier:
     """Features, then the sampler, then the learner, which `wrapper` may give thresholds or an ensemble.
 
@@ -65,7 +68,7 @@ def build_model(
 def named_model(
     learner: str,
     treatment: str | None,
-    settings: Mapping[str, Any],
+    settings: Mapping[str, object],
     seed: int,
     base_learner: str | None = None,
 ) -> MultiLabelClassifier:
@@ -82,6 +85,6 @@ def named_model(
     return build_model(learner_object(inner, settings, base_learner=base_learner), seed=seed)
 
 
-def sets_thresholds(model: Any) -> bool:
+def sets_thresholds(model: Estimator) -> bool:
     """Whether it sets them on held-out rows, which must be original ones."""
     return hasattr(model, "with_sampler_inside")

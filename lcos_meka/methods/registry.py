@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.estimators import parameters_of, set_up
 from lcos_meka._utils.expressions import Expression, parse
 from lcos_meka._utils.importing import instantiate
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator, Method
 from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
 from lcos_meka.classifiers.auto.single import (
     BoostingClassifier,
@@ -36,13 +37,13 @@ from lcos_meka.java.weka import WekaClassifier
 from lcos_meka.samplers.registry import sampler_object
 
 
-def _taught(estimator: Any) -> Any:
+def _taught(estimator: Estimator) -> Estimator:
     """Its teacher is named as any learner is, so like the sampler `taught` it stands above here."""
     return import_module("lcos_meka").TaughtClassifier(estimator, random_state=None)
 
 
 _SMO_ONLY = re.compile(r"-(K|calibrator)\b")
-LEARNERS: dict[str, Callable[[], Any]] = {
+LEARNERS: dict[str, Callable[[], Estimator]] = {
     "auto": partial(RareLabelClassifier, random_state=None),  # So that it takes a command's or a fold's seed.
     **{method: partial(MulanClassifier, method) for method in MULAN_METHODS},
     "FastMLkNN": MLkNN,
@@ -55,7 +56,7 @@ LEARNERS: dict[str, Callable[[], Any]] = {
     "MEKA": MekaClassifier,
     "Mulan": MulanClassifier,
 }
-WRAPPERS: dict[str, Callable[[Any], Any]] = {
+WRAPPERS: dict[str, Callable[[Estimator], Estimator]] = {
     "Taught": _taught,
     "LDAML": LDAML,
     "LDAML-IMB": LDAMLIMB,
@@ -63,12 +64,15 @@ WRAPPERS: dict[str, Callable[[Any], Any]] = {
     "Ensemble": ResamplingEnsemble,
     "Resampled": ResampledClassifier,
 }
-MULTI_CLASS_LEARNERS: dict[str, Callable[[], Any]] = {"LinearSVM": MulticlassSVM, "Weka": WekaClassifier}
+MULTI_CLASS_LEARNERS: dict[str, Callable[[], Estimator]] = {
+    "LinearSVM": MulticlassSVM,
+    "Weka": WekaClassifier,
+}
 """For the `learner` of COCOA and LDAML-IMB, where any other name is a Weka class's."""
 
 
 def make_learner(
-    learner: Any, seed: int | None = None, base_learner: str | None = None
+    learner: Method, seed: int | None = None, base_learner: str | None = None
 ) -> MultiLabelClassifier:
     """Make an unfitted classifier from text, or from any scikit-learn classifier.
 
@@ -99,11 +103,11 @@ def make_learner(
 
 
 def learner_object(
-    learner: Any,
-    settings: Mapping[str, Any] | None = None,
+    learner: Method,
+    settings: Mapping[str, object] | None = None,
     seed: int | None = None,
     base_learner: str | None = None,
-) -> Any:
+) -> Estimator:
     """`make_learner` with further settings, leaving anyone else's classifier as it is."""
     learner, settings = parse(learner) if isinstance(learner, str) else learner, dict(settings or {})
     if not isinstance(learner, Expression):
@@ -119,7 +123,7 @@ def learner_object(
     return learner_object(estimator, _base_settings(estimator, base_learner) | settings, seed, base_learner)
 
 
-def wrapper_object(name: str, settings: Mapping[str, Any], base_learner: str | None = None) -> Any:
+def wrapper_object(name: str, settings: Mapping[str, object], base_learner: str | None = None) -> Estimator:
     """A wrapper whose `estimator` is yet to be set."""
     return learner_object(WRAPPERS[own_spelling(name)](None), settings, base_learner=base_learner)
 
@@ -129,17 +133,17 @@ def own_spelling(name: str) -> str:
     return {known.lower(): known for known in (*LEARNERS, *WRAPPERS)}.get(name.lower(), name)
 
 
-def needs_java(estimator: Any) -> bool:
+def needs_java(estimator: Estimator) -> bool:
     parts = (estimator, *parameters_of(estimator, deep=True).values())
     return any(isinstance(part, MulanClassifier | MekaClassifier | WekaClassifier) for part in parts)
 
 
-def base_learner_for_commands(given: Any) -> str | None:
+def base_learner_for_commands(given: object) -> str | None:
     """`compare` and `train` take FastSMO unless told otherwise. None leaves each learner its SMO."""
     return None if given in ("SMO", SMO) else command_of(given) or FAST_SMO
 
 
-def fast_smo_note(learners: Iterable[Any]) -> str | None:
+def fast_smo_note(learners: Iterable[Estimator]) -> str | None:
     """What to say where FastSMO was not asked for, if a learner got it."""
     values = (value for learner in learners for value in parameters_of(learner, deep=True).values())
     if FAST_SMO not in (value for value in values if isinstance(value, str)):
@@ -150,7 +154,7 @@ def fast_smo_note(learners: Iterable[Any]) -> str | None:
     )
 
 
-def _named(learner: Expression, base_learner: str | None) -> Any:
+def _named(learner: Expression, base_learner: str | None) -> Estimator:
     name = own_spelling(learner.name)
     if name not in LEARNERS | WRAPPERS and not name.startswith(("meka.", "mulan.")):
         others = "meka.classifiers.multilabel.CC", "Mulan(method=IBLR_ML)", "package.module:Class"
@@ -165,7 +169,7 @@ def _named(learner: Expression, base_learner: str | None) -> Any:
     return MekaClassifier(name) if name.startswith("meka.") else MulanClassifier(name)
 
 
-def _base_settings(estimator: Any, base_learner: str | None) -> dict[str, Any]:
+def _base_settings(estimator: Estimator, base_learner: str | None) -> Record:
     """COCOA and LDAML-IMB use SMO as in the paper, unless what is wrapped needs no Java."""
     if isinstance(estimator, COCOA) or (isinstance(estimator, LDAMLIMB) and needs_java(estimator)):
         return {"learner": base_learner or "SMO"}
@@ -174,10 +178,10 @@ def _base_settings(estimator: Any, base_learner: str | None) -> dict[str, Any]:
     return {}
 
 
-def _with_methods(settings: Mapping[str, Any], base_learner: str | None) -> dict[str, Any]:
+def _with_methods(settings: Mapping[str, object], base_learner: str | None) -> Record:
     """The settings, with an object for each text that stands for a sampler or learner."""
 
-    def made(name: str, value: Any) -> Any:
+    def made(name: str, value: object) -> object:
         role = name.rpartition("__")[2]
         if role == "samplers" and isinstance(value, str | list | tuple):
             return [sampler_object(item) for item in ([value] if isinstance(value, str) else value)]
@@ -192,7 +196,7 @@ def _with_methods(settings: Mapping[str, Any], base_learner: str | None) -> dict
     return {name: made(name, value) for name, value in settings.items()}
 
 
-def _multi_class_learner(text: str) -> Any:
+def _multi_class_learner(text: str) -> Estimator:
     expression = parse(text)
     factory = {name.lower(): made for name, made in MULTI_CLASS_LEARNERS.items()}.get(expression.name.lower())
     if factory is not None:

@@ -2,13 +2,14 @@
 
 import inspect
 import sys
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.estimators import parameters_of
 from lcos_meka._utils.expressions import CHAIN, Expression
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import kind_of
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.foreign import ForeignClassifier
 from lcos_meka.java.mulan import MULAN_METHODS, MulanClassifier
 from lcos_meka.methods.registry import LEARNERS, MULTI_CLASS_LEARNERS, WRAPPERS, learner_object, needs_java
@@ -17,7 +18,7 @@ from lcos_meka.samplers.foreign import ForeignSampler
 from lcos_meka.samplers.names import SAMPLERS
 
 
-def method_text(method: Any, *, modules: bool = True) -> str:
+def method_text(method: Estimator, *, modules: bool = True) -> str:
     """Write a sampler or learner as `make_sampler`, `make_learner` and the command line take it.
 
     Parameters
@@ -55,7 +56,7 @@ def method_text(method: Any, *, modules: bool = True) -> str:
     return f"{name}({', '.join(parts)})" if parts else name
 
 
-def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]:
+def _name_and_defaults(method: Estimator, modules: bool) -> tuple[str, Record]:
     """Of the names that make its class, the one that leaves the fewest parameters to write."""
     cls = type(method)
     if kind_of(method) is None:
@@ -82,7 +83,7 @@ def _name_and_defaults(method: Any, modules: bool) -> tuple[str, dict[str, Any]]
     return name, parameters_of(nearest)
 
 
-def _step_text(step: Any, modules: bool) -> str:
+def _step_text(step: Estimator, modules: bool) -> str:
     return step if isinstance(step, str) else _value_text(step, modules)
 
 
@@ -94,7 +95,7 @@ def _import_path(cls: type) -> str:
     return f"{next(exporting, cls.__module__)}:{cls.__qualname__}"
 
 
-def _value_text(value: Any, modules: bool) -> str:
+def _value_text(value: object, modules: bool) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple) and any(map(_holds_method, value)):
@@ -106,7 +107,7 @@ def _value_text(value: Any, modules: bool) -> str:
     return getattr(value, "__qualname__", None) or repr(value)
 
 
-def _holds_method(value: Any) -> bool:
+def _holds_method(value: object) -> bool:
     if isinstance(value, list | tuple):
         return any(map(_holds_method, value))
     return (hasattr(value, "fit") or hasattr(value, "fit_resample")) and not isinstance(value, type)

@@ -1,9 +1,9 @@
 """What a saved model says of its training: the file, how that was read, and the scores."""
 
-from typing import Any
-
 import numpy as np
 
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.evaluation import evaluation
 from lcos_meka.data.dataset import Dataset
@@ -11,7 +11,7 @@ from lcos_meka.data.measures import positives
 from lcos_meka.schema.tag_cells import content_of
 
 
-def card_of(model: MultiLabelClassifier, data: Dataset) -> dict[str, Any]:
+def card_of(model: MultiLabelClassifier, data: Dataset) -> Record:
     """As JSON can hold it. It has no cell of any row."""
     files = data.origin.files
     card = {
@@ -25,7 +25,7 @@ def card_of(model: MultiLabelClassifier, data: Dataset) -> dict[str, Any]:
     return card
 
 
-def _tag_style(data: Dataset) -> dict[str, Any]:
+def _tag_style(data: Dataset) -> Record:
     """How `predict` is to write tags. They go in lists where there is no separator."""
     schema = data.schema
     first, *others = schema.tag_columns
@@ -39,7 +39,7 @@ def _tag_style(data: Dataset) -> dict[str, Any]:
     }
 
 
-def _out_of_fold(model: Any, data: Dataset) -> dict[str, Any] | None:
+def _out_of_fold(model: Estimator, data: Dataset) -> Record | None:
     """None where a sampler only removed or relabelled rows, as the rest do not stand for new ones."""
     Y = data.Y[data.weights > 0]
     is_thinned = data.lineage is not None and not data.lineage.added.any()

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lcos_meka._utils.atomic import check_output, write_atomically
 from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.types import Estimator, JavaObject
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.cutoffs import PLAIN_THRESHOLD
 from lcos_meka.classifiers.ensemble import ResamplingEnsemble
@@ -70,13 +70,13 @@ def export_model(model: MultiLabelClassifier, path: str | Path) -> None:
     write_atomically(Path(path), call("The model cannot be exported", serialised))
 
 
-def _answerer(model: Any, is_sparse: bool, decides: bool = True) -> Any:
+def _answerer(model: Estimator, is_sparse: bool, decides: bool = True) -> JavaObject:
     """`decides` is false where only its confidences are used."""
 
-    def part(name: str, *arguments: Any) -> Any:
+    def part(name: str, *arguments: object) -> JavaObject:
         return java_class(f"{_PACKAGE}.{name}")(*arguments)
 
-    def tuned(members: Sequence[Any]) -> Any:
+    def tuned(members: Sequence[Estimator]) -> JavaObject:
         return part("Answerer$Tuned", list(members), model.thresholds_)
 
     kind = type(model)

@@ -1,11 +1,10 @@
 """A file read by a model's own schema, so that no row's values depend on the rows beside it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from lcos_meka._utils.errors import DataError, ParameterError, listing
+from lcos_meka._utils.records import Fields
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.schema import Schema
@@ -33,7 +32,7 @@ def read_for_model(model: MultiLabelClassifier, path: Path, reading: Reading, wi
     return rows
 
 
-def schema_of_card(schema: Schema, card: Mapping[str, Any]) -> Schema:
+def schema_of_card(schema: Schema, card: Fields) -> Schema:
     """Up to format 3 a model's file had the flags by which its training file was read, and no schema."""
     options = card.get("reading", {})
     tags = options.get("tags", ())

@@ -1,6 +1,5 @@
 """A model's answers for a file, as a table beside the file's other columns."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lcos_meka._utils.errors import listing
+from lcos_meka._utils.records import Fields
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.layout import as_table
@@ -47,7 +47,7 @@ def answered(
     return Prediction(labels, confidences), notes
 
 
-def tag_columns(prediction: Prediction, Y: np.ndarray, style: Mapping[str, Any]) -> dict[str, list[Any]]:
+def tag_columns(prediction: Prediction, Y: np.ndarray, style: Fields) -> dict[str, list[Any]]:
     """Each row's tags, the likeliest first; their confidences; and its true tags if there are any."""
     name, tags, separator = style["column"], np.array(style["names"]), style["separator"]
     columns: dict[str, list[Any]] = {name: [], f"{name}_confidence": []}
@@ -64,7 +64,7 @@ def tag_columns(prediction: Prediction, Y: np.ndarray, style: Mapping[str, Any])
 
 
 def write_predictions(
-    path: Path, rows: Dataset, tags: Mapping[str, Any], names: list[str], prediction: Prediction
+    path: Path, rows: Dataset, tags: Fields, names: list[str], prediction: Prediction
 ) -> list[str]:
     """The file's other columns, those of `tags`, then a column of each kind for each of the `names`."""
     others = other_columns(rows)

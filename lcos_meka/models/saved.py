@@ -18,7 +18,9 @@ from sklearn.utils.validation import check_is_fitted
 from lcos_meka._utils.atomic import check_output, replacing
 from lcos_meka._utils.errors import DataError, JavaError, ParameterError, explain, listing
 from lcos_meka._utils.expressions import names_a_class
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import KINDS, Stored, kind_of
+from lcos_meka._utils.types import Estimator
 from lcos_meka._utils.versions import versions
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.dataset import Dataset
@@ -68,7 +70,7 @@ def save_model(
     check_savable(model)
     check_is_fitted(model)
     check_output(Path(path), inputs)
-    stated: dict[str, Any] = {"labels": model.label_names_}
+    stated: Record = {"labels": model.label_names_}
     if trained_on is not None:
         stated |= marks_of(model, trained_on.take(trained_on.original_rows))
         stated |= card_of(model, trained_on)
@@ -82,7 +84,7 @@ def part_from_bytes(content: bytes) -> Any:
         return _read(archive, _PART)
 
 
-def _write(value: Stored, target: Path, name: str | Path, **stated: Any) -> None:
+def _write(value: Stored, target: Path, name: str | Path, **stated: object) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         writer = _Writer(archive)
         manifest = {"version": VERSION, "libraries": versions(), "model": writer.write(value)}
@@ -93,7 +95,7 @@ def _write(value: Stored, target: Path, name: str | Path, **stated: Any) -> None
         _check_size(archive, name)
 
 
-def check_savable(model: Any) -> None:
+def check_savable(model: Estimator) -> None:
     """Refuse a model, fitted or not, that holds anyone else's method."""
     if isinstance(model, list | tuple):
         for part in model:
@@ -139,7 +141,7 @@ def load_model(path: str | Path) -> MultiLabelClassifier:
         ) from None
 
 
-def read_card(path: str | Path) -> dict[str, Any]:
+def read_card(path: str | Path) -> Record:
     """What the file of a model that has been opened states beside it. Earlier releases stated less."""
     with zipfile.ZipFile(path) as archive:
         manifest = json.loads(archive.read(_MANIFEST))
@@ -185,16 +187,16 @@ def _check_size(archive: zipfile.ZipFile, path: str | Path) -> None:
         )
 
 
-def _parameters(value: Any) -> dict[str, Any]:
+def _parameters(value: object) -> Record:
     return value.get_params(deep=False) if isinstance(value, BaseEstimator) else {}
 
 
-def _stated_fields(column: Column) -> dict[str, Any]:
+def _stated_fields(column: Column) -> Record:
     """Those that are not at their defaults, since a text makes tens of thousands of columns."""
     return {name: value for name, value in vars(column).items() if value != getattr(Column, name, None)}
 
 
-def _column(stored: dict[str, Any]) -> Column:
+def _column(stored: Record) -> Column:
     column = Column(stored["name"])
     column.__setstate__(
         {name: tuple(part) if isinstance(part, list) else part for name, part in stored.items()}
@@ -202,11 +204,11 @@ def _column(stored: dict[str, Any]) -> Column:
     return column
 
 
-def _is_import_path(value: Any) -> bool:
+def _is_import_path(value: object) -> bool:
     return isinstance(value, str) and names_a_class(value)
 
 
-def _not_ours(value: Any) -> ParameterError:
+def _not_ours(value: object) -> ParameterError:
     name = value if isinstance(value, str) else type(value).__name__
     return ParameterError(
         f"A saved model holds no pickles and imports nothing by name, so it cannot hold {name}. "
@@ -219,7 +221,7 @@ class _Writer:
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.arrays: dict[str, Any] = {}
+        self.arrays: Record = {}
         self.columns: dict[Column, int] = {}
 
     def write(self, value: Any) -> Any:
@@ -251,11 +253,11 @@ class _Writer:
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile, arrays: Any, columns: list[dict[str, Any]]) -> None:
+    def __init__(self, archive: zipfile.ZipFile, arrays: Any, columns: list[Record]) -> None:
         self._archive, self._arrays = archive, arrays
         self._columns = list(map(_column, columns))
 
-    def read(self, stored: Any) -> Any:
+    def read(self, stored: object) -> Any:
         if not isinstance(stored, dict):
             return [self.read(item) for item in stored] if isinstance(stored, list) else stored
         ((tag, content),) = stored.items()
@@ -275,7 +277,7 @@ class _Reader:
         return _restored(tag, {name: self.read(part) for name, part in content.items()})
 
 
-def _restored(kind: str, state: dict[str, Any]) -> Any:
+def _restored(kind: str, state: Record) -> Any:
     if kind not in KINDS:
         raise DataError(f"it holds a {kind!r}, which this release does not know")
     value = object.__new__(KINDS[kind])

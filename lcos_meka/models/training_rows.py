@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import kind_of
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.dataset import Dataset
@@ -40,7 +41,7 @@ def holds_training_rows(value: Any) -> bool:
     return kind in _KINDS_WITH_ROWS or holds_training_rows(fitted)
 
 
-def marks_of(model: MultiLabelClassifier, rows: Dataset) -> dict[str, Any]:
+def marks_of(model: MultiLabelClassifier, rows: Dataset) -> Record:
     """For a model's card, what its training rows are known by.
 
     The digest is of all rows together. The sketch has one bit for each row, which an eighth of all
@@ -66,7 +67,7 @@ def _share_equal_by_chance(hashes: np.ndarray, rows: Dataset) -> float:
     return float(pd.Index(hashes).duplicated(keep=False).mean())
 
 
-def suspected_rows(model: MultiLabelClassifier, card: dict[str, Any], rows: Dataset) -> np.ndarray:
+def suspected_rows(model: MultiLabelClassifier, card: Record, rows: Dataset) -> np.ndarray:
     """A mask of the rows that may be training rows. It is empty unless more are than chance allows."""
     hashes = _hashes(model, rows)
     if card.get("training_digest") == _digest(hashes):

@@ -34,7 +34,7 @@ class Encoder(Stored):
     _state = named_alike(
         "_linear", "_two_valued", "_mean", "_range", "_shift", "_levels", "offset", "gain", "_shrink"
     )
-    _added: ClassVar[Mapping[str, Any]] = {"_shrink": 1.0}
+    _added: ClassVar[Mapping[str, object]] = {"_shrink": 1.0}
 
     def __init__(self, X: Matrix, nominal: Sequence[int]) -> None:
         X = by_density(X)

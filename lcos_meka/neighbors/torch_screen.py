@@ -1,7 +1,6 @@
 """The neighbour search's first stage in torch, for `device=`."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +11,9 @@ from lcos_meka.neighbors.screen import BARRED, Barred, Queries, Shortlist
 from lcos_meka.neighbors.space import Layout
 
 
-def multiplier(matrix: Matrix, dtype: Any, device: str | None) -> Callable[[Any], Any]:
+def multiplier(
+    matrix: Matrix, dtype: torch.dtype, device: str | None
+) -> Callable[[torch.Tensor], torch.Tensor]:
     """A function that multiplies a dense tensor by the matrix, from the left."""
     if not sparse.issparse(matrix):
         return torch.tensor(matrix, dtype=dtype, device=device).matmul
@@ -35,7 +36,7 @@ class DeviceScreen:
             None if layout.rare is None else multiplier(layout.rare[candidates], torch.float64, device)
         )
 
-    def _tensor(self, matrix: Matrix) -> Any:
+    def _tensor(self, matrix: Matrix) -> torch.Tensor:
         return torch.tensor(matrix, dtype=torch.float64, device=self._device)
 
     def shortlist(self, queries: Queries, barred: Barred, *, defers: bool) -> tuple[Shortlist, np.ndarray]:

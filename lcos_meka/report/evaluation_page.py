@@ -1,9 +1,8 @@
 """An evaluation as a page with each label's curve and worst mistakes, and as CSV and JSON."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve
 
 from lcos_meka._utils.atomic import write_atomically
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.classifiers.base import Prediction
 from lcos_meka.classifiers.evaluation import LABEL_COLUMNS
 from lcos_meka.classifiers.metrics import METRICS
@@ -26,7 +26,7 @@ _CELLS_SHOWN, _CHARACTERS_SHOWN = 3, 140
 def write_evaluation(
     folder: Path,
     title: str,
-    found: Mapping[str, Any],
+    found: Fields,
     rows: Dataset,
     numbers: np.ndarray,
     prediction: Prediction,
@@ -59,7 +59,7 @@ def write_evaluation(
 
 def _mistakes(
     truth: np.ndarray, answers: np.ndarray, confidences: np.ndarray
-) -> dict[str, tuple[int, list[Any]]]:
+) -> dict[str, tuple[int, list[object]]]:
     """Of each kind its count, and the rows of which the model was surest, with their confidences."""
     rising = np.argsort(confidences, kind="stable")
     missed = rising[(truth == 1)[rising] & (answers == 0)[rising]]
@@ -84,7 +84,7 @@ def _excerpts(rows: Dataset) -> Callable[[int], str]:
     return excerpt
 
 
-def _curve(truth: np.ndarray, confidences: np.ndarray) -> dict[str, Any] | None:
+def _curve(truth: np.ndarray, confidences: np.ndarray) -> Record | None:
     """An SVG path in a square of 100, whose area is the average precision, and the label's share of rows."""
     known = ~np.isnan(truth)
     if not np.any(truth == 1):

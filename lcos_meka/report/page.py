@@ -4,13 +4,13 @@ import base64
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import split_list
+from lcos_meka._utils.records import Record
 from lcos_meka.report import frames, paper
 from lcos_meka.report.comparisons import by_group, of_pipelines
 from lcos_meka.report.references import bibtex
@@ -94,7 +94,7 @@ def shown(results: StudyResults, metrics: Sequence[str] | None, reference: str |
     return replace(results, manifest={**results.manifest, **changes}) if changes else results
 
 
-def write_page(path: Path, title: str, sections: list[Section], **of_a_study: Any) -> None:
+def write_page(path: Path, title: str, sections: list[Section], **of_a_study: object) -> None:
     """One self-contained page, and its figures in a folder beside it."""
     import jinja2
 
@@ -123,7 +123,7 @@ def _label_tables(results: StudyResults, labels: pd.DataFrame) -> dict[str, list
     return tables
 
 
-def _small_print(results: StudyResults) -> dict[str, Any]:
+def _small_print(results: StudyResults) -> Record:
     table = results.table
     return {
         "n_cells": len(table),

@@ -1,12 +1,12 @@
 """BibTeX for what a study used. An entry's keywords are the names that call for it."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+
+from lcos_meka._utils.records import Fields
 
 
-def bibtex(manifest: Mapping[str, Any]) -> str:
+def bibtex(manifest: Fields) -> str:
     samplers = (entry.get("text", entry["method"]) for entry in manifest["samplers"].values())
     texts = " ".join([*samplers, *manifest["learners"].values()]).lower()
     texts = re.sub(r"\b(meka|weka|mulan)\.[\w.]+", r"\1", texts)  # MEKA's BR is not Mulan's.

@@ -3,12 +3,12 @@
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Record
 from lcos_meka.classifiers.metrics import sign
 from lcos_meka.report.statistics import Sample, ranking_over
 from lcos_meka.reproduction.provenance import COLUMNS, with_provenance
@@ -17,7 +17,7 @@ from lcos_meka.study.results import COSTS, METHOD, StudyResults
 
 METRICS = ["macro_f1", "macro_auc", "hamming_loss", "ranking_loss"]
 """The LCOS paper's."""
-PUBLISHED: dict[str, Any] = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
+PUBLISHED: Record = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
 _DECIMALS = 6  # Fewer would make ties in the ranks.
 _ORDER = list(dict.fromkeys([*LCOS_SETS, *LDAML_SETS]))
 

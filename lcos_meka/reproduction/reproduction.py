@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError, unknown
 from lcos_meka._utils.progress import duration, track
+from lcos_meka._utils.records import Record
 from lcos_meka.reproduction import page, studies
 from lcos_meka.reproduction.findings import Findings, means_of
 from lcos_meka.reproduction.inspections import INSPECTIONS
@@ -36,7 +36,7 @@ class Reproduction:
         self._store, self._found, self._run = store, Findings(store.folder), Run(store)
         self._data_folder, self._load = data_folder, cache(self._loaded)
         self._inspections: list[tuple[str, str]] = []
-        self._unfinished: dict[tuple[str, str], dict[str, Any]] = {}
+        self._unfinished: dict[tuple[str, str], Record] = {}
         """The manifest of each study on each of its data sets."""
         self._seconds = 0.0
         self.failures: list[str] = []

@@ -1,7 +1,8 @@
 """The papers' experiments, as study specifications."""
 
-from typing import Any
+from collections.abc import Sequence
 
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.study.tuning import ONE_AT_A_TIME, WHOLE_GRID
 
 SECONDS = {
@@ -49,11 +50,11 @@ _FRAMED = [
 ]
 
 
-def _of_lcos(samplers: list[Any], **others: Any) -> dict[str, Any]:
+def _of_lcos(samplers: Sequence[str | Fields], **others: object) -> Record:
     return {"datasets": LCOS_SETS, "learners": LEARNERS, "samplers": samplers, **others}
 
 
-def _of_ldaml(datasets: list[str], learners: list[Any], **others: Any) -> dict[str, Any]:
+def _of_ldaml(datasets: list[str], learners: Sequence[str | Fields], **others: object) -> Record:
     return {"datasets": datasets, "learners": learners, "samplers": ["none"], "prepare": False, **others}
 
 
@@ -61,7 +62,7 @@ def _named(methods: dict[str, str]) -> list[dict[str, str]]:
     return [{"name": name, "method": method} for name, method in methods.items()]
 
 
-STUDIES: dict[str, dict[str, Any]] = {
+STUDIES: dict[str, Record] = {
     "table3": _of_lcos(_TABLE_3),
     "table3-tuned": _of_lcos(_TUNED, tuning={"search": ONE_AT_A_TIME}),
     "table3-grid": _of_lcos(_TUNED, tuning={"search": WHOLE_GRID}),
@@ -103,7 +104,7 @@ STUDIES: dict[str, dict[str, Any]] = {
 }
 
 
-def specification(name: str, datasets: list[str], repeats: int) -> dict[str, Any]:
+def specification(name: str, datasets: list[str], repeats: int) -> Record:
     """`repeats` is of the folds that test, and of those that tune."""
     tuning = {**STUDIES[name].get("tuning", {}), "repeats": repeats}
     return STUDIES[name] | {

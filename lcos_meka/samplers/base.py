@@ -13,8 +13,9 @@ from sklearn.base import OneToOneFeatureMixin
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, TooLargeError, listing
 from lcos_meka._utils.parameters import Configurable, Rule, one_of, share_of
 from lcos_meka._utils.resources import free_memory
+from lcos_meka._utils.types import Instances, TableLike
 from lcos_meka.data import measures
-from lcos_meka.data.dataset import Dataset
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.matrices import stack_rows, values_per_row
 from lcos_meka.neighbors.device import check_device
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -82,7 +83,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         """
         raise NotImplementedError(f"{type(self).__name__} must define plan(self, problem), returning a Plan.")
 
-    def resample(self, data: Any) -> Any:
+    def resample(self, data: Dataset | Instances) -> Dataset | Instances:
         """Resample a `Dataset`, which brings its own feature types.
 
         Parameters
@@ -103,7 +104,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             warnings.warn(reason, LcosMekaWarning, stacklevel=2)
         return result.to_instances() if is_instances(data) else result
 
-    def fit_resample(self, X: Any, y: Any = None) -> Any:
+    def fit_resample(self, X: Data, y: TableLike | None = None) -> Any:
         """Resample arrays, sparse matrices or frames.
 
         Parameters
@@ -134,7 +135,7 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             warnings.warn(" ".join(data.notes), LcosMekaWarning, stacklevel=2)
         return features_like(X, result, self.sample_indices_), labels_like(y, result.Y, self.sample_indices_)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Data, y: TableLike | None = None) -> Self:
         """Resample for the sake of the fitted attributes alone. It takes what `fit_resample` takes."""
         self.fit_resample(X, y)
         return self

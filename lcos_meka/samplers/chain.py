@@ -1,11 +1,12 @@
 """Several samplers, each working on the result of the one before."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, draw_seed
+from lcos_meka._utils.types import Columns, Method, Seed
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -55,7 +56,11 @@ class SamplerChain(Sampler):
     _rules: ClassVar[Mapping[str, Rule]] = {"samplers": _STEPS}
 
     def __init__(
-        self, samplers: Sequence[Any] = (), *, categorical_features: Any = None, random_state: Any = None
+        self,
+        samplers: Sequence[Method] = (),
+        *,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.samplers = samplers
         self.categorical_features = categorical_features

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from lcos_meka._utils.errors import LcosMekaWarning, explain
+from lcos_meka._utils.types import Estimator
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import dense
 from lcos_meka.samplers.base import Sampler
@@ -20,7 +20,7 @@ _ROWS, _POSITIVES = 150, (80, 60, 45, 12, 8)
 _NOMINAL = 4  # The column of `_mixed_data` that is nominal.
 
 
-def check_sampler(sampler: Any) -> list[str]:
+def check_sampler(sampler: Estimator) -> list[str]:
     """Test on small generated data that a sampler keeps the contract that studies and wrappers rely on.
 
     Any object with ``fit_resample(X, Y)`` must return rows with the same columns and 0/1 labels, leave
@@ -74,23 +74,23 @@ class _Broken(Exception):
     """The sampler ran, and its answer breaks the contract."""
 
 
-def _require(holds: Any, otherwise: str) -> None:
+def _require(holds: object, otherwise: str) -> None:
     if not holds:
         raise _Broken(otherwise)
 
 
-def _name(check: Callable[[Any], None]) -> str:
+def _name(check: Callable[[Estimator], None]) -> str:
     return check.__name__.replace("_", " ").strip()
 
 
-def _seeded(sampler: Any) -> Any:
+def _seeded(sampler: Estimator) -> Estimator:
     copy = clone(sampler, safe=False)
     if hasattr(copy, "random_state"):
         copy.random_state = 0
     return copy
 
 
-def _same(a: Any, b: Any) -> bool:
+def _same(a: object, b: object) -> bool:
     return np.array_equal(np.asarray(dense(a), float), np.asarray(dense(b), float), equal_nan=True)
 
 
@@ -111,7 +111,7 @@ def _mixed_data() -> Dataset:
     return Dataset.from_arrays(X, Y, [_NOMINAL])
 
 
-def _answer(sampler: Any, X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _answer(sampler: Estimator, X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     answer = _seeded(sampler).fit_resample(X.copy(), Y.copy())
     _require(isinstance(answer, tuple | list) and len(answer) == 2, "fit_resample must return X and Y.")
     new_X, new_Y = (np.asarray(dense(part), dtype=float) for part in answer)
@@ -123,28 +123,28 @@ def _answer(sampler: Any, X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.
     return new_X, new_Y
 
 
-def _returns_rows_and_labels(sampler: Any) -> None:
+def _returns_rows_and_labels(sampler: Estimator) -> None:
     _answer(sampler, *_plain_data())
 
 
-def _leaves_its_input_alone(sampler: Any) -> None:
+def _leaves_its_input_alone(sampler: Estimator) -> None:
     given = _plain_data()
     _seeded(sampler).fit_resample(*given)
     _require(all(map(_same, given, _plain_data())), "it changed the arrays that it was given.")
 
 
-def _repeats_itself_with_a_seed(sampler: Any) -> None:
+def _repeats_itself_with_a_seed(sampler: Estimator) -> None:
     first, second = (_answer(sampler, *_plain_data()) for _ in range(2))
     _require(all(map(_same, first, second)), "two runs differ. Draw only from a `random_state` parameter.")
 
 
-def _takes_labels_with_no_row_or_one(sampler: Any) -> None:
+def _takes_labels_with_no_row_or_one(sampler: Estimator) -> None:
     X, Y = _plain_data()
     _, new_Y = _answer(sampler, X, np.column_stack([Y, np.arange(_ROWS) == 7, np.zeros(_ROWS, dtype=int)]))
     _require(not new_Y[:, -1].any(), "it turned on a label that no row has.")
 
 
-def _takes_data_with_nothing_to_learn(sampler: Any) -> None:
+def _takes_data_with_nothing_to_learn(sampler: Estimator) -> None:
     X, _ = _plain_data()
     for Y in (np.zeros((_ROWS, 2), dtype=int), np.ones((_ROWS, 2), dtype=int)):
         _answer(sampler, X, Y)

@@ -9,6 +9,7 @@ from scipy import sparse
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.parameters import draw_seed
+from lcos_meka._utils.types import Estimator, Method, Seed
 from lcos_meka.data.kinship.lineage import UNKNOWN
 from lcos_meka.data.matrices import Matrix, dense, stored, tidy
 from lcos_meka.data.plain import PlainFeatures
@@ -19,7 +20,7 @@ from lcos_meka.samplers.problem import Plan, Problem
 from lcos_meka.schema.arrays import as_labels
 
 
-def as_sampler(method: Any) -> Sampler:
+def as_sampler(method: Estimator) -> Sampler:
     if not hasattr(method, "fit_resample") or isinstance(method, type):
         raise ParameterError(
             f"A sampler is an object with fit_resample(X, Y), such as MLSOL(), or a name; got {method!r}."
@@ -27,7 +28,7 @@ def as_sampler(method: Any) -> Sampler:
     return method if works_by_plan(method) else ForeignSampler(method)
 
 
-def works_by_plan(method: Any) -> bool:
+def works_by_plan(method: Estimator) -> bool:
     """A subclass of `Sampler` that has a `fit_resample` of its own does not."""
     return isinstance(method, Sampler) and type(method).fit_resample is Sampler.fit_resample
 
@@ -39,7 +40,7 @@ class ForeignSampler(Sampler):
     weight from the nearest input row.
     """
 
-    def __init__(self, sampler: Any, random_state: Any = None) -> None:
+    def __init__(self, sampler: Method, random_state: Seed = None) -> None:
         self.sampler = sampler
         self.random_state = random_state
 
@@ -107,7 +108,7 @@ def _sources(given: Matrix, given_Y: np.ndarray, X: Matrix, Y: np.ndarray) -> tu
     return sources, stays
 
 
-def _row_keys(X: Matrix) -> list[Any]:
+def _row_keys(X: Matrix) -> list[object]:
     columns, values = X.indices.astype(np.int64), np.where(np.isnan(X.data), np.nan, X.data)
     ends = zip(X.indptr[:-1], X.indptr[1:], strict=True)
     return [columns[start:end].tobytes() + values[start:end].tobytes() for start, end in ends]

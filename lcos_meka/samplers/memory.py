@@ -10,7 +10,7 @@ import joblib
 from lcos_meka.data.dataset import Dataset
 
 Result = TypeVar("Result")
-_by_data: ContextVar[dict[str, dict[Hashable, Any]] | None] = ContextVar("memories", default=None)
+_by_data: ContextVar[dict[str, dict[Hashable, object]] | None] = ContextVar("memories", default=None)
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """MLeNN: removal of rows whose labels differ from their neighbours'."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
+from lcos_meka._utils.types import Columns
 from lcos_meka.neighbors.search import nearest_others
 from lcos_meka.samplers.base import SearchingSampler
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -58,8 +59,8 @@ class MLeNN(SearchingSampler):
         *,
         threshold: float = 0.75,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
         device: str | None = None,
         search: str = "auto",
     ) -> None:

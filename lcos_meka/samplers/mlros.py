@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from itertools import cycle, islice
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data import measures
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -58,9 +59,9 @@ class MLROS(Sampler):
         *,
         n_new_rows: int | None = None,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.n_new_rows = n_new_rows

@@ -1,11 +1,12 @@
 """MLRUS: random removal of rows with a majority label."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import FLAG, Rule, number
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data import measures
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -56,8 +57,8 @@ class MLRUS(Sampler):
         *,
         protect_minority: bool = False,
         min_positives: int = 2,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.protect_minority = protect_minority

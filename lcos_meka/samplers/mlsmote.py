@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import reduce
 from itertools import groupby
 from operator import add
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, one_of
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.matrices import Matrix, cells, chunks, stack_rows, take_columns, values_per_row
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.samplers.base import SearchingSampler, check_room
@@ -61,7 +62,7 @@ class MLSMOTE(SearchingSampler):
     """
 
     _kind = "mlsmote"
-    _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
+    _added: ClassVar[Mapping[str, object]] = {"keep_whole": False}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "keep_whole": FLAG | NONE,
         "label_rule": one_of("ranking", "union", "intersection"),
@@ -74,10 +75,10 @@ class MLSMOTE(SearchingSampler):
         label_rule: str = "ranking",
         n_new_rows: int | None = None,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:
@@ -122,7 +123,7 @@ class MLSMOTE(SearchingSampler):
         rounds, rest = divmod(self.n_new_rows, n_seeds)
         return rounds + (rng.permutation(n_seeds) < rest)
 
-    def _from_bag(self, problem: Problem, rows: np.ndarray, uses: np.ndarray) -> tuple[Any, ...]:
+    def _from_bag(self, problem: Problem, rows: np.ndarray, uses: np.ndarray) -> tuple[Matrix, ...]:
         k = min(self.k_neighbors, len(rows) - 1)
         neighbors = np.repeat(nearest(problem.space, k, rows, rows).rows, uses, axis=0)
         seeds = np.repeat(rows, uses)

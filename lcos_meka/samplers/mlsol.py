@@ -1,12 +1,13 @@
 """MLSOL: new rows where labels are locally imbalanced."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.neighbors.space import paired_squared_distances
 from lcos_meka.samplers.base import SearchingSampler, check_room
@@ -59,7 +60,7 @@ class MLSOL(SearchingSampler):
     """
 
     _kind = "mlsol"
-    _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
+    _added: ClassVar[Mapping[str, object]] = {"keep_whole": False}
     _rules: ClassVar[Mapping[str, Rule]] = {"keep_whole": FLAG | NONE, "sampling_ratio": number(0)}
 
     def __init__(
@@ -68,9 +69,9 @@ class MLSOL(SearchingSampler):
         *,
         k_neighbors: int = 5,
         n_new_rows: int | None = None,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:

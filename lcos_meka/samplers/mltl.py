@@ -1,11 +1,12 @@
 """MLTL: removal of rows that form a Tomek link."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
+from lcos_meka._utils.types import Columns
 from lcos_meka.data import measures
 from lcos_meka.data.matrices import by_density, stack_columns
 from lcos_meka.neighbors.search import nearest
@@ -68,7 +69,7 @@ class MLTL(SearchingSampler):
         cleaning: bool = False,
         labels_in_distance: bool = True,
         min_positives: int = 2,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
         search: str = "auto",
     ) -> None:

@@ -1,11 +1,12 @@
 """MLUL: removal of rows that are easy themselves and harm their neighbours."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.samplers.base import SearchingSampler
 from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.local_imbalance import LocalImbalance, local_imbalance
@@ -54,9 +55,9 @@ class MLUL(SearchingSampler):
         sampling_ratio: float = 0.1,
         *,
         k_neighbors: int = 5,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         search: str = "auto",
     ) -> None:
         self.sampling_ratio = sampling_ratio

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.estimators import set_up
 from lcos_meka._utils.expressions import Expression, parse
 from lcos_meka._utils.importing import instantiate
+from lcos_meka._utils.types import Estimator, Method
 from lcos_meka.samplers.foreign import as_sampler
 from lcos_meka.samplers.lcos.sampler import LCOS
 from lcos_meka.samplers.mlenn import MLeNN
@@ -26,12 +26,12 @@ from lcos_meka.samplers.recent.mlrknnos import MLRkNNOS
 from lcos_meka.samplers.remedial import REMEDIAL
 
 
-def _taught() -> Any:
+def _taught() -> Estimator:
     """Classifiers name samplers and this sampler names a classifier, so one call must go upwards."""
     return import_module("lcos_meka").TaughtSampler(random_state=None)  # It takes a command's or fold's seed.
 
 
-SAMPLERS: dict[str, Callable[[], Any]] = {
+SAMPLERS: dict[str, Callable[[], Estimator]] = {
     "lcos": LCOS,
     "taught": _taught,
     "lcos-extended": LCOS.extended,
@@ -45,7 +45,9 @@ SAMPLERS: dict[str, Callable[[], Any]] = {
 }
 
 
-def single_sampler(method: Any, settings: Mapping[str, Any] | None = None, seed: int | None = None) -> Any:
+def single_sampler(
+    method: Method, settings: Mapping[str, object] | None = None, seed: int | None = None
+) -> Estimator:
     """A checked and seeded copy of an object, or the sampler that a text names."""
     method, settings = parse(method) if isinstance(method, str) else method, settings or {}
     if not isinstance(method, Expression):

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import Rule, number
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.measures import label_set_ids
 from lcos_meka.samplers.base import Sampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -53,8 +54,8 @@ class LPROS(Sampler):
         sampling_ratio: float = 0.25,
         *,
         n_new_rows: int | None = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.n_new_rows = n_new_rows
@@ -109,7 +110,7 @@ class LPRUS(Sampler):
     _rules: ClassVar[Mapping[str, Rule]] = {"sampling_ratio": number(0, 1)}
 
     def __init__(
-        self, sampling_ratio: float = 0.25, *, categorical_features: Any = None, random_state: Any = None
+        self, sampling_ratio: float = 0.25, *, categorical_features: Columns = None, random_state: Seed = None
     ) -> None:
         self.sampling_ratio = sampling_ratio
         self.categorical_features = categorical_features

@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import whole
+from lcos_meka._utils.types import Rows, TableLike
 from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, beside, dense, stored
@@ -151,7 +153,7 @@ class Problem:
         """The numbers of the rows that have a label, given by its column number."""
         return np.flatnonzero(self.has[:, label])
 
-    def neighbors(self, k: int, rows: Any = None, among: Any = None) -> np.ndarray:
+    def neighbors(self, k: int, rows: Rows | None = None, among: Rows | None = None) -> np.ndarray:
         """The nearest other rows by Weka's distance, nearest first. A tie goes to the lower number.
 
         Free text, dates and lists count too, through the features that are made of them.
@@ -175,7 +177,7 @@ class Problem:
         return found[:, (found >= 0).all(axis=0)]
 
     def between(
-        self, seeds: Any, references: Any, shares: np.ndarray | None = None, fixed: Sequence[int] = ()
+        self, seeds: Rows, references: Rows, shares: np.ndarray | None = None, fixed: Sequence[int] = ()
     ) -> Matrix:
         """Features for new rows, each between a seed row and a reference row.
 
@@ -198,7 +200,7 @@ class Problem:
         shares = None if shares is None else np.broadcast_to(shares, len(seeds))
         return interpolate(self.X, self.nominal, seeds, references, self.rng, shares, self.whole, fixed)
 
-    def copies(self, rows: Any) -> "Plan":
+    def copies(self, rows: Rows) -> "Plan":
         """A plan that adds a copy of each of these rows."""
         rows = self.numbers(rows)
         return Plan(seeds=rows, references=rows, new_X=self.X[rows], new_Y=self.Y[rows])
@@ -259,7 +261,7 @@ class Plan:
     new_Y: Any = None
     relabelled: Any = field(default_factory=_no_rows)
     relabelled_Y: Any = None
-    new_weights: Any = None
+    new_weights: ArrayLike | None = None
 
     def completed(self, problem: Problem) -> "Plan":
         """With every default filled in. Raises `DataError` where the plan does not fit the problem."""
@@ -275,7 +277,7 @@ class Plan:
         return Plan(removed, seeds, references, new_X, new_Y, relabelled, relabelled_Y, new_weights)
 
 
-def _cells(name: str, given: Any, matrix: Matrix, rows: np.ndarray) -> Matrix:
+def _cells(name: str, given: TableLike, matrix: Matrix, rows: np.ndarray) -> Matrix:
     """What was given for these rows of the matrix, or else the rows themselves."""
     if given is None or (isinstance(given, list) and not given and not len(rows)):
         return matrix[rows]
@@ -286,14 +288,14 @@ def _cells(name: str, given: Any, matrix: Matrix, rows: np.ndarray) -> Matrix:
     return cells
 
 
-def _labels(name: str, given: Any, Y: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _labels(name: str, given: TableLike, Y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     labels = dense(_cells(name, given, Y, rows))
     if ((labels != 0) & (labels != 1) & ~np.isnan(labels)).any():
         raise DataError(f"Its {name} must hold only 0 and 1.")
     return labels
 
 
-def _weights(given: Any, of_seeds: np.ndarray) -> np.ndarray:
+def _weights(given: TableLike, of_seeds: np.ndarray) -> np.ndarray:
     if given is None:
         return of_seeds
     weights = np.asarray(given, dtype=float)

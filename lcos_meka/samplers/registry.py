@@ -1,16 +1,18 @@
 """Text to sampler: the half of the registry that the wrappers and the filters need."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from lcos_meka._utils.expressions import CHAIN, Expression, parse
+from lcos_meka._utils.types import Estimator, Method
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.chain import SamplerChain
 from lcos_meka.samplers.foreign import as_sampler
 from lcos_meka.samplers.names import single_sampler
 
 
-def make_sampler(name: Any, settings: Mapping[str, Any] | None = None, seed: int | None = None) -> Sampler:
+def make_sampler(
+    name: Method, settings: Mapping[str, object] | None = None, seed: int | None = None
+) -> Sampler:
     """Make a sampler from text, or from any object with `fit_resample`.
 
     Parameters
@@ -38,7 +40,9 @@ def make_sampler(name: Any, settings: Mapping[str, Any] | None = None, seed: int
     return as_sampler(sampler_object(name, settings, seed))
 
 
-def sampler_object(method: Any, settings: Mapping[str, Any] | None = None, seed: int | None = None) -> Any:
+def sampler_object(
+    method: Method, settings: Mapping[str, object] | None = None, seed: int | None = None
+) -> Estimator:
     """`make_sampler`, leaving anyone else's method as it is."""
     method = parse(method) if isinstance(method, str) else method
     if isinstance(method, Expression) and method.name.lower() == CHAIN:

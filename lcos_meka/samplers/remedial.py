@@ -1,9 +1,8 @@
 """REMEDIAL: rows that mix rare and common labels are split in two."""
 
-from typing import Any
-
 import numpy as np
 
+from lcos_meka._utils.types import Columns
 from lcos_meka.data import measures
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -45,7 +44,7 @@ class REMEDIAL(Sampler):
     _kind = "remedial"
 
     def __init__(
-        self, *, min_positives: int = 2, minority_labels: Any = None, categorical_features: Any = None
+        self, *, min_positives: int = 2, minority_labels: Columns = None, categorical_features: Columns = None
     ) -> None:
         self.min_positives = min_positives
         self.minority_labels = minority_labels

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, ParameterError, unknown
+from lcos_meka._utils.types import Columns, TableLike
 from lcos_meka.data.matrices import Matrix, column, dense, stored, tidy, with_columns
 from lcos_meka.data.table import Column, Table, number_text
 from lcos_meka.schema.cells import Declared
@@ -15,7 +16,7 @@ from lcos_meka.schema.frames import as_frame
 _MOST_IMPLIED_VALUES = 1000
 
 
-def as_matrix(X: Any) -> Matrix:
+def as_matrix(X: TableLike) -> Matrix:
     from sklearn.utils import check_array
 
     try:
@@ -25,14 +26,14 @@ def as_matrix(X: Any) -> Matrix:
     return tidy(matrix) if sparse.issparse(matrix) else matrix
 
 
-def label_values(Y: Any) -> np.ndarray:
+def label_values(Y: TableLike) -> np.ndarray:
     frame = None if isinstance(Y, np.ndarray | list | tuple) else as_frame(Y)
     if frame is None or np.ndim(Y) == 1:
         return np.asarray(dense(Y)).astype(np.float64)
     return frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
 
 
-def as_labels(Y: Any, n_rows: int, n_labels: int | None = None) -> np.ndarray:
+def as_labels(Y: TableLike, n_rows: int, n_labels: int | None = None) -> np.ndarray:
     if Y is None:
         raise DataError("This requires y to be passed, but the target y is None. Pass Y, or a Dataset.")
     expected = "Y must have one column a label, holding 0, 1, or NaN where unknown"
@@ -77,7 +78,7 @@ def choose(wanted: Any, names: Sequence[str], parameter: str) -> list[int]:
     return sorted(chosen)
 
 
-def array_features(matrix: Matrix, categorical_features: Any) -> list[Column]:
+def array_features(matrix: Matrix, categorical_features: Columns) -> list[Column]:
     """Small whole numbers are a nominal's positions as they stand; any others are its `codes`."""
     features = [Column(f"x{j}") for j in range(matrix.shape[1])]
     nominal = choose(categorical_features, [feature.name for feature in features], "categorical_features")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from lcos_meka._utils.errors import ParameterError, unknown
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.system import quoted
 
 Names = str | Sequence[str]
@@ -60,7 +61,7 @@ class Flags:
                 "--join-by joins lines that each have one tag. Name their column with --tags."
             )
 
-    def _tidied(self, name: str, value: Any) -> Any:
+    def _tidied(self, name: str, value: Any) -> object:
         if hasattr(value, "tolist"):  # Such as some of a frame's columns.
             return value.tolist()
         if value is not None and name in self._choices:
@@ -72,12 +73,12 @@ class Flags:
         return value
 
     @property
-    def stated(self) -> dict[str, Any]:
+    def stated(self) -> Record:
         """Those that are not at their defaults."""
         return {name: value for name, value in vars(self).items() if value not in (None, False, ())}
 
 
-def as_flags(options: Mapping[str, Any]) -> list[str]:
+def as_flags(options: Fields) -> list[str]:
     """As they can be pasted into a command."""
     spelled = {"\t": "tab", " ": "space", "\n": "newline"}
     flags = []
@@ -88,5 +89,5 @@ def as_flags(options: Mapping[str, Any]) -> list[str]:
     return flags
 
 
-def flag(**options: Any) -> str:
+def flag(**options: object) -> str:
     return " ".join(as_flags(options))

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lcos_meka._utils.types import TableLike
 from lcos_meka.schema.texts import texts_of
 
 
-def as_frame(X: Any) -> pd.DataFrame | None:
+def as_frame(X: TableLike) -> pd.DataFrame | None:
     """None for an array of numbers. Columns without names are x0, x1 and so on."""
     if isinstance(X, pd.DataFrame):
         return X
@@ -24,11 +25,11 @@ def as_frame(X: Any) -> pd.DataFrame | None:
     return unnamed_frame(X) if _holds_texts(X) else None
 
 
-def unnamed_frame(X: Any) -> pd.DataFrame:
+def unnamed_frame(X: TableLike) -> pd.DataFrame:
     return pd.DataFrame(X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)).add_prefix("x")
 
 
-def is_one_column(X: Any) -> bool:
+def is_one_column(X: TableLike) -> bool:
     """Of something that `as_frame` takes: whether it is a series, or a flat list or array."""
     if isinstance(X, list | tuple):
         return not isinstance(X[0], Mapping | list | tuple | np.ndarray)
@@ -94,11 +95,11 @@ def _plain(kind: pa.DataType) -> pa.DataType:
     return pa.string() if kind == pa.string_view() else kind
 
 
-def _speaks_arrow(X: Any) -> bool:
+def _speaks_arrow(X: TableLike) -> bool:
     return hasattr(type(X), "__arrow_c_stream__") or hasattr(type(X), "__arrow_c_array__")
 
 
-def _as_arrow(X: Any) -> pa.Table:
+def _as_arrow(X: TableLike) -> pa.Table:
     if hasattr(X, "columns"):
         return pa.table(X)
     return pa.table({getattr(X, "name", None) or "x0": pa.chunked_array(X)})
@@ -115,7 +116,7 @@ def _arrow_like(given: Any, table: pa.Table) -> Any:
     return type(given)(table) if hasattr(given, "columns") else type(given)(given.name, table[0])
 
 
-def _holds_texts(X: Any) -> bool:
+def _holds_texts(X: TableLike) -> bool:
     """Whether X is an array or list of rows in which some cell is text and no number."""
     if (
         not isinstance(X, list | tuple | np.ndarray)

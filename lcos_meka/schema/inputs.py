@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError, listing
-from lcos_meka.data.dataset import Dataset
+from lcos_meka._utils.records import Fields
+from lcos_meka._utils.types import Columns, TableLike
+from lcos_meka.data.dataset import Data, Dataset
 from lcos_meka.data.layout import as_table
 from lcos_meka.data.matrices import dense
 from lcos_meka.data.names import default_label_names, fold, label_places
@@ -28,17 +31,17 @@ from lcos_meka.schema.rewriting import rewritten
 _FOR_FRAMES = "For a frame, Dataset.from_arrays takes categorical_features, numeric, text and ignore."
 
 
-def is_instances(X: Any) -> bool:
+def is_instances(X: TableLike) -> bool:
     """Whether it is python-weka-wrapper3's `Instances`, or Java's. Asking must not import either."""
     return hasattr(type(X), "num_instances") or hasattr(type(X), "numInstances")
 
 
-def from_weka(X: Any) -> Any:
+def from_weka(X: Data) -> Any:
     """Weka's rows as a `Dataset`, and anything else as it is."""
     return Dataset.from_instances(X) if is_instances(X) else X
 
 
-def as_dataset(X: Any, y: Any, categorical_features: Any = None) -> Dataset:
+def as_dataset(X: Data, y: TableLike, categorical_features: Columns = None) -> Dataset:
     """A `Dataset` of whatever was passed to `fit` or `fit_resample`. A frame's has notes."""
     if not isinstance(X, Dataset):
         return dataset_of(X, y, categorical_features)
@@ -46,7 +49,7 @@ def as_dataset(X: Any, y: Any, categorical_features: Any = None) -> Dataset:
     return X if y is None else replace(X, Y=true_labels(X, y, X.label_names, len(X)))
 
 
-def dataset_of(X: Any, y: Any, categorical_features: Any, **kinds: Names) -> Dataset:
+def dataset_of(X: Any, y: TableLike, categorical_features: Columns, **kinds: Names) -> Dataset:
     """`Dataset.from_arrays`."""
     frame = as_frame(X)
     if frame is None and any(map(len, kinds.values())):
@@ -65,9 +68,7 @@ def dataset_of(X: Any, y: Any, categorical_features: Any, **kinds: Names) -> Dat
     return replace(data.with_labels(labels.Y, labels.label_names), notes=notes)
 
 
-def _of_frame(
-    cells: Frame, labels: Dataset, is_lone: bool, nominal: Any, kinds: Mapping[str, Any]
-) -> Dataset:
+def _of_frame(cells: Frame, labels: Dataset, is_lone: bool, nominal: Any, kinds: Fields) -> Dataset:
     named = [cells.names[j] for j in arrays.choose(nominal, cells.names, "categorical_features")]
     flags = Flags(nominal=named or (), **kinds)
     if is_lone and not flags.stated and any(isinstance(cell, str) for cell in cells.frame.iloc[:, 0]):
@@ -81,7 +82,7 @@ def _of_frame(
     return inferred.read(cells)
 
 
-def _other_orders(of_X: Any, of_Y: Any) -> list[str]:
+def _other_orders(of_X: object, of_Y: object) -> list[str]:
     """A note if two pandas indexes name the same rows, but not in the same order."""
     if not (isinstance(of_X, pd.Index) and isinstance(of_Y, pd.Index)) or of_X.equals(of_Y):
         return []
@@ -89,7 +90,7 @@ def _other_orders(of_X: Any, of_Y: Any) -> list[str]:
     return [note] if set(of_X) == set(of_Y) else []
 
 
-def checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+def checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
     weights = np.asarray(sample_weight, dtype=float)
     if weights.shape != (n_rows,) or not np.isfinite(weights).all() or weights.min() < 0:
         raise DataError(f"sample_weight must be {n_rows} numbers of at least 0, one for each row.")
@@ -125,7 +126,7 @@ def tags_of(cells: pd.Series, known: Sequence[str] = ()) -> Dataset:
     return inferred._replace(notes=inferred.notes[1:]).read(frame)  # The first says what is plain here.
 
 
-def labels_of(y: Any, n_rows: int) -> Dataset:
+def labels_of(y: TableLike, n_rows: int) -> Dataset:
     """Labels alone, by their own names if they have any."""
     if (cells := tag_cells(y)) is not None:
         arrays.check_row_count(cells, n_rows)
@@ -164,7 +165,7 @@ def true_labels(X: Any, y: Any, wanted: Sequence[str], n_rows: int) -> np.ndarra
     return Y[:, places]
 
 
-def new_rows(X: Any, schema: Schema, by_name: bool = True, owner: str = "the model") -> Dataset:
+def new_rows(X: Data, schema: Schema, by_name: bool = True, owner: str = "the model") -> Dataset:
     """Rows with the schema's features as X, and with its sources. Unseen nominal values give a warning."""
     X = from_weka(X)
     if by_name and isinstance(X, Dataset) and _has_columns_of(X, schema):
@@ -186,7 +187,7 @@ def _has_columns_of(data: Dataset, schema: Schema) -> bool:
     return data.features == schema.features and sources <= {column.name for column in data.sources}
 
 
-def _named_cells(X: Any, schema: Schema) -> Cells | None:
+def _named_cells(X: TableLike, schema: Schema) -> Cells | None:
     """A Dataset gives its cells as they were typed, since a model may take "None" or "01" for a word."""
     if isinstance(X, Table):
         return Declared(X)
@@ -206,7 +207,7 @@ def _named_cells(X: Any, schema: Schema) -> Cells | None:
     return Frame.of(frame)
 
 
-def _cells_in_order(X: Any, schema: Schema, owner: str) -> Cells:
+def _cells_in_order(X: TableLike, schema: Schema, owner: str) -> Cells:
     if sources := [column.name for column in schema.columns if column.content in LEARNED_FROM]:
         raise DataError(
             f"The model needs {listing(sources)}, which an array of numbers lacks. "
@@ -230,7 +231,7 @@ def _warn(notes: Sequence[str]) -> None:
         warnings.warn(note, LcosMekaWarning, stacklevel=4)
 
 
-def _check_nominal(data: Dataset, categorical_features: Any) -> None:
+def _check_nominal(data: Dataset, categorical_features: Columns) -> None:
     """Numbers count a Dataset's features, or all the columns of the frame that it was made from."""
     if categorical_features is None:
         return

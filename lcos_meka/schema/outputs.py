@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lcos_meka._utils.types import TableLike
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.origin import Origin
 from lcos_meka.data.table import EXACT_INTEGERS
@@ -17,7 +18,7 @@ from lcos_meka.schema.inputs import tag_cells, tags_of
 from lcos_meka.schema.rewriting import rewritten
 
 
-def features_like(given: Any, data: Dataset, source_rows: np.ndarray) -> Any:
+def features_like(given: TableLike, data: Dataset, source_rows: np.ndarray) -> TableLike:
     """`data.X`. Each row takes its other cells from one of the `source_rows`."""
     frame = unnamed_frame(given) if _has_long_integers(given) else as_frame(given)
     if frame is None:
@@ -31,7 +32,7 @@ def _has_long_integers(X: Any) -> bool:
     return is_integer and max(float(X.max()), -float(X.min())) >= EXACT_INTEGERS
 
 
-def labels_like(given: Any, Y: np.ndarray, source_rows: np.ndarray) -> Any:
+def labels_like(given: Any, Y: np.ndarray, source_rows: np.ndarray) -> TableLike:
     """Y, with -1 for absent if that was so."""
     if (cells := tag_cells(given)) is not None:
         frame = rewritten(tags_of(cells).with_rows(source_rows, Y[:, :0], Y))

@@ -36,7 +36,7 @@ def rewritten(data: Dataset) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def numbers_or_integers(values: np.ndarray) -> Any:
+def numbers_or_integers(values: np.ndarray) -> np.ndarray:
     known = values[~np.isnan(values)]
     is_whole = np.all((np.abs(known) < 2**63) & (known == np.round(known)))
     return pd.array(values, "Int64") if is_whole else values
@@ -80,7 +80,7 @@ def _labels(
     places = places_of(cells.names, [label.source or label.name for label in data.schema.labels])
     names = {j: cells.names[place] for j, place in enumerate(places) if place is not None}
     own = {j: _spellings(cells.frame[name], before.Y[:, j]) for j, name in names.items()}
-    shared: dict[int, Any] = {-1: "?", 0: "0", 1: "1"} if cells.is_text else {-1: None, 0: 0, 1: 1}
+    shared: dict[int, object] = {-1: "?", 0: "0", 1: "1"} if cells.is_text else {-1: None, 0: 0, 1: 1}
     shared |= {code: cell for spelled in own.values() for code, cell in spelled.items()}
     differs = _differs(before.Y[data.origin.lines], data.Y)
     for j, name in names.items():
@@ -106,20 +106,20 @@ def _tags(
         yield name, _with_written(frame[name], changed, written)
 
 
-def _spellings(cells: pd.Series, codes: np.ndarray) -> dict[int, Any]:
+def _spellings(cells: pd.Series, codes: np.ndarray) -> dict[int, object]:
     """The first cell that was read as each code, with -1 for missing."""
     seen, first = np.unique(np.nan_to_num(codes, nan=-1).astype(int), return_index=True)
     return dict(zip(seen.tolist(), cells.iloc[first].tolist(), strict=True))
 
 
 def _with_spelled(
-    cells: pd.Series, changed: np.ndarray, codes: np.ndarray, spelled: dict[int, Any]
+    cells: pd.Series, changed: np.ndarray, codes: np.ndarray, spelled: dict[int, object]
 ) -> pd.Series:
     new = np.nan_to_num(codes[changed], nan=-1).astype(int)
     return _with_cells(cells, changed, [spelled[code] for code in new.tolist()])
 
 
-def _with_cells(cells: pd.Series, changed: np.ndarray, new: Sequence[Any]) -> pd.Series:
+def _with_cells(cells: pd.Series, changed: np.ndarray, new: Sequence[object]) -> pd.Series:
     """In the column's own type, if that holds the new cells."""
     if not len(new):
         return cells

@@ -66,7 +66,7 @@ def content_of(text: str) -> Content:
     return text
 
 
-def _parsed(text: str) -> Any:
+def _parsed(text: str) -> object:
     """By the parsers of JSON and of Python. NumPy prints no commas, and PostgreSQL few quotes."""
     if not re.sub(_QUOTED, "", text[1:-1]).strip():
         text = f"[{', '.join(re.findall(_QUOTED, text))}]"
@@ -83,7 +83,7 @@ def _parsed(text: str) -> Any:
     raise DataError("is neither JSON nor a Python list. Mend it")
 
 
-def _unpacked(value: Any) -> Content:
+def _unpacked(value: object) -> Content:
     if not isinstance(value, dict):
         return list(value) if isinstance(value, list | tuple | set) else [value]
     if any(isinstance(value.get(key), str) for key in _NAME_KEYS[:3]):  # An object that names one tag.
@@ -111,7 +111,7 @@ def bits_of(items: list[str]) -> list[str]:
     return list(items[0]) if is_word else items
 
 
-def is_on(value: Any) -> bool:
+def is_on(value: object) -> bool:
     return truth_of(text_of(value)) == 1
 
 
@@ -128,7 +128,7 @@ def _between(separators: tuple[str, ...]) -> regex.Pattern[str]:
     return regex.compile(r"\([^()]*\)(*SKIP)(*FAIL)|" + "|".join(map(regex.escape, separators)))
 
 
-def _name_of(item: Any) -> str:
+def _name_of(item: object) -> str:
     """The tag that one item of a list names: itself, an object's name, or the text of a (tag, score) pair."""
     if isinstance(item, dict):
         by_key = {str(key).lower(): value for key, value in item.items() if isinstance(value, str)}

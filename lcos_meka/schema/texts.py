@@ -41,7 +41,7 @@ def texts_of(cells: pd.Series) -> pa.ChunkedArray:
     return texts.fill_null("") if texts.null_count else texts
 
 
-def text_of(cell: Any) -> str:
+def text_of(cell: object) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, list | tuple | dict | set | frozenset | np.ndarray):
@@ -55,7 +55,7 @@ def text_of(cell: Any) -> str:
     return number_text(cell) if isinstance(cell, float) else str(cell)
 
 
-def for_json(value: Any) -> Any:
+def for_json(value: object) -> object:
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else text_of(value)
@@ -84,7 +84,7 @@ def guarded_csv(frame: pd.DataFrame) -> bytes:
     return content.encode(csv_encoding(content.isascii()))
 
 
-def unguarded(texts: Any) -> Any:
+def unguarded(texts: object) -> Any:
     if not pc.any(pc.starts_with(texts, "'")).as_py():
         return texts
     return pc.replace_substring_regex(texts, f"^'({_FORMULA})", r"\1", max_replacements=1)

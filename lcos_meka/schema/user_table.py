@@ -11,6 +11,7 @@ from sklearn.compose import ColumnTransformer
 
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.estimators import tags_of
+from lcos_meka._utils.types import Estimator, TableLike
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.data.table import LEARNED_FROM, Column
@@ -19,7 +20,7 @@ from lcos_meka.schema.dates import DAY_FIRST, days_of
 _TRUTHS = {"False": False, "True": True}
 
 
-def picks_columns(estimator: Any) -> bool:
+def picks_columns(estimator: Estimator) -> bool:
     """Whether its first step is a `ColumnTransformer`, or reads texts as `TfidfVectorizer` does."""
     first = _first_step(estimator)
     return isinstance(first, ColumnTransformer) or _reads_texts(first)
@@ -43,7 +44,7 @@ def user_table(rows: Dataset) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def as_input_of(estimator: Any, X: pd.DataFrame | Matrix, features: Sequence[Column]) -> Any:
+def as_input_of(estimator: Estimator, X: pd.DataFrame | Matrix, features: Sequence[Column]) -> TableLike:
     """A `user_table`, or the matrix of these features, as the estimator's first step takes it."""
     if not isinstance(X, pd.DataFrame):
         X = user_table(Dataset.from_columns(X, np.empty((X.shape[0], 0)), features, ()))
@@ -58,7 +59,7 @@ def as_input_of(estimator: Any, X: pd.DataFrame | Matrix, features: Sequence[Col
     return X.to_numpy() if was_array else X
 
 
-def _first_step(estimator: Any) -> Any:
+def _first_step(estimator: Estimator) -> Estimator:
     """Through pipelines, searches and wrappers such as `OneVsRestClassifier`."""
     if hasattr(estimator, "steps"):
         return _first_step(estimator.steps[0][1])
@@ -66,7 +67,7 @@ def _first_step(estimator: Any) -> Any:
     return estimator if inner is None else _first_step(inner)
 
 
-def _reads_texts(step: Any) -> bool:
+def _reads_texts(step: Estimator) -> bool:
     takes = tags_of(step).input_tags
     return takes.string and not takes.two_d_array
 
@@ -83,7 +84,7 @@ def _carried_values(column: Column, texts: np.ndarray) -> Any:
     return texts
 
 
-def _typed(values: Sequence[str]) -> list[Any]:
+def _typed(values: Sequence[str]) -> list[object]:
     """A frame's categories may have been truths or numbers."""
     if set(values) <= _TRUTHS.keys():
         return [_TRUTHS[value] for value in values]

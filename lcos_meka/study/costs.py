@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
-from typing import Any
 
+from lcos_meka._utils.records import Fields
 from lcos_meka.classifiers.foreign import as_classifier
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.java.smo_cost import slow_smo_hint, smo_seconds
@@ -31,7 +31,7 @@ def steps(job: Job, cell: Cell, data: Dataset) -> dict[str, Step]:
     }
 
 
-def seconds(cell: Mapping[str, Any], column: str) -> float:
+def seconds(cell: Fields, column: str) -> float:
     if column == RESAMPLING:
         return cell.get(column, 0)
     return cell.get("timeout", 0) + cell.get(column, 0) + cell.get("predict_seconds", 0)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning, ParameterError
+from lcos_meka._utils.records import Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers import metrics
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data import measures
@@ -25,7 +26,7 @@ from lcos_meka.samplers.registry import make_sampler
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.shared_sampler import SharedSampler
 from lcos_meka.study.treatments import Treatment
-from lcos_meka.study.tuning import Settings, TunedLearner, Tuning, with_candidate
+from lcos_meka.study.tuning import Grid, TunedLearner, Tuning, with_candidate
 from lcos_meka.teaching.sharing import SharedCourses
 
 
@@ -52,7 +53,7 @@ class Fold:
         self._training = _training_rows(data, job)
         self._sampler: Sampler | None = None
         self._courses = SharedCourses()
-        self._facts: dict[str, Any] = {"resample_seconds": 0.0, "rows_added": 0, "tuned": {}, "notes": []}
+        self._facts: Record = {"resample_seconds": 0.0, "rows_added": 0, "tuned": {}, "notes": []}
         resampled = self._training
         if job.treatment.sampler is not None:
             rows = encoded(self._training)
@@ -70,7 +71,7 @@ class Fold:
             }
         self._facts |= _imbalance(resampled.Y)
 
-    def score(self, learner: Recipe) -> dict[str, Any]:
+    def score(self, learner: Recipe) -> Record:
         """What a cell stores, and under "prediction" the test rows' labels and confidences."""
         unfitted, job = learner.build(), self._job
         if needs_java(unfitted):
@@ -98,7 +99,7 @@ class Fold:
             "prediction": tuple(prediction),
         }
 
-    def _fit(self, learner: Any, settings: Settings, rows: Dataset) -> MultiLabelClassifier:
+    def _fit(self, learner: Estimator, settings: Record, rows: Dataset) -> MultiLabelClassifier:
         wrapper = self._job.treatment.wrapper
         candidate = with_candidate(learner, settings)
         return build_model(candidate, self._sampler, wrapper and wrapper.build(), self._job.seed).fit(rows)
@@ -119,7 +120,7 @@ def _imbalance(Y: np.ndarray) -> dict[str, float | None]:
     }
 
 
-def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sampler, dict[str, Any]]:
+def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sampler, Record]:
     if treatment.sampler is None:
         raise ParameterError(f"rows_like must name a sampler, and {treatment.method!r} adds no rows.")
     tuned = _tune(treatment.sampler, treatment.tune, training, job) if treatment.tune else {}
@@ -130,8 +131,8 @@ def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sam
     return make_sampler(treatment.sampler.build(), settings, job.seed), tuned
 
 
-def _tune(recipe: Recipe, grid: dict[str, list[Any]], training: Dataset, job: Job) -> Settings:
-    def fit(settings: Settings, rows: Dataset) -> MultiLabelClassifier:
+def _tune(recipe: Recipe, grid: Grid, training: Dataset, job: Job) -> Record:
+    def fit(settings: Record, rows: Dataset) -> MultiLabelClassifier:
         sampler = make_sampler(recipe.build(), settings, job.seed)
         return build_model(job.tuning.learner.build(), sampler, seed=job.seed).fit(rows)
 

@@ -3,12 +3,13 @@
 import copy
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.state import KINDS
+from lcos_meka._utils.types import Estimator
 from lcos_meka.methods.models import sets_thresholds
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
@@ -21,11 +22,11 @@ _WHOLE_REVISION = 2
 """Of keeping whole numbers whole. In 1, only adjacent columns could be a one-hot code."""
 
 
-def cell_key(inputs: Mapping[str, Any]) -> str:
+def cell_key(inputs: Fields) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=plain).encode()).hexdigest()[:32]
 
 
-def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict[str, Any]:
+def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> Record:
     """The same however the methods are spelled: `thresholds` with BR is `none` with Thresholds(BR)."""
     model = learner.identity
     if treatment.wrapper is not None:
@@ -42,21 +43,21 @@ def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> dict
     return inputs
 
 
-def _tuning_inputs(tuning: Tuning, learner: Any) -> dict[str, Any]:
+def _tuning_inputs(tuning: Tuning, learner: Estimator) -> Record:
     inputs = {**vars(tuning), "learner": learner}
     if tuning.search == WHOLE_GRID:  # Stored cells have it in no key.
         del inputs["search"]
     return inputs
 
 
-def with_java_revisions(inputs: dict[str, Any]) -> dict[str, Any]:
+def with_java_revisions(inputs: Record) -> Record:
     """FastSMO has no Python class to hold a `_revision`. A method names it in a text, at any depth."""
     if "fastsmo" in json.dumps(inputs, default=plain).lower():
         return inputs | {"fast_smo_revision": FAST_SMO_REVISION}
     return inputs
 
 
-def revisions_in(inputs: dict[str, Any]) -> dict[str, int]:
+def revisions_in(inputs: Record) -> dict[str, int]:
     """The revision of each of this package's methods that the inputs name, by its kind."""
     found = {table["kind"]: table["revision"] for table in _tables(inputs) if "revision" in table}
     if revision := inputs.get("fast_smo_revision"):
@@ -84,7 +85,7 @@ def _command(name: str, options: str | list[str] | None) -> str:
     return " ".join(map(str, [name, *words])).strip()
 
 
-def with_whole_settled(methods: Mapping[str, Any], data_keeps_whole: bool) -> dict[str, Any]:
+def with_whole_settled(methods: Fields, data_keeps_whole: bool) -> Record:
     """`method_inputs`, with what an unset `keep_whole` means on this data. Off, it is in no key."""
     settled = copy.deepcopy(dict(methods))
     for table in list(_tables(settled)):
@@ -98,7 +99,7 @@ def with_whole_settled(methods: Mapping[str, Any], data_keeps_whole: bool) -> di
     return settled
 
 
-def draws_folds(methods: Mapping[str, Any]) -> bool:
+def draws_folds(methods: Fields) -> bool:
     """Whether the methods may have inner folds, as anyone else's class may."""
     if methods["tuning"] or "learner_tuning" in methods:
         return True
@@ -107,7 +108,7 @@ def draws_folds(methods: Mapping[str, Any]) -> bool:
     )
 
 
-def _tables(value: Any) -> Iterator[dict[str, Any]]:
+def _tables(value: object) -> Iterator[Record]:
     """Every dict, however deep it lies."""
     if isinstance(value, dict):
         yield value
@@ -117,7 +118,7 @@ def _tables(value: Any) -> Iterator[dict[str, Any]]:
             yield from _tables(item)
 
 
-def _sampler_inputs(treatment: Treatment | None) -> dict[str, Any] | None:
+def _sampler_inputs(treatment: Treatment | None) -> Record | None:
     if treatment is None or treatment.sampler is None:
         return None
     return {
@@ -127,6 +128,6 @@ def _sampler_inputs(treatment: Treatment | None) -> dict[str, Any] | None:
     }
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> object:
     """For what JSON has no form of."""
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

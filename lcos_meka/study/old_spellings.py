@@ -16,7 +16,7 @@ _TRIAL = re.compile(r"""resampling\s*=\s*(["']?)trial\1""")
 _FORMATS = {"xlsx": "excel", "svm": "libsvm", "svmlight": "libsvm"}
 
 
-def respelled(value: Any, key: str = "") -> Any:
+def respelled(value: object, key: str = "") -> Any:
     """A specification's table, or its `value` under `key`, in today's spellings."""
     if isinstance(value, Mapping):
         return {name: respelled(item, name) for name, item in value.items()}

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.measures import describe
 from lcos_meka.features.dates import Dates
@@ -37,7 +37,7 @@ _WEIGHTS_REVISION = 2  # Raised whenever more of a model heeds them.
 @dataclass(frozen=True)
 class Cell:
     place: tuple[str, str, str, int, int]
-    inputs: dict[str, Any]
+    inputs: Record
     key: str
 
 
@@ -90,7 +90,7 @@ def folds_table(spec: Specification, datasets: Mapping[str, SplitData]) -> pd.Da
     )
 
 
-def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list[Cell]) -> dict[str, Any]:
+def manifest(spec: Specification, datasets: Mapping[str, SplitData], cells: list[Cell]) -> Record:
     """All that a report needs beside the cells' own files."""
     settings = ("title", "metrics", "reference", "folds", "repeats", "seed", "hide_labels")
     return {
@@ -128,8 +128,8 @@ def _details(learner: Recipe) -> dict[str, object]:
     return {"base_learners": base_learners_in(learner.identity), "tune": grid}
 
 
-def _data_inputs(data: Dataset) -> dict[str, Any]:
-    inputs: dict[str, Any] = {"data": fingerprint(data)}
+def _data_inputs(data: Dataset) -> Record:
+    inputs: Record = {"data": fingerprint(data)}
     if np.any(data.weights != 1):
         inputs["weighted"] = _WEIGHTS_REVISION
     if any(column.content == "date" for column in data.sources):
@@ -141,7 +141,7 @@ def _data_inputs(data: Dataset) -> dict[str, Any]:
     return inputs
 
 
-def _found_groups(data: Dataset) -> dict[str, Any]:
+def _found_groups(data: Dataset) -> Record:
     """What IDs, copies and runs add to the stated groups. The outer folds are in the key as its test rows."""
     return {"found_groups": cell_key({"groups": fold_groups(data)})} if fold_notes(data) else {}
 

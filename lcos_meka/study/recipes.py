@@ -13,6 +13,7 @@ import cloudpickle
 
 from lcos_meka._utils.errors import LcosMekaError, explain
 from lcos_meka._utils.estimators import parameters_of
+from lcos_meka._utils.types import Estimator
 from lcos_meka.methods.identity import identity, is_installed
 from lcos_meka.methods.spelling import method_text
 
@@ -31,7 +32,7 @@ class Recipe:
     problem: str = ""
 
     @classmethod
-    def of(cls, method: Any) -> "Recipe":
+    def of(cls, method: Estimator) -> "Recipe":
         """A user's classes travel as code, so that what runs is what `identity` describes."""
         text, modules = method_text(method), set(_users_modules(method))
         folders = tuple(str(Path(entry).absolute()) for entry in (*sys.path, "")) if modules else ()
@@ -48,7 +49,7 @@ class Recipe:
     def failed(cls, text: str, problem: str) -> "Recipe":
         return cls(text, {"missing": text}, problem=problem)
 
-    def build(self) -> Any:
+    def build(self) -> Estimator:
         """A new copy of the method."""
         if self.problem:
             raise LcosMekaError(self.problem)
@@ -61,7 +62,7 @@ class Recipe:
             ) from None
 
 
-def _users_modules(value: Any) -> Iterator[ModuleType]:
+def _users_modules(value: object) -> Iterator[ModuleType]:
     if isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _users_modules(item)
@@ -72,7 +73,7 @@ def _users_modules(value: Any) -> Iterator[ModuleType]:
         yield from _users_modules([type(value), parameters_of(value)])
 
 
-def _pickled_with(modules: set[ModuleType], method: Any) -> bytes:
+def _pickled_with(modules: set[ModuleType], method: Estimator) -> bytes:
     with _by_value_lock:
         added = [m for m in modules if m.__name__ not in cloudpickle.list_registry_pickle_by_value()]
         for module in added:

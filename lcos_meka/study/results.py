@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lcos_meka._utils.errors import DataError, ParameterError
+from lcos_meka._utils.records import Record
 from lcos_meka.classifiers import metrics
 from lcos_meka.classifiers.metrics import LABEL_METRICS, METRICS
 from lcos_meka.methods.models import BASELINE
@@ -50,7 +50,7 @@ class StudyResults:
     """
 
     table: pd.DataFrame
-    manifest: dict[str, Any]
+    manifest: Record
     folder: Path
 
     @property
@@ -92,7 +92,7 @@ class StudyResults:
         """1 if higher is better, and -1 for a loss."""
         return self.manifest.get("added_metrics", {}).get(metric, metrics.sign(metric))
 
-    def split(self, dataset: str) -> dict[str, Any]:
+    def split(self, dataset: str) -> Record:
         """How a data set was split: `by` what, into how many `folds` and `repeats`, and whether `fixed`."""
         drawn = {"by": "labels", "folds": self.manifest["folds"], "repeats": self.manifest["repeats"]}
         split = self.manifest["datasets"][dataset].get("split", drawn)
@@ -170,7 +170,7 @@ class StudyResults:
         )
 
     @cached_property
-    def _keys(self) -> dict[tuple[Any, ...], str]:
+    def _keys(self) -> dict[tuple[object, ...], str]:
         return {tuple(place): key for *place, key in self.manifest["cells"]}
 
     @property
@@ -223,7 +223,7 @@ def open_study(folder: str | Path) -> StudyResults:
     return stored_results(store, manifest)
 
 
-def stored_results(store: Store, manifest: dict[str, Any]) -> StudyResults:
+def stored_results(store: Store, manifest: Record) -> StudyResults:
     rows = [
         {**(store.cell(key) or {"status": "not run"}), **dict(zip(PLACE, place, strict=True))}
         for *place, key in manifest["cells"]

@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import LcosMekaWarning, listing
 from lcos_meka._utils.progress import duration, track
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.versions import command_line, commit, versions
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.embedding import embed
@@ -49,7 +49,7 @@ class Run:
         self._time_left = ""
         self._at_work: dict[str, str] = {}
 
-    def add(self, spec: Specification, datasets: Mapping[str, SplitData]) -> dict[str, Any]:
+    def add(self, spec: Specification, datasets: Mapping[str, SplitData]) -> Record:
         """Returns the study's manifest."""
         planned = list(planning.plan(spec, datasets, self._stored_as))
         cells = [cell for _, of_job in planned for cell in of_job]
@@ -61,8 +61,8 @@ class Run:
             self._add_job(job, of_job, datasets[of_job[0].place[0]], stored)
         return planning.manifest(spec, datasets, cells)
 
-    def _add_job(self, job: Job, cells: list[Cell], split: SplitData, stored: Mapping[str, Any]) -> None:
-        learners: dict[str, Any] = {}
+    def _add_job(self, job: Job, cells: list[Cell], split: SplitData, stored: Fields) -> None:
+        learners: Record = {}
         for cell in cells:
             if cell.key in self.waiting:
                 continue
@@ -119,7 +119,7 @@ class Run:
         dataset, sampler, learner, repeat, fold = self.waiting[key].cell.place
         self._at_work[key] = f"{dataset}, {sampler}, {learner}, fold {repeat}.{fold}"
 
-    def _finish(self, key: str, outcome: dict[str, Any]) -> None:
+    def _finish(self, key: str, outcome: Record) -> None:
         ended, prediction = self.waiting.pop(key), outcome.pop("prediction", None)
         self._at_work.pop(key, None)
         if prediction is not None and self._keep_predictions:
@@ -136,7 +136,7 @@ class Run:
         return self._time_left + "".join(f"At work: {cell}." for cell in longest_running)
 
 
-def _must_run(cell: Mapping[str, Any] | None, timeout: float | None) -> bool:
+def _must_run(cell: Fields | None, timeout: float | None) -> bool:
     """A failed cell is tried again, and one that timed out once it is given longer."""
     if cell is not None and cell["status"] == "timed out":
         return timeout is None or timeout > cell["timeout"]

@@ -11,6 +11,7 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, ParameterError
 from lcos_meka._utils.parameters import FLAG, TEXT, Rule, whole
+from lcos_meka._utils.records import Fields
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.joining import followed_by
 from lcos_meka.data.names import fold
@@ -49,7 +50,7 @@ _KEYS = {
 }
 
 
-def as_entry(given: Any) -> Mapping[str, Any]:
+def as_entry(given: object) -> Fields:
     given = from_weka(given)
     if isinstance(given, Dataset):
         return {"data": given}
@@ -58,7 +59,7 @@ def as_entry(given: Any) -> Mapping[str, Any]:
     )
 
 
-def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
+def checked_entry(given: object, shared: Fields) -> Fields:
     """A table with a name, and with the study's `shared` keys where it has none of its own."""
     entry = {**shared, **as_entry(given)}
     check_keys(entry, _KEYS, "data set")
@@ -84,7 +85,7 @@ def checked_entry(given: Any, shared: Mapping[str, Any]) -> Mapping[str, Any]:
     return entry
 
 
-def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path | None) -> SplitData:
+def load_entry(entry: Fields, base: Path, public_folder: str | Path | None) -> SplitData:
     """Paths are relative to `base`. The preparation sees training and test rows together."""
     data, test = _training_and_test(entry, base, public_folder)
     if data.lineage is not None:
@@ -118,16 +119,16 @@ def load_entry(entry: Mapping[str, Any], base: Path, public_folder: str | Path |
     return SplitData(related(preparation.apply(data)), folds, test is not None, kept, entry.get("repeats"))
 
 
-def _is_public(entry: Mapping[str, Any]) -> bool:
+def _is_public(entry: Fields) -> bool:
     return "data" not in entry and "path" not in entry
 
 
-def _preparation(entry: Mapping[str, Any]) -> Preparation:
+def _preparation(entry: Fields) -> Preparation:
     prepare = entry.get("prepare", False)
     return Preparation().configured(PAPER_DEFAULTS if prepare is True else prepare or {})
 
 
-def _reading(entry: Mapping[str, Any], base: Path) -> Reading:
+def _reading(entry: Fields, base: Path) -> Reading:
     options = {key: entry[key] for key in _READING_KEYS if key in entry}
     of_labels = Reading(options.get("labels"))
     if file := of_labels.labels_xml or of_labels.labels_file:
@@ -137,9 +138,7 @@ def _reading(entry: Mapping[str, Any], base: Path) -> Reading:
     return Reading(**options)
 
 
-def _training_and_test(
-    entry: Mapping[str, Any], base: Path, folder: str | Path | None
-) -> tuple[Dataset, Any]:
+def _training_and_test(entry: Fields, base: Path, folder: str | Path | None) -> tuple[Dataset, object]:
     test = entry.get("test")
     if "data" in entry:
         return entry["data"], test
@@ -155,7 +154,7 @@ def _training_and_test(
     return parts[0], parts[1]
 
 
-def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Path) -> Dataset:
+def _with_test_rows(data: Dataset, test: Any, entry: Fields, base: Path) -> Dataset:
     """The test rows follow the training rows, read as a model trained on those would read them."""
     if not isinstance(test, Dataset):
         reading = replace(_reading(entry, base), encoder=None)
@@ -179,7 +178,7 @@ def _with_test_rows(data: Dataset, test: Any, entry: Mapping[str, Any], base: Pa
     return replace(both, groups=np.concatenate([data.groups, _groups(test, entry)]))
 
 
-def _groups(test: Dataset, entry: Mapping[str, Any]) -> np.ndarray:
+def _groups(test: Dataset, entry: Fields) -> np.ndarray:
     """The test rows' groups, which they need not have."""
     name = entry.get("groups")
     if isinstance(name, str) and fold(name) in {fold(column.name) for column in test.columns}:

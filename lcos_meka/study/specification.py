@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from lcos_meka._utils.errors import DataError, ParameterError
 from lcos_meka._utils.importing import importing_from
 from lcos_meka._utils.parameters import FLAG, NONE, TEXT, Rule, number, one_of, whole
+from lcos_meka._utils.records import Fields
 from lcos_meka.classifiers.metrics import METRICS
 from lcos_meka.methods.registry import learner_object
 from lcos_meka.study.old_spellings import respelled
@@ -57,7 +57,7 @@ _TUNING_KEYS = {
 
 @dataclass(frozen=True)
 class Specification:
-    datasets: list[Mapping[str, Any]]
+    datasets: list[Fields]
     samplers: dict[str, Treatment]
     learners: dict[str, Recipe]
     tuning: Tuning
@@ -79,7 +79,7 @@ class Specification:
         return {entry["name"]: load_entry(entry, base, folder) for entry in self.datasets}
 
 
-def read_specification(source: str | Path | Mapping[str, Any]) -> Specification:
+def read_specification(source: str | Path | Fields) -> Specification:
     if isinstance(source, Mapping):
         return _from_table(source)
     path = Path(source)
@@ -93,7 +93,7 @@ def read_specification(source: str | Path | Mapping[str, Any]) -> Specification:
         return replace(_from_table({"title": path.stem, **respelled(table)}), file=path)
 
 
-def _from_table(table: Mapping[str, Any]) -> Specification:
+def _from_table(table: Fields) -> Specification:
     _KEYS["version"].check("The study's version", table.get("version", VERSION))
     check_keys(table, _KEYS, "study")
     _LIST.check("The study's datasets", table.get("datasets"))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lcos_meka._utils.errors import DataError, LcosMekaWarning, listing
+from lcos_meka._utils.records import Record
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.names import find_columns, fold
 from lcos_meka.folds.related import kinship_of, related
@@ -35,7 +36,7 @@ class SplitData:
     def row_numbers(self) -> np.ndarray:
         return np.arange(len(self.data)) if self.kept is None else np.flatnonzero(self.kept)
 
-    def described(self, n_folds: int, repeats: int) -> dict[str, Any]:
+    def described(self, n_folds: int, repeats: int) -> Record:
         """By default given folds, and those in time, run once, as only the methods' seeds would differ."""
         if self.given_folds is None and self.data.times is not None:
             return {"by": "time", "folds": n_folds, "repeats": self.repeats or 1}

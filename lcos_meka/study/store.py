@@ -1,15 +1,15 @@
 """A study folder: study.json lists the cells, and cells/ holds one JSON file for each that has run."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.study.keys import plain
 
 VERSION = 2
@@ -24,7 +24,7 @@ _MANIFEST_TYPES = {
     **dict.fromkeys(("datasets", "samplers", "learners"), dict),
     "cells": list,
 }
-_CELL_TYPES: dict[str, dict[str, Any]] = {
+_CELL_TYPES: dict[str, Record] = {
     "done": {
         **dict.fromkeys(("macro_f1", "micro_f1", "hamming_loss", "ranking_loss"), _NUMBER),
         **dict.fromkeys(("resample_seconds", "fit_seconds", "predict_seconds"), _NUMBER),
@@ -60,7 +60,7 @@ class Store:
         finally:
             lock.release()
 
-    def manifest(self) -> dict[str, Any] | None:
+    def manifest(self) -> Record | None:
         """None if it is absent or damaged."""
         manifest = self._read(self.folder / MANIFEST)
         if not _has_types(manifest, _MANIFEST_TYPES):
@@ -68,7 +68,7 @@ class Store:
         is_whole = all(isinstance(cell, list) and len(cell) == 6 for cell in manifest["cells"])
         return manifest if is_whole else None
 
-    def cell(self, key: str) -> dict[str, Any] | None:
+    def cell(self, key: str) -> Record | None:
         """None for a cell that has not run."""
         if not (path := self._path(key)).exists():
             return None
@@ -77,16 +77,16 @@ class Store:
             return cell
         return {"status": DAMAGED, "error": f"cells/{path.name} is damaged. Run the study again to mend it."}
 
-    def cells(self) -> Iterator[tuple[str, dict[str, Any]]]:
+    def cells(self) -> Iterator[tuple[str, Record]]:
         """All that the folder holds, with their keys, whether or not the manifest lists them."""
         for path in sorted(self.folder.glob("cells/*.json")):
             if cell := self.cell(path.stem):
                 yield path.stem, cell
 
-    def write_manifest(self, manifest: Mapping[str, Any]) -> None:
+    def write_manifest(self, manifest: Fields) -> None:
         self._write(self.folder / MANIFEST, manifest)
 
-    def write_cell(self, key: str, cell: Mapping[str, Any]) -> None:
+    def write_cell(self, key: str, cell: Fields) -> None:
         self._write(self._path(key), cell)
 
     def predictions_path(self, key: str) -> Path:
@@ -95,10 +95,10 @@ class Store:
     def _path(self, key: str) -> Path:
         return self.folder / "cells" / f"{key}.json"
 
-    def _write(self, path: Path, content: Mapping[str, Any]) -> None:
+    def _write(self, path: Path, content: Fields) -> None:
         write_atomically(path, json.dumps({"version": VERSION, **content}, default=plain))
 
-    def _read(self, path: Path) -> dict[str, Any]:
+    def _read(self, path: Path) -> Record:
         """Empty if it is absent or damaged."""
         try:
             content = json.loads(path.read_bytes())
@@ -113,5 +113,5 @@ class Store:
         return content
 
 
-def _has_types(content: Mapping[str, Any], types: Mapping[str, Any]) -> bool:
+def _has_types(content: Fields, types: Fields) -> bool:
     return all(name in content and isinstance(content[name], kind) for name, kind in types.items())

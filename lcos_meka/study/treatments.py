@@ -8,6 +8,8 @@ from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import Expression, parse
 from lcos_meka._utils.importing import MethodNotFound
 from lcos_meka._utils.parameters import FLAG, NONE, TEXT, Rule
+from lcos_meka._utils.records import Fields, Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.ensemble import ResamplingEnsemble
 from lcos_meka.classifiers.thresholds import TunedThresholds
 from lcos_meka.methods.models import BASELINE, CONTROL, ENSEMBLE, treatment_object
@@ -35,7 +37,7 @@ _SAMPLER_KEYS = _LEARNER_KEYS | {
     "unknown_as_absent": FLAG,
 }
 _NEIGHBORS, _SHARES = {"k_neighbors": [3, 4, 5, 6, 7]}, {"sampling_ratio": [0.1, 0.3, 0.5, 0.7, 0.9]}
-_PAPER_GRIDS: dict[str, dict[str, Any]] = {  # The LCOS paper's section 5.1.3.
+_PAPER_GRIDS: dict[str, Record] = {  # The LCOS paper's section 5.1.3.
     "mlros": _SHARES,
     "mlrus": _SHARES,
     "mlsmote": _NEIGHBORS,
@@ -72,7 +74,7 @@ class Treatment:
         return bool(self.tune or (self.rows_like and self.rows_like.is_tuned))
 
 
-def check_keys(table: Mapping[str, Any], rules: Mapping[str, Rule], owner: str) -> None:
+def check_keys(table: Fields, rules: Mapping[str, Rule], owner: str) -> None:
     for key, value in table.items():
         if key not in rules:
             raise ParameterError(unknown(f"{owner} key", key, rules))
@@ -132,7 +134,7 @@ def read_learners(entries: list[Any], base_learner: str | None = None) -> dict[s
 
 def _expand(
     entries: list[Any], keys: Mapping[str, Rule], owner: str
-) -> Iterator[tuple[str, Any, dict[str, Any], Any]]:
+) -> Iterator[tuple[str, Any, Record, Any]]:
     """The name, method and settings for each entry and each point of its grid."""
     for entry in entries:
         entry = entry if isinstance(entry, Mapping) else {"method": entry}
@@ -147,9 +149,7 @@ def _expand(
             yield name, method, given | absent, entry  # TOML has no None.
 
 
-def _treatment(
-    method: Any, settings: dict[str, Any], entry: Mapping[str, Any], base_learner: str | None
-) -> Treatment:
+def _treatment(method: Any, settings: Record, entry: Fields, base_learner: str | None) -> Treatment:
     kind, made = treatment_object(method, settings, base_learner)
     name = (
         kind or parse(method if isinstance(method, str) else method_text(made).partition("(")[0]).name.lower()
@@ -169,7 +169,7 @@ def _control(ensemble: ResamplingEnsemble) -> TunedThresholds:
     return TunedThresholds(ensemble.estimator, objective=ensemble.objective)
 
 
-def _add(methods: dict[str, Any], name: str, method: Any) -> None:
+def _add(methods: Record, name: str, method: Estimator) -> None:
     if name in methods:
         raise ParameterError(f"The study lists {name!r} twice. Remove one, or give it another name.")
     methods[name] = method

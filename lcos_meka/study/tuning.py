@@ -13,9 +13,12 @@ import numpy as np
 
 from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.estimators import last_part, parameters_of
+from lcos_meka._utils.records import Fields, Record
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers import metrics
+from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data.dataset import Dataset
-from lcos_meka.folds.splitting import folds_of
+from lcos_meka.folds.splitting import Split, folds_of
 from lcos_meka.java.meka import MekaClassifier
 from lcos_meka.java.mulan import MulanClassifier
 from lcos_meka.java.weka import WekaClassifier
@@ -23,9 +26,8 @@ from lcos_meka.methods.identity import identity
 from lcos_meka.methods.registry import learner_object
 from lcos_meka.study.recipes import Recipe
 
-Settings = dict[str, Any]
 Grid = Mapping[str, list[Any]]
-Fit = Callable[[Settings, Dataset], Any]
+Fit = Callable[[Record, Dataset], MultiLabelClassifier]
 """Trains a model with a candidate's settings on the given rows."""
 WHOLE_GRID, ONE_AT_A_TIME = "grid", "one_at_a_time"
 _WEKA_OPTION = re.compile(r"(?:base_learner(?:__|\.))?(?:-([\w-]+)|([A-Z]))")
@@ -43,7 +45,7 @@ class Tuning:
     max_candidates: int | None = None
     search: str = WHOLE_GRID
 
-    def best(self, grid: Grid, method: Any, training: Dataset, seed: int, fit: Fit) -> Settings:
+    def best(self, grid: Grid, method: Estimator, training: Dataset, seed: int, fit: Fit) -> Record:
         """The candidate whose models score best on held-out rows; of equal ones, the first."""
         splits = [
             pair for repeat in range(self.repeats) for pair in folds_of(training, self.folds, seed + repeat)
@@ -68,7 +70,7 @@ class Tuning:
         return n_candidates * self.folds * self.repeats
 
     def _merits(
-        self, training: Dataset, splits: list[Any], fit: Fit, candidates: list[Settings]
+        self, training: Dataset, splits: list[Split], fit: Fit, candidates: list[Record]
     ) -> np.ndarray:
         totals = np.zeros(len(candidates))
         for inner, held_out in splits:
@@ -79,7 +81,7 @@ class Tuning:
         return metrics.sign(self.metric) * totals
 
 
-def _one_at_a_time(grid: Grid, own: Settings, merits: Callable[[list[Settings]], np.ndarray]) -> Settings:
+def _one_at_a_time(grid: Grid, own: Record, merits: Callable[[list[Record]], np.ndarray]) -> Record:
     """Each parameter in turn, from the method's own values, or from the middle of a list that lacks one."""
     best = {
         name: own[name] if name in own and own[name] in values else values[len(values) // 2]
@@ -103,7 +105,7 @@ class TunedLearner(Recipe):
     """What the learner is with each of the grid's values, for the cells' keys."""
 
 
-def tuned_learner(learner: Any, grid: Grid) -> Recipe:
+def tuned_learner(learner: Estimator, grid: Grid) -> Recipe:
     """Every value is checked here, before anything runs."""
     if not grid:
         return Recipe.of(learner)
@@ -111,11 +113,11 @@ def tuned_learner(learner: Any, grid: Grid) -> Recipe:
     return TunedLearner(**vars(Recipe.of(learner)), grid=grid, choices=choices)
 
 
-def combinations(grid: Grid) -> list[Settings]:
+def combinations(grid: Grid) -> list[Record]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
-def with_candidate(learner: Any, candidate: Mapping[str, Any]) -> Any:
+def with_candidate(learner: Estimator, candidate: Fields) -> Estimator:
     """A copy with these values. A name that the learner lacks goes to all that it wraps, as C does to SMO."""
     for name, value in candidate.items():
         value = None if isinstance(value, str) and value == "none" else value  # TOML has no None.
@@ -126,7 +128,7 @@ def with_candidate(learner: Any, candidate: Mapping[str, Any]) -> Any:
     return learner
 
 
-def reached_by(learner: Any, name: str, value: Any) -> Settings:
+def reached_by(learner: Estimator, name: str, value: object) -> Record:
     """The learner's own nested parameters that `name = value` stands for."""
     known = parameters_of(learner, deep=True)
     if name in known:
@@ -139,7 +141,7 @@ def reached_by(learner: Any, name: str, value: Any) -> Settings:
     return settings
 
 
-def _with_weka_option(part: Any, flag: str, value: Any) -> Settings:
+def _with_weka_option(part: Estimator, flag: str, value: object) -> Record:
     """The option is the innermost Weka classifier's: those after the last "--" of its command."""
     if isinstance(part, MulanClassifier) and part.method.lower() != "mlknn":
         class_key, options_key = "base_learner", "base_options"

@@ -5,10 +5,10 @@ today's method is still the same.
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 from lcos_meka._utils.errors import LcosMekaError
 from lcos_meka._utils.expressions import Expression, parse
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.methods.identity import own_identity
 from lcos_meka.study.keys import cell_key, method_inputs
 from lcos_meka.study.recipes import Recipe
@@ -17,7 +17,7 @@ from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import Tuning
 
 # Each kind's defaults, then its parameters that were None. All had categorical_features=None too.
-_DEFAULTS: dict[str, tuple[dict[str, Any], str]] = {
+_DEFAULTS: dict[str, tuple[Record, str]] = {
     "lcos": (
         {
             "boundaries": "both",
@@ -112,14 +112,14 @@ def stored_names(store: Store) -> dict[str, str]:
     return names
 
 
-def _upgraded(inputs: Mapping[str, Any]) -> dict[str, Any]:
+def _upgraded(inputs: Fields) -> Record:
     tuning = inputs["tuning"] or {"learner": "FastMLkNN"}
     tuner, learner = (Recipe(text, _learner(parse(text))) for text in (tuning["learner"], inputs["learner"]))
     methods = method_inputs(_treatment(inputs["sampler"]), learner, Tuning(**{**tuning, "learner": tuner}))
     return {name: inputs[name] for name in ("data", "test_rows", "seed", "hide_labels")} | methods
 
 
-def _treatment(stored: Mapping[str, Any]) -> Treatment:
+def _treatment(stored: Fields) -> Treatment:
     method = stored["method"]
     expression, sampler, wrapper = Expression(method, settings=stored["settings"]), None, None
     if method in ("thresholds", "ensemble"):
@@ -130,13 +130,13 @@ def _treatment(stored: Mapping[str, Any]) -> Treatment:
     return Treatment(method, sampler, wrapper, stored["tune"], rows_like, stored["unknown_as_absent"])
 
 
-def _sampler(method: Expression) -> dict[str, Any]:
+def _sampler(method: Expression) -> Record:
     if method.name.lower() == "lcos-extended":
         return _identity("lcos", _EXTENDED | method.settings)
     return _identity(method.name.lower(), method.settings)
 
 
-def _learner(method: Expression) -> dict[str, Any]:
+def _learner(method: Expression) -> Record:
     name, settings = method.name.lower(), dict(method.settings)
     if mulan_method := {known.lower(): known for known in _MULAN_METHODS}.get(name):
         return _identity("mulan", {"method": mulan_method} | settings)
@@ -162,12 +162,12 @@ def _learner(method: Expression) -> dict[str, Any]:
     return _identity(kind, settings)
 
 
-def _uses_java(method: Mapping[str, Any]) -> bool:
+def _uses_java(method: Fields) -> bool:
     parts = (part for part in method["parameters"].values() if isinstance(part, dict))
     return method["kind"] in ("mulan", "meka", "weka") or any(map(_uses_java, parts))
 
 
-def _identity(kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+def _identity(kind: str, settings: Mapping[str, object]) -> Record:
     defaults, unset = _DEFAULTS[kind]
     return own_identity(
         kind, 1, {**dict.fromkeys([*unset.split(), "categorical_features"]), **defaults, **settings}

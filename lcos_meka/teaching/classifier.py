@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -11,6 +11,7 @@ from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.errors import LcosMekaError, LcosMekaWarning, explain
 from lcos_meka._utils.parameters import FLAG, Rule, draw_seed, number
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Estimator, Method, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
 from lcos_meka.classifiers.cutoffs import PLAIN_THRESHOLD
 from lcos_meka.classifiers.held_out import learned_rows, out_of_fold, scored_rows
@@ -87,17 +88,17 @@ class TaughtClassifier(TunedWrapper):
 
     def __init__(
         self,
-        estimator: Any = None,
-        teacher: Any = "auto",
+        estimator: Estimator | None = None,
+        teacher: Method = "auto",
         objective: str = USUAL_OBJECTIVE,
-        random_state: Any = 0,
+        random_state: Seed = 0,
         *,
         hints: bool = True,
         sampling_ratio: float = 2,
         n_folds: int = 3,
         min_precision: Demand = None,
         min_recall: Demand = None,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
     ) -> None:
         self.estimator = estimator
         self.teacher = teacher
@@ -163,7 +164,7 @@ class TaughtClassifier(TunedWrapper):
         own = ask(self.model_, X if self.hints_ is None else self.hints_.beside(X))
         return self._decided(own.confidences) if self.has_thresholds else own
 
-    def _untrained_teacher(self) -> Any:
+    def _untrained_teacher(self) -> Estimator:
         return untrained_teacher(self.teacher, self.objective)
 
 

@@ -1,12 +1,13 @@
 """What a learner is taught, in each fold and in the end. Nothing here depends on the learner."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lcos_meka._utils.parameters import draw_seed, share_of
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.wrapping import Member, train
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.matrices import stack_rows
@@ -42,7 +43,7 @@ class Course(NamedTuple):
 
 
 def course(
-    data: Dataset, members: list[Member], teacher: Any, ratio: float, rng: np.random.Generator
+    data: Dataset, members: list[Member], teacher: Estimator, ratio: float, rng: np.random.Generator
 ) -> Course:
     *folds, final = members
     originals = data.take(final.training)
@@ -59,7 +60,7 @@ def course(
 
 
 def _taught_rows(
-    data: Dataset, teacher: Any, ratio: float, rng: np.random.Generator
+    data: Dataset, teacher: Estimator, ratio: float, rng: np.random.Generator
 ) -> tuple[Dataset, np.ndarray]:
     """The given rows and then new ones, all with the teacher's labels; and each row's two parents.
 
@@ -81,7 +82,7 @@ def _taught_rows(
     return replace(rows, weights=weight_for(problem) * rows.weights, lineage=lineage), parents
 
 
-def _relabelled(taught: Dataset, learner: Any, training: Dataset, rng: np.random.Generator) -> Dataset:
+def _relabelled(taught: Dataset, learner: Estimator, training: Dataset, rng: np.random.Generator) -> Dataset:
     """By a learner that knows only the training rows. Each label stays on as many rows as it was."""
     labelled = training.take(~np.isnan(training.Y).all(axis=1))
     scores = train(learner, labelled, draw_seed(rng)).predict_proba(taught)

@@ -1,12 +1,13 @@
 """New rows between old ones, labelled by a classifier."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.errors import listing
 from lcos_meka._utils.parameters import NONE, Rule, draw_seed, number, one_of
+from lcos_meka._utils.types import Columns, Estimator, Method, Seed
 from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.classifiers.cutoffs import OBJECTIVE
 from lcos_meka.classifiers.wrapping import train
@@ -78,16 +79,16 @@ class TaughtSampler(Sampler):
 
     def __init__(
         self,
-        teacher: Any = "auto",
+        teacher: Method = "auto",
         objective: str | None = USUAL_OBJECTIVE,
-        random_state: Any = 0,
+        random_state: Seed = 0,
         *,
         sampling_ratio: float = 3,
         n_new_rows: int | None = None,
         row_weight: float | None = None,
         unknown_labels: str = "mask",
         keep_whole: bool | None = None,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
     ) -> None:
         self.teacher = teacher
         self.objective = objective
@@ -110,7 +111,7 @@ class TaughtSampler(Sampler):
         _check_learnable(problem)
         if not count:
             return Plan()
-        self.teacher_: Any = self._trained_teacher(problem)
+        self.teacher_: Estimator = self._trained_teacher(problem)
         seeds, references = self._parents(problem, count)
         new_X = self._features(problem, seeds, references)
         new_rows = problem.data.with_rows(problem.rows[seeds], new_X, problem.Y[seeds])
@@ -125,7 +126,7 @@ class TaughtSampler(Sampler):
             new_weights=weight * problem.weights[seeds],
         )
 
-    def _untrained_teacher(self) -> Any:
+    def _untrained_teacher(self) -> Estimator:
         return untrained_teacher(self.teacher, self.objective)
 
     def _trained_teacher(self, problem: Problem) -> MultiLabelClassifier:

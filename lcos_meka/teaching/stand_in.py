@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
+from lcos_meka._utils.types import Estimator, Seed
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.boosting import Boosting
 from lcos_meka.classifiers.auto.classifier import RareLabelClassifier
@@ -35,7 +35,7 @@ _SMALL_PARTS: dict[str, Callable[[], Part]] = {
 class SmallBlend(PointClassifier):
     """Small copies of `auto`'s parts, with given weights. It draws no folds, and so is far quicker."""
 
-    def __init__(self, part_weights: Mapping[str, float], random_state: Any = None) -> None:
+    def __init__(self, part_weights: Mapping[str, float], random_state: Seed = None) -> None:
         self.part_weights = part_weights
         self.random_state = random_state
 
@@ -50,7 +50,7 @@ class SmallBlend(PointClassifier):
         return Prediction(np.greater(logits, 0).astype(int), expit(logits))
 
 
-def stand_in(teacher: Any) -> Any:
+def stand_in(teacher: Estimator) -> Estimator:
     """An untrained learner that ranks rows much as this trained teacher does."""
     if not isinstance(teacher, RareLabelClassifier):
         return teacher._setting("estimator")

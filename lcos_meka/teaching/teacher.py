@@ -1,10 +1,9 @@
 """The classifier that labels rows, and the labels that it can answer for."""
 
-from typing import Any
-
 import numpy as np
 
 from lcos_meka._utils.parameters import TEXT
+from lcos_meka._utils.types import Estimator, Method
 from lcos_meka.classifiers.thresholds import TunedThresholds
 from lcos_meka.classifiers.wrapping import ESTIMATOR
 from lcos_meka.data.measures import has_both_values
@@ -15,7 +14,7 @@ TEACHER = ESTIMATOR | TEXT
 USUAL_OBJECTIVE = "macro_f1"
 
 
-def untrained_teacher(given: Any, objective: str | None) -> Any:
+def untrained_teacher(given: Method, objective: str | None) -> Estimator:
     """With thresholds for the objective. One that was given another keeps it under the usual one."""
     teacher = learner_object(given)
     if objective is None:

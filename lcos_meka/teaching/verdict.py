@@ -1,10 +1,11 @@
 """Which way to train and read a learner does best on held-out rows."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.classifiers.decisions import DecisionRule, decided
 from lcos_meka.classifiers.held_out import HeldOut
 from lcos_meka.classifiers.metrics import METRICS, sign
@@ -41,7 +42,7 @@ class Way(NamedTuple):
 
 def verdict(
     rule: DecisionRule, answers: Mapping[str, np.ndarray], Y: np.ndarray, weights: np.ndarray
-) -> tuple[Way, dict[str, Any]]:
+) -> tuple[Way, Record]:
     """The best way, and the figures of all. Of two that tie, the plainer wins.
 
     `answers` has the learner's labels and confidences for the held-out rows, by how it was trained.
@@ -66,7 +67,7 @@ def verdict(
     return best, {"chosen": best.name, "rows": n_rows, "held_out": figures}
 
 
-def in_words(choices: Mapping[str, Any], has_hints: bool) -> str:
+def in_words(choices: Fields, has_hints: bool) -> str:
     """`choices` is what `verdict` gave."""
     lines = [f"The learner, on {choices['rows']:,} original rows that it did not see:"]
     for name, figures in choices["held_out"].items():

@@ -1,11 +1,11 @@
 """What `RareLabelClassifier` shares with its parts, where those are learners of their own."""
 
 from abc import abstractmethod
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import named_alike
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction
@@ -30,7 +30,7 @@ class PointClassifier(MultiLabelClassifier):
     @abstractmethod
     def _answer_points(self, points: Matrix) -> Prediction: ...
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """In release 0.1 these classifiers counted words themselves."""
         state = dict(state)
         sources, words = state.pop("text_columns_", ()), state.pop("vocabularies_", ())

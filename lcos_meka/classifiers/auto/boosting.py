@@ -1,7 +1,8 @@
 """LightGBM's boosted trees for each label."""
 
 import math
-from typing import Any, Self
+from types import ModuleType
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy.special import logit
 
 from lcos_meka._utils.errors import LcosMekaError, explain
 from lcos_meka._utils.parameters import draw_seed
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import named_alike
 from lcos_meka._utils.threads import even_chunks, run_pieces, thread_count
 from lcos_meka.classifiers.auto.part import Examples, Part, label_shares
@@ -17,7 +19,7 @@ from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.measures import has_both_values
 
 ROUNDS, _TOTAL_RATE = 100, 8.0
-_SETTINGS: dict[str, Any] = {
+_SETTINGS: Record = {
     "objective": "binary",
     "num_leaves": 8,
     "min_data_in_leaf": 3,
@@ -31,7 +33,7 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
-def loaded_lightgbm() -> Any:
+def loaded_lightgbm() -> ModuleType:
     try:
         import lightgbm
     except OSError as error:  # Its wheels leave OpenMP to the system.
@@ -107,7 +109,7 @@ def _joined(grown: list[tuple[int, np.ndarray]], labels: int) -> Trees:
     return Trees([Tree(*nodes.T[:3]) for _, nodes in grown], matrix)
 
 
-def _depth_first(node: dict[str, Any]) -> list[tuple[int, float, int, float]]:
+def _depth_first(node: Record) -> list[tuple[int, float, int, float]]:
     """Each node's column, threshold, step to its right child, and value."""
     if "leaf_value" in node:
         return [(LEAF, 0.0, 0, node["leaf_value"])]

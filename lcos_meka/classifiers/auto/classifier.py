@@ -1,14 +1,16 @@
 """The recommended classifier: a blend of different learners, calibrated, with a threshold for each label."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lcos_meka._utils.docstrings import documented
 from lcos_meka._utils.parameters import FLAG, NONE, Rule
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Method, Seed
 from lcos_meka.classifiers.auto import summary
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.blend import LabelBlend, held_out_probabilities
@@ -89,7 +91,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     _kind = "auto"
     _revision = 4
     _state = named_alike("parts_", "blend_", "unpredictable_labels_", "top_features_", "choices_")
-    _added: ClassVar[Mapping[str, Any]] = {"label_rules": True}
+    _added: ClassVar[Mapping[str, object]] = {"label_rules": True}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "parts": _PARTS | NONE,
         "resampling": SAMPLER | NONE,
@@ -101,12 +103,12 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         objective: str = "macro_f1",
         min_precision: Demand = None,
         min_recall: Demand = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
         *,
         parts: list[str] | None = None,
-        resampling: Any = None,
+        resampling: Method | None = None,
         label_rules: bool = True,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
     ) -> None:
         self.objective = objective
         self.min_precision = min_precision
@@ -117,7 +119,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         self.label_rules = label_rules
         self.categorical_features = categorical_features
 
-    def with_sampler_inside(self, sampler: Any) -> Self:
+    def with_sampler_inside(self, sampler: Method) -> Self:
         """Resample the rows that the parts train on, and never those that set the blend and thresholds."""
         return self.set_params(resampling=sampler)
 
@@ -206,7 +208,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     def _answer_points(self, points: Matrix) -> Prediction:
         return self._decided(self._probabilities(points))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """Up to release 0.2 the default was a trial of resampling."""
         super().__setstate__(state)
         if self.resampling == "trial":

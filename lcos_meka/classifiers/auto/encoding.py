@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import ndtr
 
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka.data.matrices import (
     Matrix,
@@ -94,7 +94,7 @@ class PointEncoder(Stored):
         numbers[np.abs(numbers) < _SMALLEST] = 0
         return numbers
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """Release 0.1 had one `bag` of X's own columns, and after those the words of each text as a bag."""
         if "bag" in state:
             state = dict(state)

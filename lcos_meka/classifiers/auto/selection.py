@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.auto.blend import SharedBlend
 from lcos_meka.classifiers.auto.boosting import Boosting, can_boost
 from lcos_meka.classifiers.auto.forest import Forest
@@ -60,7 +61,7 @@ def select_parts(
     label_vectors: np.ndarray | None,
     trials: Trials,
     asked: Sequence[str] | None,
-    sampler: Any,
+    sampler: Estimator,
     rng: np.random.Generator,
 ) -> Selection:
     """`columns` are those of the examples' points, and `label_vectors` an encoder's of the labels' names."""

@@ -1,13 +1,14 @@
 """Each part of `RareLabelClassifier` as a learner of its own, with a fixed threshold."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import expit
 
 from lcos_meka._utils.docstrings import Documented, documented_with
 from lcos_meka._utils.state import named_alike
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.classifiers.auto.base import PointClassifier, row_weights
 from lcos_meka.classifiers.auto.boosting import Boosting
 from lcos_meka.classifiers.auto.encoding import PointEncoder
@@ -44,7 +45,7 @@ class _SinglePart(PointClassifier):
     _state = named_alike("part_")
     _part: ClassVar[type[Part]]
 
-    def __init__(self, *, categorical_features: Any = None, random_state: Any = None) -> None:
+    def __init__(self, *, categorical_features: Columns = None, random_state: Seed = None) -> None:
         self.categorical_features = categorical_features
         self.random_state = random_state
 

@@ -1,11 +1,11 @@
 """What a fitted `RareLabelClassifier` chose and found, as figures and in words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from lcos_meka._utils.errors import listing
+from lcos_meka._utils.records import Fields, Record
 from lcos_meka.classifiers.auto.encoding import READY
 from lcos_meka.classifiers.auto.part import Part
 from lcos_meka.classifiers.auto.selection import Selection
@@ -17,7 +17,7 @@ from lcos_meka.folds.splitting import Split
 _MOST_RULES_LISTED = 20
 
 
-def figures(selection: Selection, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]) -> dict[str, Any]:
+def figures(selection: Selection, final: np.ndarray, Y: np.ndarray, folds: Sequence[Split]) -> Record:
     """Each is a macro average precision of out-of-fold scores, or a difference of two."""
 
     def merit(scores: np.ndarray, rows: np.ndarray | slice = slice(None)) -> float:
@@ -73,7 +73,7 @@ def _greatest(names: np.ndarray, values: np.ndarray, most: int, above: float) ->
     return [names[j] for j in np.argsort(-values, kind="stable")[:most] if values[j] > above]
 
 
-def choices(found: Mapping[str, Any], tried_boosting: bool) -> list[str]:
+def choices(found: Fields, tried_boosting: bool) -> list[str]:
     """`found` is what `figures` gave."""
     lines = [f"Macro average precision, out of fold: {found['final']:.3f}"]
     for name, part in found["parts"].items():

@@ -1,13 +1,14 @@
 """Trained trees as plain arrays, so that a saved model does not depend on the library that grew them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.derived import derived
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.state import Stored, named_alike
 from lcos_meka._utils.threads import run_pieces
 from lcos_meka.data.matrices import Matrix, chunks, dense
@@ -42,7 +43,7 @@ class Trees(Stored):
         self.right_steps = np.where(splits, np.concatenate(right_steps), 0).astype(np.uint32)
         self.values = sparse.csr_matrix(values, dtype=np.float32)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Record) -> None:
         """A trial row walks only some of the nodes, so all are checked here."""
         super().__setstate__(state)
         splits = np.flatnonzero(self.columns != LEAF)

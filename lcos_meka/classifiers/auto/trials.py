@@ -10,6 +10,7 @@ import numpy as np
 from lcos_meka._utils.errors import DataError
 from lcos_meka._utils.parameters import draw_seed
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Estimator
 from lcos_meka.classifiers.auto.encoding import PointEncoder
 from lcos_meka.classifiers.auto.part import Examples, Part
 from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
@@ -53,13 +54,15 @@ class Trials:
         """
         return inner_folds(self._data, _SMALL_FOLDS, self._rng) if self._data.times is None else []
 
-    def held_out(self, makers: dict[str, Maker], sampler: Any = None) -> dict[str, np.ndarray]:
+    def held_out(self, makers: dict[str, Maker], sampler: Estimator | None = None) -> dict[str, np.ndarray]:
         """Each part's logits for the rows that the folds hold out."""
         score = partial(self._logits, makers.values(), sampler, slice(None))
         logits = out_of_fold(self._encoded_folds, score, f"Cross-validating: {', '.join(makers)}")
         return dict(zip(makers, logits, strict=True))
 
-    def _logits(self, makers: Iterable[Maker], sampler: Any, labels: Any, fold: _EncodedFold) -> np.ndarray:
+    def _logits(
+        self, makers: Iterable[Maker], sampler: Estimator, labels: Any, fold: _EncodedFold
+    ) -> np.ndarray:
         training, held_out, encoder = fold
         points = encoder.encode(self._data.X)
         examples = Examples(points[training], self._data.Y[:, labels][training], self._weights[training])
@@ -93,7 +96,7 @@ class Trials:
         return True
 
 
-def resampled(examples: Examples, sampler: Any, rng: np.random.Generator) -> Examples:
+def resampled(examples: Examples, sampler: Estimator, rng: np.random.Generator) -> Examples:
     """The sampler sees the encoded points, so it can interpolate words as well as numbers."""
     if sampler is None:
         return examples

@@ -1,10 +1,10 @@
 """Groups of rows, as a number for each row: given ones, and those of ID columns whose values repeat."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -14,7 +14,7 @@ _FEWEST_GROUPS = 8  # Five folds, with five more inside each, need seven.
 _LARGEST_SHARE = 1 / 3
 
 
-def group_numbers(groups: Any, rows: int) -> np.ndarray:
+def group_numbers(groups: ArrayLike, rows: int) -> np.ndarray:
     """From 0. A row with no group is one of its own."""
     if np.shape(groups) != (rows,):
         raise DataError(f"groups must have one value for each of the {rows} rows; got {np.shape(groups)}.")

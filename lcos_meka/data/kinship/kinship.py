@@ -1,9 +1,10 @@
 """The one account of which rows are related, which every fold asks."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+
+from lcos_meka._utils.types import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,7 @@ class Kinship:
     """A fold does not train on rows within so many places of its test rows."""
     notes: tuple[str, ...] = ()
 
-    def __getitem__(self, rows: Any) -> "Kinship":
+    def __getitem__(self, rows: Rows) -> "Kinship":
         return replace(self, groups=self.groups[rows], places=self.places[rows])
 
     def apart_from(self, test: np.ndarray, training: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Which rows of resampled data were added, and from which original rows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+
+from lcos_meka._utils.types import Rows
 
 UNKNOWN = -1
 
@@ -33,7 +34,7 @@ class Lineage:
         """The added rows that have a seed, and owe the rest to more rows than can be named."""
         return self.added & (self.parents[:, 0] != UNKNOWN) & (self.parents[:, 1] == UNKNOWN)
 
-    def __getitem__(self, rows: Any) -> "Lineage":
+    def __getitem__(self, rows: Rows) -> "Lineage":
         return Lineage(self.added[rows], self.parents[rows])
 
     def resampled(self, is_new: np.ndarray, parents: np.ndarray) -> "Lineage":

@@ -113,7 +113,7 @@ def write_excel(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
         stream.write(packed.getvalue())
 
 
-def _cell(page: Any, value: Any, path: Path, make_cell: Any) -> Any:
+def _cell(page: Any, value: object, path: Path, make_cell: Any) -> object:
     text = text_of(value)
     if not text:
         return None

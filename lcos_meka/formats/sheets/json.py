@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lcos_meka._utils.errors import DataError
+from lcos_meka._utils.records import Record
 from lcos_meka._utils.resources import check_fits
 from lcos_meka.data.names import columns_among
 from lcos_meka.formats.compression import as_utf8, plain_name, writing
@@ -34,7 +35,7 @@ def read_json(content: bytes, path: Path, reading: Reading, _remarks: Remarks) -
     return Sheet(frame.set_axis(frame.index + 1))
 
 
-def _parsed(content: bytes, path: Path) -> Any:
+def _parsed(content: bytes, path: Path) -> object:
     lines = {number: line for number, line in enumerate(content.splitlines(), 1) if line.strip()}
     is_by_line = len(lines) > 1 and all(line.startswith(b"{") for line in list(lines.values())[:2])
     values = []
@@ -56,7 +57,7 @@ def _parsed(content: bytes, path: Path) -> Any:
     return values if is_by_line or is_one_row else values[0]
 
 
-def _records(value: Any) -> Any:
+def _records(value: object) -> Any:
     """Also of an object with one list of them, and of pandas' object of columns."""
     if not isinstance(value, dict):
         return value
@@ -67,7 +68,7 @@ def _records(value: Any) -> Any:
     return pd.DataFrame(value, dtype=object).to_dict("records") if is_by_column else [value]
 
 
-def _columns(records: list[dict[str, Any]], prefix: str, path: Path, reading: Reading) -> pd.DataFrame:
+def _columns(records: list[Record], prefix: str, path: Path, reading: Reading) -> pd.DataFrame:
     check_fits(path, _BYTES_PER_CELL * len(records) * len(set().union(*records)))
     frame = pd.DataFrame(records, dtype=object).add_prefix(prefix)
     tags = columns_among(list(frame), reading.tags)

@@ -4,13 +4,18 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka.data.matrices import Matrix, chunks
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Array: TypeAlias = Union[np.ndarray, "Tensor"]
 # With few labels, BLAS spends more on repacking a large matrix than on the product. It leaves small ones be.
 _FEW_LABELS, _SMALL_SIDE = 24, 384
 
@@ -18,21 +23,21 @@ _FEW_LABELS, _SMALL_SIDE = 24, 384
 class Backend:
     """NumPy, in float32."""
 
-    xp: Any = np
+    xp: ModuleType = np
     block_cells = 2**16
     """Rows x labels of one block, so that its arrays stay in a core's cache."""
 
     def array(self, values: np.ndarray) -> Any:
         return np.ascontiguousarray(values, dtype=np.float32)
 
-    def to_numpy(self, array: Any) -> np.ndarray:
+    def to_numpy(self, array: Array) -> np.ndarray:
         return array
 
-    def multiplier(self, matrix: Matrix) -> Callable[[Any], Any]:
+    def multiplier(self, matrix: Matrix) -> Callable[[Array], Array]:
         """A function that multiplies an array by the matrix, from the left."""
         return matrix.dot if sparse.issparse(matrix) else partial(_dense_product, matrix)
 
-    def sigmoid(self, z: Any, out: Any) -> Any:
+    def sigmoid(self, z: Array, out: Array) -> Array:
         np.negative(z, out=out)  # Written out, it is several times as fast as scipy.special.expit.
         with np.errstate(over="ignore"):
             np.exp(out, out=out)
@@ -61,12 +66,12 @@ class TorchBackend(Backend):
     def to_numpy(self, array: Any) -> np.ndarray:
         return array.cpu().numpy()
 
-    def multiplier(self, matrix: Matrix) -> Callable[[Any], Any]:
+    def multiplier(self, matrix: Matrix) -> Callable[[Array], Array]:
         from lcos_meka.neighbors.torch_screen import multiplier
 
         return multiplier(matrix, self.xp.float32, self._device)
 
-    def sigmoid(self, z: Any, out: Any) -> Any:
+    def sigmoid(self, z: Array, out: Array) -> Array:
         return self.xp.sigmoid(z, out=out)
 
     @contextmanager

@@ -1,11 +1,10 @@
 """The label correlations of the paper's Table 5 that need no network, and their common scale."""
 
-from typing import Any
-
 import numpy as np
 from scipy.special import rel_entr
 
 from lcos_meka._utils.errors import ParameterError
+from lcos_meka._utils.types import TableLike
 
 
 def _joint_counts(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -35,7 +34,7 @@ def scaled_off_diagonal(matrix: np.ndarray) -> np.ndarray:
     return np.where(off, (matrix - matrix[off].min()) / np.ptp(matrix[off]), 0.0)
 
 
-def as_given(given: Any, n_labels: int) -> np.ndarray:
+def as_given(given: TableLike, n_labels: int) -> np.ndarray:
     expected = f"LCOS's correlation must be a {n_labels} x {n_labels} array of finite numbers"
     try:
         matrix = np.array(given, dtype=np.float64)

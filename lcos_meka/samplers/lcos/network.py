@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -18,12 +17,12 @@ from lcos_meka._utils.threads import even_chunks, run_pieces
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.space import MOST_ROWS_SEARCHED_EXACTLY, Space
-from lcos_meka.samplers.lcos.backends import Backend
+from lcos_meka.samplers.lcos.backends import Array, Backend
 
 _FIRST_DECAY, _SECOND_DECAY, _EPSILON = 0.9, 0.999, 1e-8
 _FEWEST_BLOCK_FEATURES, _FEWEST_BLOCK_ROWS = 64, 256
 _LABELS_A_BATCH = 200
-_Block = tuple[slice, Callable[[Any], Any]]
+_Block = tuple[slice, Callable[[Array], Array]]
 """Some rows of a matrix, and a function that multiplies by them."""
 
 
@@ -69,7 +68,7 @@ class _Adam:
     learning_rate: float
     weight_decay: float
 
-    def step(self, weights: _Weights, gradient: Any, epoch: int, part: slice = slice(None)) -> None:
+    def step(self, weights: _Weights, gradient: Array, epoch: int, part: slice = slice(None)) -> None:
         values, first, second = weights.values[part], weights.first[part], weights.second[part]
         gradient += self.weight_decay * values
         first += (1 - _FIRST_DECAY) * (gradient - first)
@@ -141,7 +140,7 @@ class _Network:
         self._adam.step(self.v, dv * self._off_diagonal, epoch)
         self._adam.step(self._b, db, epoch)
 
-    def _backpropagate(self, batch: _Batch, bias: Any, block: _Block) -> tuple[Any, Any]:
+    def _backpropagate(self, batch: _Batch, bias: Array, block: _Block) -> tuple[Array, Array]:
         """A block's share of the gradients of V and b. That of its drive, Ux + b, is kept for U's."""
         rows, times_x = block
         v, sigmoid = self.v.values, self._backend.sigmoid
@@ -166,7 +165,7 @@ class _Network:
         self._d_drive[rows] = d_drive
         return dv, batch.ones[rows] @ d_drive
 
-    def _train_u(self, d_drive: Any, db: Any, epoch: int, block: _Block) -> None:
+    def _train_u(self, d_drive: Array, db: Array, epoch: int, block: _Block) -> None:
         features, times_x_transposed = block
         du = times_x_transposed(d_drive)
         du += self._offset[features, None] * db

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number, one_of, share_of, whole
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.threads import run_pieces
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data import measures
 from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -113,7 +115,7 @@ class LCOS(SearchingSampler):
     """
 
     _kind = "lcos"
-    _added: ClassVar[Mapping[str, Any]] = {"keep_whole": False}
+    _added: ClassVar[Mapping[str, object]] = {"keep_whole": False}
     _rules: ClassVar[Mapping[str, Rule]] = {
         "keep_whole": FLAG | NONE,
         "sampling_ratio": number(0),
@@ -143,7 +145,7 @@ class LCOS(SearchingSampler):
         k_neighbors: int = 5,
         correlation_threshold: float = 0.6,
         inner_threshold: float = 0.2,
-        correlation: Any = "srn",
+        correlation: str | ArrayLike | None = "srn",
         boundaries: str = "both",
         guidance: str = "strong-weak",
         printed_equation_3: bool = False,
@@ -154,14 +156,14 @@ class LCOS(SearchingSampler):
         unknown_labels: str = "skip",
         n_new_rows: int | None = None,
         min_positives: int = 2,
-        minority_labels: Any = None,
+        minority_labels: Columns = None,
         n_steps: int = 3,
         n_epochs: int = 100,
         learning_rate: float = 0.05,
         weight_decay: float = 1e-4,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:
@@ -192,7 +194,7 @@ class LCOS(SearchingSampler):
         self.keep_whole = keep_whole
 
     @classmethod
-    def extended(cls, **parameters: Any) -> "LCOS":
+    def extended(cls, **parameters: object) -> "LCOS":
         """LCOS with the options that go beyond the paper; "lcos-extended" by name.
 
         Parameters

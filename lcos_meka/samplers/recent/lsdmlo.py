@@ -1,13 +1,14 @@
 """LSDMLO: new rows among neighbours by each label's own distance."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.matrices import Matrix, by_density, tidy
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.samplers.base import SearchingSampler, check_room
@@ -81,10 +82,10 @@ class LSDMLO(SearchingSampler):
         beta: float = 1 / 64,
         n_new_rows: int | None = None,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:

@@ -1,12 +1,13 @@
 """MLBOTE: new rows at both sides of the labels' borders, and then inside the rarest."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number, whole
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.matrices import Matrix, stack_rows
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
@@ -85,10 +86,10 @@ class MLBOTE(SearchingSampler):
         k_neighbors: int = 5,
         n_rounds: int = 10,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:

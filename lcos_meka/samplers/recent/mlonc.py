@@ -1,12 +1,13 @@
 """MLONC: new rows between natural neighbours, labelled by the labels' companions."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka._utils.progress import track
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 from lcos_meka.samplers.base import SearchingSampler, check_room
@@ -65,10 +66,10 @@ class MLONC(SearchingSampler):
         *,
         n_new_rows: int | None = None,
         min_positives: int = 2,
-        minority_labels: Any = None,
-        categorical_features: Any = None,
+        minority_labels: Columns = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:

@@ -1,7 +1,7 @@
 """MLRkNNOS: each label balanced by new rows toward reverse nearest neighbours."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from lcos_meka._utils.parameters import FLAG, NONE, Rule
 from lcos_meka._utils.progress import track
 from lcos_meka._utils.resources import check_fits
 from lcos_meka._utils.threads import run_pieces, thread_count
+from lcos_meka._utils.types import Columns, Seed
 from lcos_meka.data.matrices import (
     Matrix,
     beside,
@@ -79,9 +80,9 @@ class MLRkNNOS(SearchingSampler):
         self,
         k_neighbors: int = 3,
         *,
-        categorical_features: Any = None,
+        categorical_features: Columns = None,
         device: str | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         keep_whole: bool | None = None,
         search: str = "auto",
     ) -> None:

@@ -1,10 +1,10 @@
 """The process in which cells run. It has its own JVM, and can be killed when a cell takes too long."""
 
 import pickle
-from typing import Any
 
 from lcos_meka._utils.errors import explain
 from lcos_meka._utils.pipes import serve
+from lcos_meka._utils.records import Record
 
 GREETING = b"lcos-meka study worker\n"
 
@@ -12,7 +12,7 @@ GREETING = b"lcos-meka study worker\n"
 def main() -> None:
     from lcos_meka.study.evaluation import Fold
 
-    held: dict[str, Any] = {}
+    held: Record = {}
 
     def answer(request: bytes) -> bytes:
         step, argument = pickle.loads(request)

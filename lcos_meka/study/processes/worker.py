@@ -78,7 +78,7 @@ class Worker:
             self._process.kill()
         skip_to(self._process.stdout, GREETING)
 
-    def _ask(self, step: str, argument: Any, timeout: float | None) -> Outcome:
+    def _ask(self, step: str, argument: object, timeout: float | None) -> Outcome:
         process, expired = self._process, threading.Event()
 
         def expire() -> None:
