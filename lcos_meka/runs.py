@@ -231,4 +231,6 @@ def _advice(spec: Specification, learners: list[Estimator]) -> Iterator[str]:
 def _as_list(methods: Any) -> list[Any]:
     if isinstance(methods, str):
         return split_list(methods)
-    return [methods] if METHOD.accepts(methods) or isinstance(methods, Mapping) else list(methods)
+    if METHOD.accepts(methods) or isinstance(methods, Mapping):
+        return [methods]
+    return list(methods)

@@ -27,7 +27,8 @@ def replacing(path: Path) -> Iterator[Path]:
     with _temporary_beside(path, path.parent) as temporary:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield temporary
-        if (waiting := _waiting.get()) is None:
+        waiting = _waiting.get()
+        if waiting is None:
             os.replace(temporary, path)
         else:
             stack, finished = waiting

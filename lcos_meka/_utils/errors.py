@@ -55,4 +55,6 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 def explain(error: BaseException) -> str:
     """One message for any error: ours as they are, others with their type."""
-    return str(error) if isinstance(error, LcosMekaError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, LcosMekaError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

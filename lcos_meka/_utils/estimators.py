@@ -26,7 +26,8 @@ def set_up(
 
     Our wrappers seed what they wrap by themselves; in anyone else's, every part gets the seed.
     """
-    copy, settings = clone(method, safe=False), settings or {}
+    copy = clone(method, safe=False)
+    settings = settings or {}
     known = parameters_of(copy, deep=True)
     unseeded = [
         name

@@ -14,7 +14,7 @@ _METHOD = re.compile(r"[\w.:-]+(\s*\(.*\))?", re.DOTALL)
 _CLASS = re.compile(r"\s*(?!\d)[\w.]+:(?:[A-Z][\w.]*\s*|(?!\d)[\w.]+\s*\(.*\)\s*)", re.DOTALL)
 _PIECE = re.compile(r"""(?<![\w'"])(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|.""", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
-_MOST_NESTING = 8
+_MOST_NESTING = 8  # Deeper brackets are a mistake, and would only end in Python's recursion limit.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Expression:
     def __str__(self) -> str:
         parts = [str(self.inner)] if self.inner else []
         parts += [f"{name}={value!r}" for name, value in sorted(self.settings.items())]
-        return f"{self.name}({', '.join(parts)})" if parts else self.name
+        if parts:
+            return f"{self.name}({', '.join(parts)})"
+        return self.name
 
 
 def parse(text: str) -> Expression:
@@ -51,7 +53,8 @@ def names_a_class(text: str) -> bool:
 
 def split_list(text: str, separator: str = ",") -> list[str]:
     """Split at the separators that are outside brackets and quotes."""
-    items, depth = [""], 0
+    items = [""]
+    depth = 0
     for piece in _PIECE.findall(text):
         depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
         if not 0 <= depth <= _MOST_NESTING:
@@ -80,7 +83,9 @@ def parse_value(text: str) -> object:
     if text.startswith("[") and text.endswith("]"):
         return list(map(parse_value, split_list(text[1:-1])))
     items = split_list(text) if "," in text else [text]
-    return text if items == [text] else list(map(parse_value, items))
+    if items == [text]:
+        return text
+    return list(map(parse_value, items))
 
 
 def parse_settings(assignments: Iterable[str]) -> Record:

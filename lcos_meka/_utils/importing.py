@@ -49,4 +49,6 @@ def with_objects(value: object) -> object:
     """The value, with an object in place of each text that names a class."""
     if isinstance(value, list | tuple) and type(value) in (list, tuple):
         return type(value)(map(with_objects, value))
-    return instantiate(parse(value)) if isinstance(value, str) and names_a_class(value) else value
+    if isinstance(value, str) and names_a_class(value):
+        return instantiate(parse(value))
+    return value

@@ -41,7 +41,9 @@ def number(low: float, high: float = math.inf, *, strict: bool = False) -> Rule:
     def accepts(value: object) -> bool:
         if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
             return False
-        return low < float(value) < high if strict else low <= float(value) <= high
+        if strict:
+            return low < float(value) < high
+        return low <= float(value) <= high
 
     if high == math.inf:
         return Rule(accepts, f"a number {'above' if strict else 'of at least'} {low}")
@@ -78,7 +80,9 @@ class Configurable(Stored, BaseEstimator):
 
     def _setting(self, name: str) -> Any:
         value = getattr(self, name)
-        return self._implied[name]() if value is None and name in self._implied else value
+        if value is None and name in self._implied:
+            return self._implied[name]()
+        return value
 
     def check_parameters(self) -> None:
         """Raise `ParameterError` for the first parameter that is out of range."""

@@ -24,12 +24,15 @@ def read_frame(stream: IO[bytes]) -> bytes | None:
         return None
     (length,) = _LENGTH.unpack(header)
     payload = stream.read(length)
-    return payload if len(payload) == length else None
+    if len(payload) == length:
+        return payload
+    return None
 
 
 def serve(answer: Callable[[bytes], bytes], greeting: bytes) -> NoReturn:
     """Greet, then answer frames until the parent closes the pipe or dies, even in mid-answer."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.fdopen(os.dup(1), "wb")
     sys.stdout.flush()
     os.dup2(2, 1)  # What libraries print must not land among the replies.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 _display: ContextVar["Progress | None"] = ContextVar("progress", default=None)
-_FIRST_LINE_SECONDS, _LONGEST_SILENCE_SECONDS = 10.0, 600.0
+_FIRST_LINE_SECONDS = 10.0  # Quick work writes nothing to a log, and long work ever less often.
+_LONGEST_SILENCE_SECONDS = 600.0
 
 
 @contextmanager
@@ -77,7 +78,8 @@ def track(
     if display is None or description is None:
         yield from items
         return
-    total = len(items) if isinstance(items, Sized) else total
+    if isinstance(items, Sized):
+        total = len(items)
     task = display.add_task(description, total=total, status=status)
     try:
         for item in items:
@@ -106,4 +108,6 @@ def duration(seconds: float) -> str:
         return f"{seconds:.0f} s"
     if seconds < 100 * 60:
         return f"{seconds / 60:.0f} min"
-    return f"{seconds / 3600:.1f} h" if seconds < 48 * 3600 else f"{seconds / 86400:.1f} days"
+    if seconds < 48 * 3600:
+        return f"{seconds / 3600:.1f} h"
+    return f"{seconds / 86400:.1f} days"

@@ -10,7 +10,8 @@ import psutil
 
 from lcos_meka._utils.errors import TooLargeError
 
-_MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+_GROUPS = Path("/sys/fs/cgroup")
 _ALWAYS_FITS = 2**16  # Asking the system takes longer than answering one row.
 # By a control group's controller (none in version 2): its limit, its use, and the file cache in that use.
 _MEMORY_FILES = {

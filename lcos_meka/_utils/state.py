@@ -51,4 +51,6 @@ def named_alike(*attributes: str) -> dict[str, str]:
 def kind_of(value: object) -> str | None:
     """The stored name of one of this package's objects; None for anyone else's, subclasses included."""
     kind = getattr(type(value), "_kind", None)
-    return kind if isinstance(kind, str) and KINDS.get(kind) is type(value) else None
+    if isinstance(kind, str) and KINDS.get(kind) is type(value):
+        return kind
+    return None

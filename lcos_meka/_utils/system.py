@@ -8,12 +8,14 @@ import sys
 from typing import NoReturn
 
 ON_WINDOWS = sys.platform == "win32"
-_LONGEST_PATH = 32_768
+_LONGEST_PATH = 32_768  # Windows' own limit.
 
 
 def csv_encoding(is_ascii: bool) -> str:
     """Of a new file. Without the mark, Excel reads other letters in the machine's code page."""
-    return "utf-8-sig" if ON_WINDOWS and not is_ascii else "utf-8"
+    if ON_WINDOWS and not is_ascii:
+        return "utf-8-sig"
+    return "utf-8"
 
 
 def quoted(word: str) -> str:

@@ -32,12 +32,17 @@ def commit() -> str:
             git = ["git", "-C", str(checkout)]
             head = subprocess.check_output([*git, "rev-parse", "--short", "HEAD"], text=True).strip()
             changes = subprocess.check_output([*git, "status", "--porcelain", "*.py", "*.java"])
-            return f"{head}-dirty" if changes else head
+            if changes:
+                return f"{head}-dirty"
+            return head
     return versions()["lcos-meka"]
 
 
 def command_line() -> str:
     """The command that started this process."""
     module = getattr(sys.modules["__main__"], "__spec__", None)
-    program = ["python", "-m", module.name.removesuffix(".__main__")] if module else [Path(sys.argv[0]).name]
+    if module:
+        program = ["python", "-m", module.name.removesuffix(".__main__")]
+    else:
+        program = [Path(sys.argv[0]).name]
     return " ".join(map(quoted, [*program, *sys.argv[1:]]))

@@ -45,7 +45,8 @@ def encode(request: Message) -> Message:
     step = FITTED.recall(request, step=part_from_bytes)
     if step is None:
         return {}
-    table, labels = read_table(request), _label_columns(request)
+    table = read_table(request)
+    labels = _label_columns(request)
     own = [column for column in step.inputs if column.role == "feature"]
     rows = new_rows(table, Schema.of_model(step.inputs))
     X = beside(rows.X, step.made(rows)) if step.makers else rows.X
@@ -70,4 +71,6 @@ def _are_first(labels: list[int]) -> bool:
 
 
 def _laid_out(labels: list[int], features: list[int], labels_first: bool) -> list[int]:
-    return labels + features if labels_first else features + labels
+    if labels_first:
+        return labels + features
+    return features + labels

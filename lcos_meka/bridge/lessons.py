@@ -21,4 +21,6 @@ def lesson_fields(lesson: Lesson, data: Dataset) -> Message:
         "kinship": kinship_bytes(rows),
         "hint_names": [column.name for column in rows.columns[len(data.columns) :]],
     }
-    return fields if hints is None else {**fields, **hint_fields(hints, np.array(positions(data, "feature")))}
+    if hints is None:
+        return fields
+    return {**fields, **hint_fields(hints, np.array(positions(data, "feature")))}

@@ -36,7 +36,8 @@ def members(request: Message) -> Message:
 
 
 def course(request: Message) -> Message:
-    data, twin = related(meka_data(request)), _twin(request)
+    data = related(meka_data(request))
+    twin = _twin(request)
     if data.sources:  # Its learner reads the text itself, and so picks its own columns.
         twin.set_params(hints=False)
     planned = twin.plan(data)
@@ -57,7 +58,8 @@ def thresholds(request: Message) -> Message:
 
 def choice(request: Message) -> Message:
     """Without thresholds in the reply, the learner decides for itself."""
-    data, answers = meka_data(request), {}
+    data = meka_data(request)
+    answers = {}
     for training in (name for name in (ALONE, TAUGHT) if name in request):
         folds = _answered(request, training, data)
         confidences = out_of_fold(folds, _confidences)
@@ -65,7 +67,9 @@ def choice(request: Message) -> Message:
     scored = scored_rows(folds)
     best, choices = verdict(_twin(request).decision_rule(data), answers, data.Y[scored], data.weights[scored])
     reply = {"training": [best.training], "summary": [in_words(choices, bool(request["has_hints"][0]))]}
-    return reply if best.thresholds is None else {**reply, "thresholds": best.thresholds}
+    if best.thresholds is None:
+        return reply
+    return {**reply, "thresholds": best.thresholds}
 
 
 def topics(request: Message) -> Message:
@@ -123,4 +127,6 @@ def _confidences(fold: _Answered) -> np.ndarray:
 
 def _coupled(planned: Coupling | float) -> tuple[np.ndarray, np.ndarray]:
     """Where there is no doubt, one class and no row to learn from."""
-    return (np.empty(0), np.array([ON * planned])) if isinstance(planned, float) else planned[:2]
+    if isinstance(planned, float):
+        return (np.empty(0), np.array([ON * planned]))
+    return planned[:2]

@@ -20,7 +20,8 @@ from lcos_meka.schema.label_values import declared_cells
 
 
 def resample(request: Message) -> Message:
-    settings, seed = parse_settings(request["settings"]), int(request["seed"][0])
+    settings = parse_settings(request["settings"])
+    seed = int(request["seed"][0])
     sampler = make_sampler(request["sampler"][0], settings, seed)
     table = read_table(request)
     data = with_kinship(declared_data(table, _label_option(request), request["ignore"][0]), request)

@@ -21,7 +21,9 @@ def _answer(request: bytes) -> bytes:
     with warnings.catch_warnings(record=True) as caught:  # Nobody sees this process's own output.
         reply = answer(request)
     said = dict.fromkeys(str(w.message) for w in caught if issubclass(w.category, LcosMekaWarning))
-    return pack({**unpack(reply), "python_warnings": list(said)}) if said else reply
+    if said:
+        return pack({**unpack(reply), "python_warnings": list(said)})
+    return reply
 
 
 if __name__ == "__main__":

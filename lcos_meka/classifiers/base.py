@@ -96,12 +96,16 @@ class Classifier(ClassifierMixin, Configurable):
     def _inputs(self) -> tuple[Column, ...]:
         if self._takes_table:
             return self.schema_.for_learners().columns
-        return self.features_ if self.feature_step_ is None else self.feature_step_.inputs
+        if self.feature_step_ is None:
+            return self.features_
+        return self.feature_step_.inputs
 
     @property
     def _learned_columns(self) -> tuple[Column, ...]:
         """Those of the X that the hooks are given."""
-        return (*self.features_, *(() if self.feature_step_ is None else self.feature_step_.columns))
+        if self.feature_step_ is None:
+            return self.features_
+        return (*self.features_, *self.feature_step_.columns)
 
     def _training_data(
         self, X: Data, y: TableLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -110,6 +114,7 @@ class Classifier(ClassifierMixin, Configurable):
         X = from_weka(X)
         data = as_dataset(X, y, _nominal_columns(self))
         if not isinstance(X, Dataset):
+            # A Dataset shows its notes and says which rows were added. Arrays and frames can do neither.
             for note in data.notes:
                 warnings.warn(note, LcosMekaWarning, stacklevel=3)
             data = recalled(data, with_weights=sample_weight is None)
@@ -123,15 +128,21 @@ class Classifier(ClassifierMixin, Configurable):
             data = with_ids_as_categories(data)
         self.matches_by_name_ = isinstance(X, Dataset) or as_frame(X) is not None
         self._schema: Schema | None = data.schema
-        return related(data) if self._needs_kinship(data) else data
+        # Copies and runs show in texts and dates, so they are looked for before those become numbers.
+        if self._needs_kinship(data):
+            return related(data)
+        return data
 
     def _encoded(self, data: Dataset) -> Dataset:
         """Fit the feature step, and give the rows as the hooks take them."""
-        self.features_, self.feature_ranges_ = data.features, column_ranges(data.X)
-        makes_features = data.sources and not self._takes_table
-        self.feature_step_ = FeatureStep.fitted_to(data, _vocabulary_of(self)) if makes_features else None
+        self.features_ = data.features
+        self.feature_ranges_ = column_ranges(data.X)
+        self.feature_step_: FeatureStep | None = None
+        encoded = data
+        if data.sources and not self._takes_table:
+            self.feature_step_ = FeatureStep.fitted_to(data, _vocabulary_of(self))
+            encoded = self.feature_step_.encoded(data)
         self.n_features_in_ = len(self._inputs)
-        encoded = data if self.feature_step_ is None else self.feature_step_.encoded(data)
         if not encoded.features and not encoded.sources:
             raise DataError(nothing_to_learn_from(data))
         return encoded
@@ -218,7 +229,10 @@ class MultiLabelClassifier(Classifier):
         data = self._training_data(X, y, sample_weight, groups)
         self.label_names_ = data.label_names
         self.label_rules_ = LabelRules.declared(data)
-        self.learn(self._encoded(data if data.weights.all() else data.take(data.weights > 0)))
+        counted = data
+        if not data.weights.all():  # A row of weight 0 must not even shape the features' scales.
+            counted = data.take(data.weights > 0)
+        self.learn(self._encoded(counted))
         if self._draws_folds:
             for note in fold_notes(data):
                 warnings.warn(note, LcosMekaWarning, stacklevel=2)
@@ -238,7 +252,8 @@ class MultiLabelClassifier(Classifier):
 
     def _answers(self, X: Data, *wanted: str) -> list[np.ndarray]:
         """Some fields of the `Prediction`. A batch at a time, so that little else takes memory."""
-        rows, n_labels = self._rows_to_answer(X), len(self.label_names_)
+        rows = self._rows_to_answer(X)
+        n_labels = len(self.label_names_)
         check_fits(
             f"The answer for {len(rows):,} rows and {n_labels:,} labels",
             8 * len(wanted) * len(rows) * n_labels,
@@ -253,7 +268,9 @@ class MultiLabelClassifier(Classifier):
 
     def with_implied_labels(self, labels: np.ndarray) -> np.ndarray:
         """These labels and all that they imply, such as their parents in a hierarchy."""
-        return labels if self.label_rules_ is None else self.label_rules_.completed(labels)
+        if self.label_rules_ is None:
+            return labels
+        return self.label_rules_.completed(labels)
 
     def score(self, X: Data, y: TableLike | None = None, sample_weight: Any = None) -> float:
         """The share of rows whose known labels are all right. A `Dataset` brings its own labels.
@@ -280,8 +297,10 @@ class MultiLabelClassifier(Classifier):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output, tags.target_tags.single_output = True, False
-        tags.classifier_tags.multi_label, tags.classifier_tags.multi_class = True, False
+        tags.target_tags.multi_output = True
+        tags.target_tags.single_output = False
+        tags.classifier_tags.multi_label = True
+        tags.classifier_tags.multi_class = False
         return tags
 
 
@@ -294,7 +313,10 @@ def fully_labelled(data: Dataset, learner: str) -> Dataset:
         never = [
             name for name, label in zip(data.label_names, data.Y.T, strict=True) if np.isnan(label).all()
         ]
-        advice = f"--min-label-rows=1 leaves out {listing(never)}, which no row states. " if never else ""
+        if never:
+            advice = f"--min-label-rows=1 leaves out {listing(never)}, which no row states. "
+        else:
+            advice = ""
         raise DataError(
             f"{learner} needs rows whose labels are all known, and there is none. {advice}"
             "BR, FastMLkNN and auto learn each label where it is known, as in --learners=BR,FastMLkNN."
@@ -328,11 +350,10 @@ def nothing_to_learn_from(data: Dataset) -> str:
         names = listing(column.name for column in data.sources)
         return f"No word or value of {names} stands in two rows, so there is nothing to learn from. Add rows."
     unused = [column.name for column in data.columns if column.content == "id"]
-    advice = (
-        f"If one of {listing(unused)} is text, give it to --text."
-        if unused
-        else "Check --labels and --ignore."
-    )
+    if unused:
+        advice = f"If one of {listing(unused)} is text, give it to --text."
+    else:
+        advice = "Check --labels and --ignore."
     return f"There is no column to learn from. {advice}"
 
 
@@ -341,11 +362,9 @@ def _nominal_columns(classifier: Classifier) -> Columns:
     parameters = classifier.get_params()
     for name in sorted(parameters, key=lambda name: name.count("__")):
         path, _, own_name = name.rpartition("__")
-        value, is_ours = parameters[name], isinstance(parameters.get(path, classifier), Configurable)
-        if (
-            own_name == "categorical_features"
-            and value is not None
-            and (is_ours or not isinstance(value, str))
-        ):
+        value = parameters[name]
+        is_ours = isinstance(parameters.get(path, classifier), Configurable)
+        is_their_keyword = isinstance(value, str) and not is_ours
+        if own_name == "categorical_features" and value is not None and not is_their_keyword:
             return value
     return None

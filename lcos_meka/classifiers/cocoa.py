@@ -75,7 +75,8 @@ class COCOA(MultiLabelClassifier):
         self.random_state = random_state
 
     def learn(self, data: Dataset) -> None:
-        rng, labels = np.random.default_rng(self.random_state), data.Y.T
+        rng = np.random.default_rng(self.random_state)
+        labels = data.Y.T
         learner = self._setting("learner")
         self.models_ = []
         for j, label in enumerate(labels):

@@ -41,7 +41,8 @@ def train_coupled(learner: Estimator, data: Dataset, planned: Coupling | float) 
     if isinstance(planned, float):
         return planned
     model = fresh(learner, planned.seed)
-    model = model if isinstance(model, SingleLabelClassifier) else ForeignSingleLabel(model)
+    if not (isinstance(model, SingleLabelClassifier)):
+        model = ForeignSingleLabel(model)
     return model.fit(data.take(planned.rows), planned.classes)
 
 

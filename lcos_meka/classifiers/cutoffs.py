@@ -11,7 +11,8 @@ from lcos_meka._utils.parameters import one_of
 from lcos_meka.data.matrices import in_blocks
 
 OBJECTIVE = one_of("macro_f1", "micro_f1", "hamming_loss")
-NEVER = 2.0**20
+NEVER = 2.0**20  # A threshold above every score. Unlike infinity, it can be stored as JSON.
+# A rare label's F1 jumps about as its threshold moves. Counting probabilities beside the truth smooths it.
 _TRUST_IN_PROBABILITIES = 0.75
 # Without it, a rare label that the features hardly predict has its best F1 when it is given to every row.
 _FALSE_ALARM_COST = 0.15
@@ -21,6 +22,7 @@ PLAIN_THRESHOLD = 0.5
 # 99%, since many labels are tested at once. In cross-validation each of two rows helps to score the other,
 # so what they share by chance counts twice, which doubles the test's variance.
 _Z_BETTER_THAN_CHANCE = 2.33 * np.sqrt(2)
+# The best F1 of a label that cannot be learned is on every row, which helps nobody.
 _MOST_GUESSES_A_POSITIVE = 3
 
 
@@ -147,7 +149,8 @@ def _best_for_f1(curve: Curve, false_alarm_cost: float) -> np.intp:
 
 def _best_for_micro_f1(all_curves: list[Curve]) -> list[np.intp]:
     """Dinkelbach's iteration: given the F1 so far, each label can be solved alone, and the end is optimal."""
-    positives, f1 = sum(curve.positives for curve in all_curves), 0.0
+    positives = sum(curve.positives for curve in all_curves)
+    f1 = 0.0
     while True:
         best = [np.argmax(2 * curve.hits - f1 * curve.chosen) for curve in all_curves]
         points = [(curve.hits[at], curve.chosen[at]) for curve, at in zip(all_curves, best, strict=True)]

@@ -51,5 +51,8 @@ class DecisionRule(NamedTuple):
 
 
 def decided(scores: np.ndarray, thresholds: np.ndarray, rules: LabelRules | None = None) -> Prediction:
-    labels = (scores > thresholds).astype(int) if rules is None else rules.decided(scores, thresholds)
+    if rules is None:
+        labels = (scores > thresholds).astype(int)
+    else:
+        labels = rules.decided(scores, thresholds)
     return Prediction(labels, scores)

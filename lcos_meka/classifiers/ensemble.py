@@ -119,7 +119,8 @@ class ResamplingEnsemble(TunedWrapper):
         ]
 
     def learn(self, data: Dataset) -> None:
-        rule, members = self.decision_rule(data), self.plan(data)
+        rule = self.decision_rule(data)
+        members = self.plan(data)
         self.estimators_: list[MultiLabelClassifier] = []
 
         def score(member: Member) -> np.ndarray:
@@ -146,6 +147,7 @@ def as_mean_of_all(members: Sequence[Fold], score: Callable[[Fold], np.ndarray])
     times = times_held_out(members)
     disagreement = times @ (mean_squares - means**2) / max((times - 1).sum(), 1)
     noise_kept = np.mean(1 / times)
-    spread, centre = np.maximum(means.var(axis=0), 1e-18), means.mean(axis=0)
+    spread = np.maximum(means.var(axis=0), 1e-18)
+    centre = means.mean(axis=0)
     shrunk = 1 - disagreement * (noise_kept - 1 / len(members)) / spread
     return centre + np.sqrt(np.clip(shrunk, 1 / (len(members) * noise_kept), 1)) * (means - centre)

@@ -28,4 +28,6 @@ def evaluation(Y: np.ndarray, prediction: Prediction, names: Sequence[str]) -> R
 def absent_labels(found: Fields) -> list[str]:
     """A note on the labels that these rows cannot judge."""
     absent = [name for name, figures in found["labels"].items() if not figures["rows"]]
-    return [f"No row has {listing(absent)}, which counts as 0 in the macro means."] if absent else []
+    if absent:
+        return [f"No row has {listing(absent)}, which counts as 0 in the macro means."]
+    return []

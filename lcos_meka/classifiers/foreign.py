@@ -28,7 +28,9 @@ def as_classifier(method: Estimator) -> MultiLabelClassifier:
         raise ParameterError(
             f"A learner is an object with fit and predict, such as MLkNN(), or a name; got {method!r}."
         )
-    return method if isinstance(method, MultiLabelClassifier) else ForeignClassifier(method)
+    if isinstance(method, MultiLabelClassifier):
+        return method
+    return ForeignClassifier(method)
 
 
 class ForeignClassifier(MultiLabelClassifier):
@@ -49,11 +51,15 @@ class ForeignClassifier(MultiLabelClassifier):
 
     def learn(self, data: Dataset) -> None:
         estimator = set_up(self.estimator, seed=draw_seed(np.random.default_rng(self.random_state)))
-        self.plain_ = None if self._takes_table else PlainFeatures(data.X, data.features, estimator)
+        if self._takes_table:
+            self.plain_ = None
+        else:
+            self.plain_ = PlainFeatures(data.X, data.features, estimator)
         self.constants_ = (data.Y == 1).any(axis=0).astype(int)
         varied = np.flatnonzero(has_both_values(data.Y))
         X = self._as_expected(user_table(data) if self._takes_table else data.X)
-        weights, tags = usable_weights(estimator, data.weights), tags_of(estimator)
+        weights = usable_weights(estimator, data.weights)
+        tags = tags_of(estimator)
 
         def fitted(labels: int | np.ndarray) -> tuple[int | np.ndarray, Estimator]:
             """`labels` is one label's number, which gives a flat target, or an array of them."""
@@ -80,7 +86,8 @@ class ForeignClassifier(MultiLabelClassifier):
                 raise error from None
 
     def answer(self, X: Matrix) -> Prediction:
-        plain, labels = self._as_expected(X), np.tile(self.constants_, (X.shape[0], 1))
+        plain = self._as_expected(X)
+        labels = np.tile(self.constants_, (X.shape[0], 1))
         confidences = labels.astype(float)
         for columns, model in self.models_:
             places = np.atleast_1d(columns)
@@ -88,9 +95,9 @@ class ForeignClassifier(MultiLabelClassifier):
         return Prediction(labels, confidences)
 
     def _as_expected(self, X: Matrix) -> Matrix:
-        return (
-            as_input_of(self.estimator, X, self.features_) if self.plain_ is None else self.plain_.encode(X)
-        )
+        if self.plain_ is None:
+            return as_input_of(self.estimator, X, self.features_)
+        return self.plain_.encode(X)
 
 
 class ForeignSingleLabel(SingleLabelClassifier):
@@ -104,7 +111,10 @@ class ForeignSingleLabel(SingleLabelClassifier):
     def _fit(self, X: Matrix, classes: np.ndarray, weights: np.ndarray) -> None:
         self.plain_ = PlainFeatures(X, self._learned_columns, self.estimator)
         self.model_ = set_up(self.estimator)
-        options = {} if usable_weights(self.model_, weights) is None else {"sample_weight": weights}
+        if usable_weights(self.model_, weights) is None:
+            options = {}
+        else:
+            options = {"sample_weight": weights}
         self.model_.fit(self.plain_.encode(X), classes, **options)
 
     def _probabilities(self, X: Matrix) -> np.ndarray:
@@ -119,7 +129,9 @@ def class_probabilities(model: Estimator, X: Matrix) -> np.ndarray:
 
 def usable_weights(estimator: Estimator, weights: np.ndarray) -> np.ndarray | None:
     if has_fit_parameter(estimator, "sample_weight"):
-        return None if np.all(weights == 1) else weights
+        if np.all(weights == 1):
+            return None
+        return weights
     if np.ptp(weights):
         message = f"{type(estimator).__name__}.fit has no sample_weight, so the rows' weights were not used."
         warnings.warn(message, LcosMekaWarning, stacklevel=2)
@@ -135,7 +147,10 @@ def foreign_prediction(model: Estimator, X: Matrix) -> Prediction:
         if isinstance(confidences, list):  # One array a label, with a column for each value that it had.
             confidences = np.column_stack([p @ c for p, c in zip(confidences, model.classes_, strict=True)])
     else:
-        confidences = expit(model.decision_function(X)) if hasattr(model, "decision_function") else labels
+        if hasattr(model, "decision_function"):
+            confidences = expit(model.decision_function(X))
+        else:
+            confidences = labels
     confidences = np.asarray(dense(confidences), dtype=float).reshape(len(labels), -1)
     is_binary = labels.shape[1] == 1 and confidences.shape[1] == 2
     return Prediction(labels, (confidences[:, 1:] if is_binary else confidences).reshape(labels.shape))

@@ -53,7 +53,8 @@ def times_held_out(folds: Sequence[Fold]) -> np.ndarray:
 def learned_rows(folds: Sequence[Split], data: Dataset) -> np.ndarray:
     """Those that the folds use. Thresholds would not fit a model that had learned from any other."""
     rows = np.unique(np.concatenate([part for fold in folds for part in fold]))
-    n_rows, lineage = len(data), data.full_lineage
+    n_rows = len(data)
+    lineage = data.full_lineage
     if lineage.taught.any() and not lineage.added[rows].any():
         raise DataError(
             "These rows come from a sampler whose teacher has seen every original row, so no fold can learn "
@@ -72,7 +73,9 @@ def learned_rows(folds: Sequence[Split], data: Dataset) -> np.ndarray:
 def original_weights(data: Dataset) -> np.ndarray:
     """For thresholds that are set on the training rows: an added row counts for nothing, unless all are."""
     added = data.full_lineage.added
-    return data.weights if added.all() else data.weights * ~added
+    if added.all():
+        return data.weights
+    return data.weights * ~added
 
 
 def among(rows: np.ndarray, folds: Sequence[Split]) -> list[Split]:

@@ -43,9 +43,11 @@ class LabelRules(Stored):
     @classmethod
     def shown_by(cls, data: Dataset) -> Self:
         """The hierarchy, and the rules that no row breaks and that chance cannot explain."""
-        has, lacks = data.Y == 1, data.Y == 0
+        has = data.Y == 1
+        lacks = data.Y == 0
         by_label = sparse.csr_matrix(has.T, dtype=np.float32)
-        together, without = by_label @ has, by_label @ lacks
+        together = by_label @ has
+        without = by_label @ lacks
         shares = (has.sum(axis=0) + 1) / ((has | lacks).sum(axis=0) + 2)
         # Evidence is minus the logarithm of the chance that an independent label shows no exception.
         enough = np.log(len(shares) ** 2 / _DOUBT)

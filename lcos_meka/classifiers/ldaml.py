@@ -123,9 +123,10 @@ class LDAML(MultiLabelClassifier):
         estimator = self._setting("estimator")
         of_topics = self.topic_estimator
         if of_topics is None:
-            of_topics = (
-                estimator.for_few_labels() if isinstance(estimator, MultiLabelClassifier) else estimator
-            )
+            if isinstance(estimator, MultiLabelClassifier):
+                of_topics = estimator.for_few_labels()
+            else:
+                of_topics = estimator
         topics = [Column(name, "nominal", ("0", "1")) for name in names]
         self.topic_model_ = train(of_topics, data.with_labels(plan.bits, names), plan.seeds[0])
         self.label_model_ = train(estimator, data.with_features(plan.bits, topics), plan.seeds[1])

@@ -20,7 +20,7 @@ from lcos_meka.data.matrices import Matrix
 from lcos_meka.neighbors.encoder import Encoder
 
 _RULES = {"C": number(0, strict=True)}
-_CERTAIN = 30.0
+_CERTAIN = 30.0  # The margin of a label that has only one value in training.
 
 
 @documented
@@ -67,7 +67,8 @@ class LinearSVM(MultiLabelClassifier):
                 svm = _trained_svm(
                     points if known.all() else points[known], label[known], data.weights[known], self.C
                 )
-                self.coef_[j], self.intercept_[j] = svm.coef_[0], svm.intercept_[0]
+                self.coef_[j] = svm.coef_[0]
+                self.intercept_[j] = svm.intercept_[0]
 
     def answer(self, X: Matrix) -> Prediction:
         margins = self.encoder_.encode(X) @ self.coef_.T + self.intercept_
@@ -90,7 +91,8 @@ class MulticlassSVM(SingleLabelClassifier):
             X, [j for j, feature in enumerate(self._learned_columns) if feature.kind == "nominal"]
         )
         svm = _trained_svm(self.encoder_.encode(X), classes, weights, self.C)
-        self.coef_, self.intercept_ = svm.coef_, svm.intercept_
+        self.coef_ = svm.coef_
+        self.intercept_ = svm.intercept_
 
     def _probabilities(self, X: Matrix) -> np.ndarray:
         return margins_to_probabilities(self.encoder_.encode(X) @ self.coef_.T + self.intercept_)

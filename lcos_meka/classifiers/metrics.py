@@ -46,7 +46,9 @@ _LOSSES = ("hamming_loss", "ranking_loss", "coverage", "one_error")
 
 def sign(metric: str) -> int:
     """1 if higher is better, and -1 for a loss."""
-    return -1 if metric in _LOSSES else 1
+    if metric in _LOSSES:
+        return -1
+    return 1
 
 
 def score_predictions(truth: Data, labels: TableLike, confidences: TableLike | None = None) -> Record:
@@ -163,7 +165,9 @@ def make_scorer(metric: str = "macro_f1") -> Callable[..., float]:
 
 def score(Y: np.ndarray, labels: np.ndarray, confidences: np.ndarray) -> Record:
     """All that a study stores of one fold: the metrics, and as `label_NAME` a list by label."""
-    has, lacks, chosen = Y == 1, Y == 0, labels == 1
+    has = Y == 1
+    lacks = Y == 0
+    chosen = labels == 1
     known = has | lacks
     each = _by_label(has, lacks, chosen, confidences)
     areas = each["auc"][~np.isnan(each["auc"])]
@@ -195,7 +199,9 @@ def _score_estimator(metric: str, estimator: Estimator, X: Data, y: TableLike | 
     if hasattr(estimator, "label_names_"):
         truth = true_labels(X, y, estimator.label_names_, len(labels))
     value = score_predictions(truth, labels, confidences)[metric]
-    return np.nan if value is None else sign(metric) * value
+    if value is None:
+        return np.nan
+    return sign(metric) * value
 
 
 def _checked(
@@ -204,9 +210,10 @@ def _checked(
     check_scorable(truth)
     Y = _as_matrix("truth", truth.Y if isinstance(truth, Dataset) else truth)
     labels = _as_matrix("labels", _in_the_order_of(truth, labels))
-    confidences = (
-        labels if confidences is None else _as_matrix("confidences", _in_the_order_of(truth, confidences))
-    )
+    if confidences is None:
+        confidences = labels
+    else:
+        confidences = _as_matrix("confidences", _in_the_order_of(truth, confidences))
     if not Y.shape == labels.shape == confidences.shape:
         raise DataError(
             f"The truth has shape {Y.shape}, the labels {labels.shape} and the confidences "
@@ -227,7 +234,9 @@ def _label_names(truth: Data) -> list[str] | None:
     if isinstance(truth, Dataset):
         return truth.label_names
     frame = as_frame(truth) if hasattr(truth, "columns") else None
-    return None if frame is None else list(map(str, frame.columns))
+    if frame is None:
+        return None
+    return list(map(str, frame.columns))
 
 
 def _in_the_order_of(truth: Data, answers: TableLike) -> TableLike:
@@ -246,7 +255,9 @@ def _as_matrix(name: str, given: TableLike) -> np.ndarray:
         array = None
     if array is None or array.ndim not in (1, 2):
         raise DataError(f"The {name} must be numbers, with a row for each row and a column for each label.")
-    return array[:, None] if array.ndim == 1 else array
+    if array.ndim == 1:
+        return array[:, None]
+    return array
 
 
 def _ratio(part: Estimator, whole: Any) -> Any:
@@ -286,14 +297,16 @@ def _auc(positive: np.ndarray, negative: np.ndarray) -> float:
     if not len(positive) or not len(negative):
         return np.nan
     ordered = np.sort(negative)
-    below, not_above = np.searchsorted(ordered, positive), np.searchsorted(ordered, positive, "right")
+    below = np.searchsorted(ordered, positive)
+    not_above = np.searchsorted(ordered, positive, "right")
     return float((below + not_above).mean() / 2 / len(negative))
 
 
 def _by_row(
     has: np.ndarray, lacks: np.ndarray, chosen: np.ndarray, confidences: np.ndarray
 ) -> dict[str, np.ndarray]:
-    known, n_true = has | lacks, has.sum(axis=1)
+    known = has | lacks
+    n_true = has.sum(axis=1)
     rank, true_rank = (_at_or_above(confidences, among) * has for among in (known, has))
     false_above = rank - true_rank
     return {

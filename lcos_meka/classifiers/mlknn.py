@@ -66,9 +66,12 @@ class MLkNN(MultiLabelClassifier):
     def learn(self, data: Dataset) -> None:
         check_device(self.device)
         self.encoder_ = Encoder(data.X, data.categorical_features)
-        self.points_, self.has_ = self.encoder_.encode(data.X), data.Y == 1
+        self.points_ = self.encoder_.encode(data.X)
+        self.has_ = data.Y == 1
         neighbors = nearest_others(Space(self.points_, self.device), self.k_neighbors)
-        votes, k, s = self._votes(neighbors), neighbors.shape[1], self.smoothing
+        votes = self._votes(neighbors)
+        k = neighbors.shape[1]
+        s = self.smoothing
         cells = votes + (k + 1) * np.arange(votes.shape[1])
         weights = data.weights[:, None] / data.weights.mean()
         counts = np.array(

@@ -71,7 +71,8 @@ def demands_met(
 ) -> np.ndarray:
     """For each label, whether these decisions can be shown to meet its demands."""
     counts = _as_counts(weights)
-    has, given = Y == 1, (labels == 1) & ~np.isnan(Y)
+    has = Y == 1
+    given = (labels == 1) & ~np.isnan(Y)
     hits = weighed(given & has, counts)
     precise = _lower_bound(hits, weighed(given, counts)) >= precision - _ROUNDING
     complete = _lower_bound(hits, weighed(has, counts)) >= recall - _ROUNDING

@@ -33,7 +33,9 @@ class SingleLabelClassifier(Classifier, ABC):
 
     def predict_proba(self, X: TableLike) -> np.ndarray:
         X = self._new_rows(X)
-        return self._probabilities(X) if len(self.classes_) > 1 else np.ones((X.shape[0], 1))
+        if len(self.classes_) > 1:
+            return self._probabilities(X)
+        return np.ones((X.shape[0], 1))
 
     def predict(self, X: TableLike) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)

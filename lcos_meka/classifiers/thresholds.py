@@ -79,7 +79,8 @@ class TunedThresholds(TunedWrapper):
         return [Member(*split, None, draw_seed(rng)) for split in (*folds, whole)]
 
     def learn(self, data: Dataset) -> None:
-        rule, estimator = self.decision_rule(data), self._setting("estimator")
+        rule = self.decision_rule(data)
+        estimator = self._setting("estimator")
         *members, final = self.plan(data)
 
         def score(member: Member) -> np.ndarray:

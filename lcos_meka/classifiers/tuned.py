@@ -48,7 +48,8 @@ class TunedClassifier(MultiLabelClassifier):
         """Keep what the decisions do on the held-out rows, which are the `scored` ones of all."""
         self.predicted_shares_ = np.average(labels, axis=0, weights=held_out.weights)
         self.oof_labels_, self.oof_probabilities_ = np.full((2, n_rows, labels.shape[1]), np.nan)
-        self.oof_labels_[scored], self.oof_probabilities_[scored] = labels, held_out.scores
+        self.oof_labels_[scored] = labels
+        self.oof_probabilities_[scored] = held_out.scores
         self.unmet_labels_ = self._labels_without(rule.is_met_by(labels, held_out))
         if self.unmet_labels_:
             warnings.warn(self._unmet(), LcosMekaWarning, stacklevel=4)

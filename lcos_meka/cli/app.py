@@ -85,9 +85,10 @@ def main() -> None:
     try:
         app(prog_name="lcos-meka")
     except (LcosMekaError, OSError) as error:
-        cause = (
-            f"{error.strerror}: {error.filename}" if isinstance(error, OSError) and error.filename else error
-        )
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.strerror}: {error.filename}"
+        else:
+            cause = str(error)
         raise SystemExit(f"Error: {cause}") from None
     except MemoryError:
         raise SystemExit(

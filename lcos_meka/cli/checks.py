@@ -41,7 +41,8 @@ def _learners() -> str:
 
 
 def _filter(python: str) -> str:
-    data, lcos = make_imbalanced(100, random_state=0), java_class("weka.filters.supervised.instance.LCOS")()
+    data = make_imbalanced(100, random_state=0)
+    lcos = java_class("weka.filters.supervised.instance.LCOS")()
     rows = to_instances(data).jobject
     lcos.setPython(python)
     lcos.setInputFormat(rows)
@@ -52,7 +53,8 @@ def _filter(python: str) -> str:
 
 
 def _meka_classifiers() -> str:
-    data, worker = make_imbalanced(100, random_state=0), ["-python", sys.executable]
+    data = make_imbalanced(100, random_state=0)
+    worker = ["-python", sys.executable]
     for name, options in (("LDAML", worker), ("PythonClassifier", [*worker, "-learner", "FastMLkNN"])):
         MekaClassifier(name, options).fit(data).predict(data)
     return "LDAML and PythonClassifier train and predict"

@@ -26,7 +26,8 @@ def _compared(payload: bytes) -> bytes:
     from lcos_meka.report.verdict import verdict
 
     request = unpack(payload)
-    data, folder = meka_data(request), Path(request["folder"][0])
+    data = meka_data(request)
+    folder = Path(request["folder"][0])
     with warnings.catch_warnings(record=True) as caught:
         results = compare(
             data,
@@ -38,7 +39,8 @@ def _compared(payload: bytes) -> bytes:
             metrics=_METRICS,
             keep_predictions=False,
         )
-    if len(failed := results.failures):
+    failed = results.failures
+    if len(failed):
         raise LcosMekaError(f"The classifier failed {failed['sampler'].iloc[0]}: {failed['error'].iloc[0]}")
     means = results.summary().set_index("sampler").loc[list(_WAYS), _METRICS]
     by_label = results.label_scores().set_index("sampler")

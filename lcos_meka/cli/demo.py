@@ -15,7 +15,8 @@ def run(
     """Try LCOS and taught rows under the six Java learners, on generated data."""
     from lcos_meka import compare, make_imbalanced, save, show_progress
 
-    data, file = make_imbalanced(random_state=seed), output / "generated.arff"
+    data = make_imbalanced(random_state=seed)
+    file = output / "generated.arff"
     save(data, file)
     typer.echo(
         f"Wrote {file}: {len(data)} rows with {data.Y.shape[1]} correlated labels, half of them rare.\n"

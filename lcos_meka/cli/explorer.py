@@ -36,7 +36,11 @@ def run(
         as_it_stands = reading == options.Reading(reading.labels)
         with show_progress():
             data = None if file is None else read(file, reading)
-            opened, step = (None, None) if data is None else files_for_meka(data, Path(scratch), as_it_stands)
+            if data is None:
+                opened = None
+                step = None
+            else:
+                opened, step = files_for_meka(data, Path(scratch), as_it_stands)
         if opened != file:
             note(f"Opening a copy of {file}, with the labels first, text as numbers, and no unused columns.")
         raise typer.Exit(windows.open_window(tool, opened, step))

@@ -8,7 +8,7 @@ from lcos_meka._utils.records import Fields
 from lcos_meka._utils.types import Estimator
 from lcos_meka.cli.output import plain, print_table
 
-FEW_LABELS = 30
+FEW_LABELS = 30  # More would not fit a terminal, so only the weak ones are printed.
 _SHOWN = 15
 _WEAK_F1 = 0.25
 _TOO_FEW_ROWS = 5

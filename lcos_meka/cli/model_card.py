@@ -32,7 +32,10 @@ def describe_model(path: Path, as_json: bool) -> None:
     if as_json:
         typer.echo(json.dumps(facts, indent=2))
         return
-    size = f"{card['rows']} rows of {card['file'] or 'a Dataset'}" if "rows" in card else "not recorded"
+    if "rows" in card:
+        size = f"{card['rows']} rows of {card['file'] or 'a Dataset'}"
+    else:
+        size = "not recorded"
     lines = {
         "Method": facts["method"],
         "Saved by": f"lcos-meka {card['libraries']['lcos-meka']}",

@@ -6,7 +6,7 @@ import typer
 from lcos_meka.cli import options
 from lcos_meka.cli.output import note, start_java_for
 
-_FEW_TAGS = 20
+_FEW_TAGS = 20  # With more, two columns for each tag would bury the answer.
 
 
 @options.reads_file

@@ -129,7 +129,9 @@ class Dataset:
         """
         inputs = import_module("lcos_meka.schema.inputs")
         data = inputs.dataset_of(X, Y, categorical_features, numeric=numeric, text=text, ignore=ignore)
-        return data.with_independent_rows() if independent_rows else data
+        if independent_rows:
+            return data.with_independent_rows()
+        return data
 
     @staticmethod
     def from_instances(instances: Instances, labels: object = None, ignore: Sequence[str] = ()) -> "Dataset":
@@ -271,7 +273,9 @@ class Dataset:
 
         def kept(matrix: Matrix, of_matrix: list[str]) -> Matrix:
             places = [j for j, name in enumerate(of_matrix) if name not in gone]
-            return matrix if len(places) == len(of_matrix) else take_columns(matrix, places)
+            if len(places) == len(of_matrix):
+                return matrix
+            return take_columns(matrix, places)
 
         return replace(
             self,

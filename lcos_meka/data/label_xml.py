@@ -9,6 +9,7 @@ from defusedxml.ElementTree import iterparse
 
 from lcos_meka._utils.errors import DataError, listing
 
+# Far above any real list of labels, and low enough to refuse a hostile file quickly.
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 32
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -9,17 +9,21 @@ from scipy import sparse
 Matrix: TypeAlias = Any
 """A two-dimensional float64 array, or a CSR matrix with sorted indices."""
 
-_SPARSE_BELOW = 0.25
+_SPARSE_BELOW = 0.25  # The share of filled cells below which CSR is used.
 _CELLS_OF_A_BLOCK = 2**18
 
 
 def dense(matrix: Matrix) -> np.ndarray:
-    return matrix.toarray() if sparse.issparse(matrix) else matrix
+    if sparse.issparse(matrix):
+        return matrix.toarray()
+    return matrix
 
 
 def stored(matrix: Matrix) -> np.ndarray:
     """The values that the matrix holds in memory, as a view."""
-    return matrix.data if sparse.issparse(matrix) else matrix
+    if sparse.issparse(matrix):
+        return matrix.data
+    return matrix
 
 
 def tidy(matrix: Matrix) -> Matrix:
@@ -71,7 +75,9 @@ def column(matrix: Matrix, position: int) -> np.ndarray:
 
 
 def cells(matrix: Matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return np.asarray(matrix[rows, columns]).ravel() if len(rows) else np.empty(0)
+    if len(rows):
+        return np.asarray(matrix[rows, columns]).ravel()
+    return np.empty(0)
 
 
 def with_columns(matrix: Matrix, replacements: dict[int, np.ndarray]) -> Matrix:

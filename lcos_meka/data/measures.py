@@ -21,7 +21,9 @@ def irlbl(counts: np.ndarray) -> np.ndarray:
 
 def mean_ir(counts: np.ndarray, min_positives: int = 1) -> float:
     usable = counts >= min_positives
-    return float(irlbl(counts)[usable].mean()) if usable.any() else np.nan
+    if usable.any():
+        return float(irlbl(counts)[usable].mean())
+    return np.nan
 
 
 def exceeds(value: Any, mean: Any) -> Any:
@@ -43,7 +45,8 @@ def row_scumble(has: np.ndarray, counts: np.ndarray) -> np.ndarray:
     ratios = np.nan_to_num(irlbl(counts), nan=1.0)
     size = np.maximum(has.sum(axis=1), 1)
     on = sparse.csr_matrix(has)  # A dense product would first copy every label as a float.
-    geometric, arithmetic = np.exp(on @ np.log(ratios) / size), on @ ratios / size
+    geometric = np.exp(on @ np.log(ratios) / size)
+    arithmetic = on @ ratios / size
     scumble = 1 - np.divide(geometric, arithmetic, out=np.ones(len(has)), where=arithmetic > 0)
     return np.where(scumble > 1e-12, scumble, 0.0)
 
@@ -80,7 +83,9 @@ def describe(data: Dataset) -> Record:
     >>> describe(make_imbalanced(100, random_state=0))["rows"]
     100
     """
-    has, counts, names = data.Y == 1, positives(data.Y), data.label_names
+    has = data.Y == 1
+    counts = positives(data.Y)
+    names = data.label_names
     complete = ~np.isnan(data.Y).any(axis=1)
     ratios = irlbl(counts)
     defined = ratios[counts > 0]

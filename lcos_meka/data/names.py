@@ -94,4 +94,6 @@ def label_places(names: Sequence[str], wanted: Sequence[str]) -> tuple[list[int]
 
 def unknown_to_the_model(labels: Sequence[str]) -> list[str]:
     note = f"The model was not trained on these labels, which were left out: {listing(labels)}."
-    return [note] if labels else []
+    if labels:
+        return [note]
+    return []

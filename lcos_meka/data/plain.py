@@ -43,7 +43,9 @@ class PlainFeatures(Stored):
             np.copyto(values, fills, where=np.isnan(values))
         if codes:
             plain = stack_columns([plain, *(_later_values(codes[j], size) for j, size in self.sizes.items())])
-        return dense(plain) if self.densifies else plain
+        if self.densifies:
+            return dense(plain)
+        return plain
 
     def decode(self, plain: Matrix) -> Matrix:
         """Rows in the original columns. A nominal takes the value that weighs most."""
@@ -53,12 +55,14 @@ class PlainFeatures(Stored):
             codes[j] = dense(take_columns(plain, [j, *range(start, start + size - 1)])).argmax(axis=1)
             start += size - 1
         X = with_columns(take_columns(plain, range(n_features)), codes)
-        values, is_nominal = stored(X), np.isin(np.arange(n_features), self.nominal)
+        values = stored(X)
+        is_nominal = np.isin(np.arange(n_features), self.nominal)
         np.rint(values, out=values, where=is_nominal[X.indices] if sparse.issparse(X) else is_nominal)
         return X
 
     def _typical_values(self, X: Matrix) -> np.ndarray:
-        missing, known = X != X, X.copy()
+        missing = X != X
+        known = X.copy()
         np.nan_to_num(stored(known), copy=False)
         counts = X.shape[0] - np.asarray(missing.sum(axis=0)).ravel()
         means = np.asarray(known.sum(axis=0)).ravel() / np.maximum(counts, 1)

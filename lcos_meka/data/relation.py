@@ -10,7 +10,9 @@ _FILTER_TRAIL = re.compile(r"-(?:weka|meka)\.filters\..*", re.DOTALL)
 def declared_count(relation: str) -> int | None:
     """The n of MEKA's -C n, wherever it stands before the names of the filters that were applied."""
     match = _COUNT.search(_FILTER_TRAIL.sub("", relation))
-    return int(match[1]) if match else None
+    if match:
+        return int(match[1])
+    return None
 
 
 def meka_count(positions: Sequence[int], n_columns: int) -> int | None:
@@ -18,7 +20,9 @@ def meka_count(positions: Sequence[int], n_columns: int) -> int | None:
     count = len(positions)
     if list(positions) == list(range(count)):
         return count
-    return -count if list(positions) == list(range(n_columns - count, n_columns)) else None
+    if list(positions) == list(range(n_columns - count, n_columns)):
+        return -count
+    return None
 
 
 def relation_with_count(relation: str, count: int | None) -> str:
@@ -32,4 +36,6 @@ def relation_with_count(relation: str, count: int | None) -> str:
     name, _, options = _COUNT.sub("", relation).partition(":")
     words = [*([] if count is None else ["-C", str(count)]), *options.split()]
     name = name.strip() or "data"
-    return f"{name}: {' '.join(words)}" if words else name
+    if words:
+        return f"{name}: {' '.join(words)}"
+    return name

@@ -54,7 +54,9 @@ class Column:
 
     def text_of(self, cell: float) -> str:
         """The text of a cell that is not missing."""
-        return self.values[int(cell)] if self.values else number_text(cell)
+        if self.values:
+            return self.values[int(cell)]
+        return number_text(cell)
 
     def texts(self, cells: np.ndarray) -> np.ndarray:
         """Each cell's text, with "" where it is missing."""

@@ -17,7 +17,8 @@ from lcos_meka.data.joining import followed_by
 from lcos_meka.datasets.preparation import Preparation
 from lcos_meka.formats.loading import load
 
-DATA_VARIABLE, MIRROR_VARIABLE = "LCOS_MEKA_DATA", "LCOS_MEKA_MIRROR"
+DATA_VARIABLE = "LCOS_MEKA_DATA"
+MIRROR_VARIABLE = "LCOS_MEKA_MIRROR"
 CATALOGUE: Record = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
@@ -47,12 +48,15 @@ def load_dataset(name: str, folder: str | Path | None = None, *, prepare: bool =
     Dataset('flags': 194 rows, 19 features, 7 labels)
     """
     data = reduce(followed_by, published_parts(name, folder))
-    return published_preparation(name).apply(data) if prepare else data
+    if prepare:
+        return published_preparation(name).apply(data)
+    return data
 
 
 def published_parts(name: str, folder: str | Path | None = None) -> list[Dataset]:
     """A data set's one file, or its training file and its test file."""
-    name, folder = _known(name), folder or os.environ.get(DATA_VARIABLE)
+    name = _known(name)
+    folder = folder or os.environ.get(DATA_VARIABLE)
     *parts, xml = (_find(name, file, folder) for file in CATALOGUE[name]["files"])
     # The papers draw their folds row by row.
     loaded = (load(part, labels=xml, independent_rows=True) for part in parts)
@@ -64,7 +68,8 @@ def published_preparation(name: str) -> Preparation:
 
 
 def _known(name: str) -> str:
-    if (name := name.strip().lower()) not in CATALOGUE:
+    name = name.strip().lower()
+    if name not in CATALOGUE:
         raise DataError(unknown("data set", name, CATALOGUE))
     return name
 

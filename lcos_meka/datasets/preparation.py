@@ -54,7 +54,9 @@ class Preparation(Configurable):
             data = data.take(self.kept_rows(data))
         gone = [*np.delete(np.array(data.feature_names, object), features)]
         gone += [*np.delete(np.array(data.label_names, object), labels)]
-        return data.without(gone) if gone else data
+        if gone:
+            return data.without(gone)
+        return data
 
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:

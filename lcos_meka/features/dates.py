@@ -15,13 +15,16 @@ from lcos_meka.data.table import MISSING_WORDS, Column
 from lcos_meka.features.maker import Cells, Maker
 from lcos_meka.schema.dates import DAY_FIRST, days_of
 
-_YEAR_DAYS, _WEEK_DAYS = 365.2425, 7
+_YEAR_DAYS = 365.2425  # The mean Gregorian year.
+_WEEK_DAYS = 7
 # Counting Monday as 0, and days from 1 January 1970.
-_FIRST_WEEKDAY, _SATURDAY = 3, 5
+_FIRST_WEEKDAY = 3
+_SATURDAY = 5
 _OF_THE_SEASON = ["season_sin", "season_cos"]
 _OF_THE_DAY = ["days", *_OF_THE_SEASON, "weekday", "weekend"]
 _OF_THE_HOUR = ["hour_sin", "hour_cos"]
 PARTS = _OF_THE_DAY + _OF_THE_HOUR
+# Above it a date tells a row's place in time, which later rows never share.
 _LEAST_CORRELATION_WITH_TIME = 0.9
 
 
@@ -31,7 +34,8 @@ class Dates(Maker):
     Of a date that tells the rows' place in time, only the cycles that have come round twice are used.
     """
 
-    _kind, made_of = "dates", "date"
+    _kind = "dates"
+    made_of = "date"
     _revision = 2
     _state = named_alike("day_first", "has_hours", "unused")
     _added: ClassVar[Mapping[str, object]] = {"unused": ()}

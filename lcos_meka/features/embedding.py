@@ -52,7 +52,8 @@ class Embeddings:
 class Embedded(Maker):
     """All of a row's free text is read as one. It holds the encoder's name and revision, and no text."""
 
-    _kind, made_of = "embedded", "embedding"
+    _kind = "embedded"
+    made_of = "embedding"
     _state = named_alike("columns", "encoder", "revision", "width", "reads_whole_texts")
     _added: ClassVar[Mapping[str, object]] = {"reads_whole_texts": False}
     _revision = 2
@@ -60,7 +61,8 @@ class Embedded(Maker):
     def __init__(self, data: Dataset) -> None:
         self.source = "embedding"
         self.columns = [column.name for column in data.text_columns]
-        self.encoder, self.revision = data.embeddings.name, data.embeddings.revision
+        self.encoder = data.embeddings.name
+        self.revision = data.embeddings.revision
         self.reads_whole_texts = True
         self.width = embed(data).shape[1]
 

@@ -13,7 +13,8 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]{{2,}}")
 
 
 class OldWords(Maker):
-    _kind, made_of = "old-words", "words"
+    _kind = "old-words"
+    made_of = "words"
     _state = named_alike("words")
 
     def __init__(self, source: str, words: list[str]) -> None:

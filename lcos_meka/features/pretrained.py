@@ -77,7 +77,10 @@ def _check_brings_no_code(name: str, revision: str) -> None:
     """
 
     def settings(file: Path) -> dict | list:
-        path = Path(name, file) if Path(name).is_absolute() else _hub_file(name, file.as_posix(), revision)
+        if Path(name).is_absolute():
+            path = Path(name, file)
+        else:
+            path = _hub_file(name, file.as_posix(), revision)
         return json.loads(path.read_bytes())
 
     try:

@@ -96,7 +96,9 @@ class FeatureStep(Stored):
 def encoded(data: Dataset) -> Dataset:
     """A Dataset of numbers and nominals, by a step that is fitted to it."""
     check_settled(data.columns)
-    return FeatureStep.fitted_to(data).encoded(data) if data.sources else data
+    if data.sources:
+        return FeatureStep.fitted_to(data).encoded(data)
+    return data
 
 
 def _makers(source: Column, data: Dataset, vocabulary: Vocabulary) -> list[Maker]:

@@ -21,7 +21,7 @@ from lcos_meka.data.matrices import Matrix, tidy, unit_rows
 from lcos_meka.features.maker import Cells, Maker
 from lcos_meka.schema.contents import list_items
 
-_FEWEST_ROWS = 2
+_FEWEST_ROWS = 2  # A term of one row can only memorise that row.
 # Words and n-grams each get half of a text's squared length of 1.
 _HALF = np.sqrt(0.5)
 # Unlike that of `re`, this \w matches the vowel signs of Indic scripts and Thai.
@@ -70,7 +70,9 @@ class Terms(Maker):
 class Words(Terms):
     """In any script. An emoji is a word, and so is each Chinese or Japanese character."""
 
-    _kind, made_of, length = "words", "words", _HALF
+    _kind = "words"
+    made_of = "words"
+    length = _HALF
 
     def names(self) -> list[str]:
         return [f"{self.source}:{word}" for word in self.terms]
@@ -85,7 +87,9 @@ class CharacterGrams(Terms):
     Where texts have no spaces, as in Chinese or SMILES, pairs count too, and so does letter case.
     """
 
-    _kind, made_of, length = "character-grams", "characters", _HALF
+    _kind = "character-grams"
+    made_of = "characters"
+    length = _HALF
     _state = named_alike("is_spaced")
 
     def __init__(self, source: str, texts: np.ndarray, most: int) -> None:
@@ -107,7 +111,9 @@ class CharacterGrams(Terms):
     @property
     def sizes(self) -> tuple[int, int]:
         """Of the shortest and the longest n-grams."""
-        return (3, 5) if self.is_spaced else (2, 5)
+        if self.is_spaced:
+            return (3, 5)
+        return (2, 5)
 
     def _words(self, text: str) -> list[str]:
         start = _normal(text[:MOST_CHARACTERS_FOR_NGRAMS])
@@ -117,7 +123,8 @@ class CharacterGrams(Terms):
 class Values(Terms):
     """The items of a list, or the one value of a category, which so becomes a column of 0 and 1."""
 
-    _kind, made_of = "values", "values"
+    _kind = "values"
+    made_of = "values"
     _state = named_alike("separator")
 
     def __init__(self, source: str, texts: np.ndarray, most: int, separator: str | None) -> None:
@@ -148,7 +155,8 @@ def places_of(terms: Sequence[str]) -> Places:
 
 def _known_counts(texts: Any, terms: Places, cut: Callable[[str], list[str]]) -> Matrix:
     """scikit-learn would check all the terms again at each call, which for one text is most of the time."""
-    columns, starts = array("i"), [0]
+    columns = array("i")
+    starts = [0]
     for text in texts:
         columns.extend(terms[term] for term in cut(text) if term in terms)
         starts.append(len(columns))

@@ -15,17 +15,24 @@ from sklearn.utils.extmath import safe_sparse_dot
 from lcos_meka.data.kinship.groups import joined
 from lcos_meka.data.matrices import Matrix, chunks, squared_norms
 
-_PAIRS_SAMPLED, _FEWEST_ROWS_SAMPLED, _PAIRS_AT_ONCE = 2_000_000, 200, 2**21
+_PAIRS_SAMPLED = 2_000_000  # The radius of copies is found from a sample, so that the time stays linear.
+_FEWEST_ROWS_SAMPLED = 200
+_PAIRS_AT_ONCE = 2**21
 _EQUAL_ROWS_SAMPLED = 20
-_STEP = 1.03
+_STEP = 1.03  # The ratio between neighbouring edges of the histogram of distances.
 _EDGES = 0.95 / _STEP ** np.arange(388)[::-1]  # The first is as near as rounding leaves exact copies.
-_FARTHEST_NEXT, _STEPS_OF_A_LEVEL = 0.86, 2
+_FARTHEST_NEXT = 0.86
+_STEPS_OF_A_LEVEL = 2
 # More close rows than this share, and than this number, are a common case and no repeated entry.
-_COMMON_SHARE, _FEW_ROWS = 0.05, 10
+_COMMON_SHARE = 0.05
+_FEW_ROWS = 10
 _LEAST_RARE_SHARE = 0.3  # Fewer are the outliers, around which it is empty anyway.
-_LARGEST_GROUP = 0.2
+_LARGEST_GROUP = 0.2  # As a share of the rows. A larger group would be a whole fold of five by itself.
 _DISAGREEMENT_OF_COPIES = 0.15  # At most, as a share of that of any two rows.
-_ROWS_OF_A_LEAF, _MOST_ROUNDS, _NEGLIGIBLE = 1024, 12, 0.005
+# Rows are compared only within a leaf. Each round splits along other random directions.
+_ROWS_OF_A_LEAF = 1024
+_MOST_ROUNDS = 12
+_NEGLIGIBLE = 0.005  # A round that adds so small a share of links is the last.
 
 
 class _Shell(NamedTuple):
@@ -45,7 +52,10 @@ def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
     """For each row a number that it shares with its copies; or None, if there are none."""
     n_rows = points.shape[0]
     # An empty text says nothing of its row.
-    rows = np.flatnonzero(points.getnnz(axis=1)) if sparse.issparse(points) else np.arange(n_rows)
+    if sparse.issparse(points):
+        rows = np.flatnonzero(points.getnnz(axis=1))
+    else:
+        rows = np.arange(n_rows)
     if len(rows) <= 2:
         return None
     radius = _radius(points if len(rows) == n_rows else points[rows], largest_radius)
@@ -56,7 +66,8 @@ def copy_groups(points: Matrix, largest_radius: float) -> np.ndarray | None:
         found = _linked(points[rows], tried)
         is_huge = np.bincount(found)[found] > _LARGEST_GROUP * n_rows
         groups[rows[~is_huge]] = (groups.max() + 1 + found)[~is_huge]
-        if not len(rows := rows[is_huge]):
+        rows = rows[is_huge]
+        if not len(rows):
             break
     return groups
 
@@ -88,7 +99,8 @@ def _radius(points: Matrix, largest: float) -> float | None:
 
 def _is_a_heap(within: np.ndarray, step: int) -> bool:
     """`within` counts the pairs up to each of the `_EDGES`."""
-    radius, heap = _EDGES[step], within[step]
+    radius = _EDGES[step]
+    heap = within[step]
     return any(
         _up_to(within, shell.width * radius, radius) <= shell.most_growth * heap
         for shell in _SHELLS
@@ -113,7 +125,8 @@ def _pairs_by_distance(points: Matrix) -> tuple[float, np.ndarray]:
     some = _Distances(points[sample[:_FEWEST_ROWS_SAMPLED]]).squared(slice(None))
     some = some[some > 1e-9 * some.max()]
     usual = float(np.sqrt(np.median(some))) if len(some) else 1.0
-    distances, limits = _Distances(points), (usual * _EDGES) ** 2
+    distances = _Distances(points)
+    limits = (usual * _EDGES) ** 2
     pairs = np.zeros((len(sample), len(_EDGES)))
     for part in chunks(len(sample), _PAIRS_AT_ONCE / n_rows):
         squared = distances.squared(sample[part])
@@ -145,7 +158,8 @@ def _linked(points: Matrix, radius: float) -> np.ndarray:
         for rows in leaves:
             is_near = _Distances(points[rows]).squared(slice(None)) <= radius**2
             found[rows] = rows[connected_components(sparse.csr_matrix(is_near), directed=False)[1]]
-        before, groups = groups.max(), joined(groups, found)
+        before = groups.max()
+        groups = joined(groups, found)
         if len(leaves) == 1 or before - groups.max() <= _NEGLIGIBLE * (len(groups) - groups.max()):
             break
     return groups

@@ -35,7 +35,8 @@ def deal(Y: np.ndarray, shares: np.ndarray, seed: int, groups: ArrayLike | None)
         return _deal_groups(Y == 1, shares, rng, group_numbers(groups, len(Y)))
     if len(Y) < len(shares):
         raise DataError(f"{len(Y)} sample(s) cannot be split into {len(shares)} folds. Ask for fewer folds.")
-    order, part = rng.permutation(len(Y)), np.empty(len(Y), dtype=int)
+    order = rng.permutation(len(Y))
+    part = np.empty(len(Y), dtype=int)
     part[order] = IterativeStratification(Y[order] == 1, shares, rng)
     if len(np.unique(part)) < len(shares):  # Stratifying a handful of rows can leave a part empty.
         part[order] = np.arange(len(Y)) % len(shares)
@@ -46,7 +47,8 @@ def _deal_groups(
     has: np.ndarray, shares: np.ndarray, rng: np.random.RandomState, groups: np.ndarray
 ) -> np.ndarray:
     """The groups that hold most of some label go first, each to the part that it overfills least."""
-    if (count := groups.max(initial=-1) + 1) < len(shares):
+    count = groups.max(initial=-1) + 1
+    if count < len(shares):
         raise DataError(
             f"{count} group(s) cannot be split into {len(shares)} parts. Ask for fewer, or use smaller "
             "groups. If IDs, copies or runs made the groups, --independent-rows parts them."
@@ -58,7 +60,8 @@ def _deal_groups(
     held[:, -1] *= np.sqrt(has.shape[1])  # The parts' sizes count as much as all labels together.
     order = rng.permutation(count)
     order = order[np.argsort(-held.max(axis=1)[order], kind="stable")]
-    filled, part = np.zeros((len(shares), held.shape[1])), np.empty(count, dtype=int)
+    filled = np.zeros((len(shares), held.shape[1]))
+    part = np.empty(count, dtype=int)
     for group in order:
         part[group] = np.argmin((2 * filled + held[group]) @ held[group] / shares)
         filled[part[group]] += held[group]

@@ -18,7 +18,9 @@ _FEWEST_FINE_VALUES = 20
 _FINE_COLUMNS = range(3, 33)
 _HALF_OF_THE_CELLS = 0.73
 _HASHED_TERMS = 2**18
-_LOOKED_AT_CHARACTERS, _SPELLED_CHARACTERS = 2000, 300
+_LOOKED_AT_CHARACTERS = 2000  # Copies show in a text's beginning, so the rest is not read.
+_SPELLED_CHARACTERS = 300
+# With longer "words" the script has no spaces, and runs of characters stand in for them.
 _CHARACTERS_OF_A_WORD = 15
 
 
@@ -51,11 +53,9 @@ def cell_view(data: Dataset) -> View | None:
     if not _FINE_COLUMNS.start <= len(data.features) <= _MOST_DENSE_COLUMNS:
         return None
     fine = [cells for cells in dense(data.X).T if _is_fine(cells)][: _FINE_COLUMNS.stop]
-    return (
-        View("most of their cells", _one_hot(fine), _HALF_OF_THE_CELLS)
-        if len(fine) >= _FINE_COLUMNS.start
-        else None
-    )
+    if len(fine) >= _FINE_COLUMNS.start:
+        return View("most of their cells", _one_hot(fine), _HALF_OF_THE_CELLS)
+    return None
 
 
 def text_view(data: Dataset) -> View | None:

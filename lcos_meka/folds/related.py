@@ -19,7 +19,9 @@ _WAY_OUT = "--independent-rows (independent_rows=True) parts them like any other
 
 def related(data: Dataset) -> Dataset:
     """With its `kinship`. Call it before text and dates are made into features, where that can be done."""
-    return data if data.kinship is not None else replace(data, kinship=kinship_of(data))
+    if data.kinship is not None:
+        return data
+    return replace(data, kinship=kinship_of(data))
 
 
 def kinship_of(data: Dataset, with_runs: bool = True) -> Kinship:
@@ -28,8 +30,10 @@ def kinship_of(data: Dataset, with_runs: bool = True) -> Kinship:
         return data.kinship
     originals = data.original_rows
     found = _found(data if len(originals) == len(data) else data.take(originals), with_runs)
-    groups, places = len(data) + np.arange(len(data)), np.zeros(len(data), dtype=int)
-    groups[originals], places[originals] = found.groups, found.places
+    groups = len(data) + np.arange(len(data))
+    places = np.zeros(len(data), dtype=int)
+    groups[originals] = found.groups
+    places[originals] = found.places
     return replace(found, groups=groups, places=places)
 
 
@@ -103,7 +107,8 @@ def _in_time(data: Dataset, times: np.ndarray) -> Kinship:
     name = data.read_by.time
     if data.groups is not None and not data.read_by.grouped_by:
         raise DataError("--time and --groups both say which rows are tested together. Give one of them.")
-    if len(missing := np.flatnonzero(np.isnan(times))):
+    missing = np.flatnonzero(np.isnan(times))
+    if len(missing):
         raise DataError(
             f"{name!r} has no time in {len(missing):,} row(s), first in data row {missing[0] + 1}. "
             "Fill them in, remove those rows, or leave --time out."

@@ -14,9 +14,11 @@ from lcos_meka.data.matrices import Matrix, squared_norms
 from lcos_meka.data.measures import label_set_ids
 
 FEWEST_BLOCKS = 15  # Folds within folds must still find some.
-_REACHES_OF_A_BLOCK = 10
+_REACHES_OF_A_BLOCK = 10  # Long blocks have few rows at their edges, which must be kept out of training.
 _MOST_PAIRS = 3000
-_LEAST_RESEMBLANCE, _STANDARD_ERRORS = 0.05, 5
+# It must be both large enough to matter and far beyond chance.
+_LEAST_RESEMBLANCE = 0.05
+_STANDARD_ERRORS = 5
 
 
 class Runs(NamedTuple):
@@ -31,7 +33,8 @@ def runs_in(order: np.ndarray, has: np.ndarray, views: Sequence[Matrix], is_date
     lasting = lasting_labels(has)
     if not lasting.size or len(order) < 2 * FEWEST_BLOCKS:
         return None
-    shows_the_order, reaches = is_dated, []
+    shows_the_order = is_dated
+    reaches = []
     for points in (view[order] for view in views):
         if not sparse.issparse(points):
             is_key = _are_sort_keys(points)
@@ -70,7 +73,8 @@ def _feature_reach(points: Matrix, has: np.ndarray) -> int:
         return squared_norms(points[rows[firsts]] - points[rows[firsts + lag]])
 
     own = np.arange(n_rows)
-    by_chance, next_to = apart(1, stand_in), apart(1, own)
+    by_chance = apart(1, stand_in)
+    next_to = apart(1, own)
     resemblance = by_chance - next_to
     error = resemblance.std() / np.sqrt(len(resemblance))
     if resemblance.mean() <= max(_LEAST_RESEMBLANCE * by_chance.mean(), _STANDARD_ERRORS * error):

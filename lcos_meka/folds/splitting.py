@@ -37,7 +37,8 @@ def folds_of(data: Dataset, n_folds: int, seed: int, forward: bool = True) -> li
             "an original one. Train on the original data, with the sampler inside the model."
         )
     data = related(data)
-    kinship, lineage = kinship_of(data), data.full_lineage
+    kinship = kinship_of(data)
+    lineage = data.full_lineage
     if data.times is not None and forward:
         folds = _forward_folds(data.times[originals], n_folds)
     else:
@@ -62,7 +63,9 @@ def fold_groups(data: Dataset) -> np.ndarray | None:
     """For each of `data.original_rows`, a number from 0 that it shares with its relatives, if any has one."""
     originals = data.original_rows
     groups = group_numbers(kinship_of(data).groups[originals], len(originals))
-    return None if data.groups is None and groups.max(initial=-1) + 1 == len(groups) else groups
+    if data.groups is None and groups.max(initial=-1) + 1 == len(groups):
+        return None
+    return groups
 
 
 def most_folds(data: Dataset) -> int:
@@ -139,7 +142,8 @@ def stratified_split(
     (240, 60)
     """
     if y is None and not np.isscalar(test_size):
-        y, test_size = test_size, 0.2
+        y = test_size
+        test_size = 0.2
     number(0, 1, strict=True).check("test_size", test_size)
     given = data
     data = _as_data(given, y)
@@ -150,12 +154,12 @@ def stratified_split(
     if groups is not None:
         data = data.with_groups(np.asarray(groups, dtype=object))
     seed = draw_seed(np.random.default_rng(random_state))
-    data, shares = related(data), np.array([1 - test_size, test_size])
-    part = (
-        deal(data.Y, shares, seed, fold_groups(data))
-        if data.times is None
-        else deal_in_time(data.times, shares)
-    )
+    data = related(data)
+    shares = np.array([1 - test_size, test_size])
+    if data.times is None:
+        part = deal(data.Y, shares, seed, fold_groups(data))
+    else:
+        part = deal_in_time(data.times, shares)
     sides = np.flatnonzero(part == 0), np.flatnonzero(part == 1)
     if is_instances(given):
         return tuple(data.take(rows).to_instances() for rows in sides)
@@ -207,7 +211,8 @@ class StratifiedFolds(BaseCrossValidator):
 
 
 def _as_data(X: Data, y: TableLike) -> Dataset:
-    if isinstance(X := from_weka(X), Dataset):
+    X = from_weka(X)
+    if isinstance(X, Dataset):
         return X
     if y is None:
         raise DataError("Stratifying needs the labels. Pass them as y, or pass a Dataset.")
@@ -225,4 +230,6 @@ def _taken(given: Any, rows: np.ndarray) -> Any:
         return type(given)(given[row] for row in rows)
     if sparse.issparse(given):
         return type(given)(given.tocsr()[rows])
-    return given.take(rows) if hasattr(given, "take") and not isinstance(given, np.ndarray) else given[rows]
+    if hasattr(given, "take") and not isinstance(given, np.ndarray):
+        return given.take(rows)
+    return given[rows]

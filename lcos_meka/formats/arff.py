@@ -21,7 +21,8 @@ def read_arff(content: bytes, path: Path, reading: Reading, remarks: Remarks) ->
     from lcos_meka.java.arff import parse_arff
     from lcos_meka.java.jvm import start_jvm
 
-    content = as_utf8(content, path, reading.encoding) if reading.encoding else content
+    if reading.encoding:
+        content = as_utf8(content, path, reading.encoding)
     start_jvm()
     if b"\0" in content[:1000]:
         raise not_utf8(path)
@@ -45,7 +46,9 @@ def _rounded(table: Table) -> list[str]:
         f"ARFF numbers have about 16 digits, so whole numbers past 2^53 are rounded in {listing(names)}. "
         "CSV and Parquet keep them, and so does a string column, which --ignore makes of a CSV file's."
     )
-    return [note] if names else []
+    if names:
+        return [note]
+    return []
 
 
 def write_arff(data: Dataset, path: Path) -> list[str]:
@@ -61,7 +64,8 @@ def write_arff(data: Dataset, path: Path) -> list[str]:
         notes.append(
             f"Mulan will refuse the hierarchy: rows have {listing(orphans)} without the parent label."
         )
-    xml, text = xml_to_write(data, path), arff_text(table)
+    xml = xml_to_write(data, path)
+    text = arff_text(table)
     with writing(path) as stream:
         stream.write(text)
         stream.flush()  # A full disk shows before the XML file is written.

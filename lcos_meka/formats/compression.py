@@ -16,6 +16,7 @@ from lcos_meka._utils.atomic import replacing
 from lcos_meka._utils.errors import DataError, listing
 from lcos_meka._utils.resources import check_fits
 
+# Also for what a compressed file expands to. Reading takes several times as much memory.
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 2**24
 _OPENERS: dict[str, Callable[..., IO]] = {".gz": gzip.open, ".bz2": bz2.open}
@@ -25,7 +26,9 @@ _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib
 
 
 def plain_name(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in (*_OPENERS, ".zip") else path
+    if path.suffix.lower() in (*_OPENERS, ".zip"):
+        return path.with_suffix("")
+    return path
 
 
 def zipped_name(path: Path) -> str | None:
@@ -50,7 +53,10 @@ def _opener(path: Path) -> Callable[..., IO]:
 @contextmanager
 def writing(path: Path, encoding: str | None = None) -> Iterator[IO]:
     """A stream of bytes, or with an encoding of text, that becomes `path` if the block succeeds."""
-    options = {"mode": "wt", "encoding": encoding, "newline": ""} if encoding else {"mode": "wb"}
+    if encoding:
+        options = {"mode": "wt", "encoding": encoding, "newline": ""}
+    else:
+        options = {"mode": "wb"}
     with replacing(path) as temporary, _opener(path)(temporary, **options) as stream:
         yield stream
 

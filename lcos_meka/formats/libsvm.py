@@ -18,6 +18,7 @@ from lcos_meka.formats.compression import as_utf8, writing
 from lcos_meka.formats.reading import Reading, Remarks
 from lcos_meka.schema.cells import Declared
 
+# Every index up to the highest becomes a column, so one stray number could fill the memory.
 MOST_FEATURES = 2_000_000
 _FEATURE = re.compile(r"f(\d+)")
 _SIZES = re.compile(rb"(\d+) \d+ \d+[ \r]*\n")
@@ -52,7 +53,8 @@ def read_libsvm(
     if skipped:
         remarks.notes.append(f"Skipped {skipped} line(s) that are empty or hold only a comment.")
     needed = [int(match[1]) for name in schema.used_names if (match := _FEATURE.fullmatch(name))]
-    first, end = int(0 not in X.indices and 0 not in needed), max(X.shape[1], max(needed, default=0) + 1)
+    first = int(0 not in X.indices and 0 not in needed)
+    end = max(X.shape[1], max(needed, default=0) + 1)
     if end > MOST_FEATURES:
         raise DataError(f"{path} numbers features up to {end - 1:,}, past the limit of {MOST_FEATURES:,}.")
     X.resize(X.shape[0], end)
@@ -75,11 +77,10 @@ def read_libsvm(
 
 
 def check_libsvm(data: Dataset, path: Path) -> None:
-    lost = (
-        ["missing values or unknown labels"]
-        if np.isnan(stored(data.X)).any() or np.isnan(data.Y).any()
-        else []
-    )
+    if np.isnan(stored(data.X)).any() or np.isnan(data.Y).any():
+        lost = ["missing values or unknown labels"]
+    else:
+        lost = []
     lost += ["row weights"] if np.any(data.weights != 1) else []
     lost += [f"the column {c.name!r}" for c in data.columns if c.role == "carried"]
     lost += [f"the nominal column {c.name!r}" for c in data.features if len(c.values) > 2]
@@ -90,7 +91,8 @@ def check_libsvm(data: Dataset, path: Path) -> None:
 def write_libsvm(data: Dataset, path: Path) -> list[str]:
     """scikit-learn's writer is not used, since it rounds to 16 digits and renumbers the labels."""
     check_libsvm(data, path)
-    notes, labels = [], data.label_names
+    notes = []
+    labels = data.label_names
     indices = [int(match[1]) for name in data.feature_names if (match := _FEATURE.fullmatch(name))]
     if len(indices) < len(data.features) or indices != sorted(set(indices)):
         indices = list(range(1, len(data.features) + 1))

@@ -151,7 +151,8 @@ def read_dataset(
         if not by_name:
             inferred = inferred._replace(schema=by_position(inferred.schema, cells, flags))
         data = inferred.read(cells)
-        data = relatives.given_to(data) if relatives else data
+        if relatives:
+            data = relatives.given_to(data)
     options = {name: value for name, value in reading.stated.items() if name in _KEPT}
     is_settled = reading.empty_label or reading.minus_one_label == "unknown" or data.read_by.tag_columns
     advice = "" if is_settled else "If empty means absent, give --empty-label absent."
@@ -170,7 +171,9 @@ def read_dataset(
         if not data.text_columns:
             raise ParameterError(f"--encoder reads free text, and {data.name} has none. Name it with --text.")
         data = replace(data, embeddings=Embeddings.by(reading.encoder))
-    return data.with_independent_rows() if reading.independent_rows else data
+    if reading.independent_rows:
+        return data.with_independent_rows()
+    return data
 
 
 def _opened(source: Any, reading: Reading, said: Remarks, schema: Schema) -> Opened:

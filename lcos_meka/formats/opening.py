@@ -42,7 +42,8 @@ def open_file(path: Path, reading: Reading, remarks: Remarks, schema: Schema) ->
     has_names = (reading.format or format_named(path)) not in ("matlab", "libsvm")
     xml = _xml_beside(path, remarks) if has_names else None
     files = tuple(filter(None, (path, xml, reading.labels_xml, reading.labels_file)))
-    if (second := reading.labels_file) is None:
+    second = reading.labels_file
+    if second is None:
         return Opened(cells, reading, xml, files)
     encoding = reading.encoding if Reading().format_of(second) == "csv" else None
     own = Reading(tags=reading.tags, no_header=reading.no_header, encoding=encoding)
@@ -50,7 +51,10 @@ def open_file(path: Path, reading: Reading, remarks: Remarks, schema: Schema) ->
     if not (isinstance(cells, Sheet) and isinstance(labels, Sheet)):
         raise DataError(f"{path} and {second} go together only as CSV, Excel, Parquet or JSON. Convert them.")
     both = beside(cells, labels, second, own, remarks)
-    added = None if reading.tags else [name for name in both.names if name not in cells.names]
+    if reading.tags:
+        added = None
+    else:
+        added = [name for name in both.names if name not in cells.names]
     return Opened(both, replace(reading, labels=added), xml, files)
 
 

@@ -89,13 +89,17 @@ class Reading(Flags):
 
     @property
     def labels_xml(self) -> Path | None:
-        return Path(str(self.labels)) if str(self.labels).lower().endswith(".xml") else None
+        if str(self.labels).lower().endswith(".xml"):
+            return Path(str(self.labels))
+        return None
 
     @property
     def labels_file(self) -> Path | None:
         """The second table, if `labels` names one."""
         path = Path(self.labels) if isinstance(self.labels, str | Path) else None
-        return path if path and (format_named(path) or path.suffix.lower() == ".zip") else None
+        if path and (format_named(path) or path.suffix.lower() == ".zip"):
+            return path
+        return None
 
 
 @dataclass

@@ -21,7 +21,8 @@ def path_beside(path: Path) -> Path:
 
 def write_relatives(data: Dataset, path: Path) -> list[str]:
     """It names their column; or, if the file has none, lists each row's value. Returns a note."""
-    schema, names = data.read_by, {column.name for column in data.columns}
+    schema = data.read_by
+    names = {column.name for column in data.columns}
     stated: Record = {}
     if data.times is not None:
         stated = {"time": schema.time} | ({} if schema.time in names else {"times": data.times.tolist()})
@@ -47,7 +48,9 @@ class Relatives:
     def beside(cls, path: Path) -> "Relatives | None":
         path = path_beside(path)
         try:
-            return cls(path, dict(json.loads(path.read_bytes()))) if path.is_file() else None
+            if path.is_file():
+                return cls(path, dict(json.loads(path.read_bytes())))
+            return None
         except (ValueError, TypeError):
             raise DataError(f"{path} is damaged. Delete it, and give --groups or --time.") from None
 

@@ -83,7 +83,9 @@ def unmarked_columns(data: Dataset, path: Path) -> list[str]:
         if column.name not in (*own, data.read_by.groups, data.read_by.time) and not is_id_name(column.name)
         if not (column.kind == "numeric" and counts_rows(data.cells(column)[data.original_rows]))
     ]
-    return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."] if names else []
+    if names:
+        return [f"When you read {path.name}, give {listing(names, 20)} to --ignore."]
+    return []
 
 
 def check_destination(path: Path, inputs: Sequence[Path], data: Dataset | None = None) -> None:

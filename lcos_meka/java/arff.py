@@ -47,13 +47,17 @@ def arff_text(table: Table) -> bytes:
             return bytes(memoryview(java_class("lcosmeka.data.Arff").write(header, rows)))
 
     text = call("Weka cannot write the data", write)
-    return text.replace(marker.encode(), b"\\") if has_control else text  # Its reader knows octal escapes.
+    # Its reader knows octal escapes.
+    if has_control:
+        return text.replace(marker.encode(), b"\\")
+    return text
 
 
 @contextmanager
 def _plain_digits() -> Iterator[None]:
     """Weka writes numbers in the JVM's locale, and cannot read them back. A user's own JVM may have any."""
-    locale, formats = java_class("java.util.Locale"), java_class("java.util.Locale$Category").FORMAT
+    locale = java_class("java.util.Locale")
+    formats = java_class("java.util.Locale$Category").FORMAT
     with _locale_lock:
         before = locale.getDefault(formats)
         locale.setDefault(formats, locale.US)

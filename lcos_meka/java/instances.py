@@ -18,7 +18,8 @@ from lcos_meka.schema.flags import LabelOption
 
 
 def to_java(table: Table) -> JavaObject:
-    tables, content = java_class("lcosmeka.data.Tables"), bytearray().join(message_parts(table_fields(table)))
+    tables = java_class("lcosmeka.data.Tables")
+    content = bytearray().join(message_parts(table_fields(table)))
     return tables.fromBytes(convertToDirectBuffer(content))  # Java reads it where it lies.
 
 

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 _start_lock = threading.Lock()
 _kept: Record = {}
 _interrupted: set[Future[JavaObject]] = set()
-_SECONDS_TO_STOP = 2
+_SECONDS_TO_STOP = 2  # A learner that ignores interrupts must not keep Python from ending.
 # Java cuts the stack of the thread that starts it to this. OpenBLAS's LU overruns its default of 1 MB.
 _STACK = "-Xss8m"
 
@@ -75,14 +75,17 @@ def start_jvm_early() -> None:
 def _collector_flags() -> list[str]:
     """Java's default collector spreads over memory that Python needs. Java refuses to be given two."""
     users_flags = " ".join(os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"))
-    return [] if re.search(r"-XX:\+Use\w+GC\b", users_flags) else ["-XX:+UseSerialGC"]
+    if re.search(r"-XX:\+Use\w+GC\b", users_flags):
+        return []
+    return ["-XX:+UseSerialGC"]
 
 
 def _launch(heap: str | None, packages: bool) -> None:
     # -Xrs leaves signals to Python: Java's shutdown on SIGTERM crashes a Python that is still running.
     flags = [*installation.jvm_flags(heap), "-Xrs", _STACK, "-Djava.awt.headless=true", *_collector_flags()]
     flags.append(f"-Dweka.packageManager.loadPackages={str(packages).lower()}")
-    library, jars = for_java(jvm_library()), installation.jars()
+    library = for_java(jvm_library())
+    jars = installation.jars()
     jpype.config.destroy_jvm = False  # Waiting for Java's threads would hang the exit.
     try:
         jpype.startJVM(*flags, jvmpath=library, classpath=jars, convertStrings=True, interrupt=False)

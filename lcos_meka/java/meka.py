@@ -159,7 +159,8 @@ class MekaClassifier(MultiLabelClassifier):
         X = from_weka(X)
         check_scorable(X)
         rows = self._new_rows(X)
-        Y, scores = true_labels(X, y, self.label_names_, rows.shape[0]), self._scores(rows)
+        Y = true_labels(X, y, self.label_names_, rows.shape[0])
+        scores = self._scores(rows)
         return self._evaluation(rows, Y, scores, self._score_thresholds(scores), verbosity)
 
     def cross_validate(
@@ -187,7 +188,8 @@ class MekaClassifier(MultiLabelClassifier):
         """
         whole(2).check("folds", folds)
         whole(1).check("verbosity", verbosity)
-        copy, X = clone(self), from_weka(X)
+        copy = clone(self)
+        X = from_weka(X)
         data = related(copy._training_data(X, y))
         check_scorable(data)
         data = fully_labelled(copy._encoded(data), "MEKA's cross-validation")
@@ -278,7 +280,10 @@ class MekaClassifier(MultiLabelClassifier):
 
     def answer(self, X: Matrix) -> Prediction:
         scores = self._scores(X)
-        confidences = scores if self.scale_ is None else np.interp(scores, self.scale_, _SCALE_CONFIDENCES)
+        if self.scale_ is None:
+            confidences = scores
+        else:
+            confidences = np.interp(scores, self.scale_, _SCALE_CONFIDENCES)
         return Prediction((scores >= self._score_thresholds(scores)).astype(int), confidences)
 
     def _scores(self, X: Matrix) -> np.ndarray:
@@ -298,7 +303,8 @@ class MekaClassifier(MultiLabelClassifier):
             return np.full(scores.shape[1], np.interp(self.threshold, _SCALE_CONFIDENCES, scale))
         if self.cardinalities_ is None:
             raise ParameterError(f"This model is older than threshold={self.threshold!r}. Fit it again.")
-        cut, by_label = java_class("lcosmeka.meka.Evaluations").proportionalCut, self.threshold == "PCutL"
+        cut = java_class("lcosmeka.meka.Evaluations").proportionalCut
+        by_label = self.threshold == "PCutL"
         return call(
             f"{self.threshold} failed", lambda: np.array(cut(scores.ravel(), self.cardinalities_, by_label))
         )

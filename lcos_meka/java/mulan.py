@@ -119,7 +119,8 @@ class MulanClassifier(MultiLabelClassifier):
 
     def learn(self, data: Dataset) -> None:
         method = short_name(self.method)
-        data = data if method == "BR" else fully_labelled(data, self.method)
+        if method != "BR":
+            data = fully_labelled(data, self.method)
         if method == "MLKNN" and len(data) <= self.k_neighbors:
             raise DataError(
                 f"Mulan's MLkNN needs more rows than k_neighbors={self.k_neighbors}; "
@@ -176,7 +177,8 @@ class MulanClassifier(MultiLabelClassifier):
         return learner_rows(self._learned_columns, np.empty((0, len(self._learned_columns))), self._labels())
 
     def answer(self, X: Matrix) -> Prediction:
-        labels, models = self._labels(), java_class("lcosmeka.data.Models")
+        labels = self._labels()
+        models = java_class("lcosmeka.data.Models")
 
         def predict() -> np.ndarray:
             rows = learner_rows(self._learned_columns, X, labels)

@@ -9,7 +9,7 @@ from lcos_meka._utils.errors import ParameterError
 from lcos_meka._utils.types import JavaObject
 from lcos_meka.java.jvm import java_class
 
-_SUM_OVER_LABEL_SETS = 2
+_SUM_OVER_LABEL_SETS = 2  # Mulan's number for that way to a label's confidence.
 _ABBREVIATIONS = {
     "binaryrelevance": "BR",
     "classifierchain": "CC",

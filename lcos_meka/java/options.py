@@ -19,7 +19,9 @@ _BR = "meka.classifiers.multilabel.BR"
 
 def command_of(classifier: JavaClassifier) -> Any:
     """python-weka-wrapper3's `Classifier` as text, which can be copied, compared and saved."""
-    return classifier.to_commandline() if hasattr(classifier, "to_commandline") else classifier
+    if hasattr(classifier, "to_commandline"):
+        return classifier.to_commandline()
+    return classifier
 
 
 class AsCommand:
@@ -63,7 +65,8 @@ def _create(
     def create() -> JavaObject:
         name, *words = list(map(str, utils.splitOptions(command))) or [""]
         words += map(str, utils.splitOptions(options) if isinstance(options, str) else options or ())
-        if (full_name := full_name_of(name)) is None:
+        full_name = full_name_of(name)
+        if full_name is None:
             raise ParameterError(f"There is no Java class {name!r}. Give a full name, as in {example}.")
         remaining = java_class("lcosmeka.Options").withFullNames(jpype.JArray(jpype.JString)(words))
         created = utils.forName(java_class(interface), full_name, remaining)

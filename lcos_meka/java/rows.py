@@ -23,13 +23,16 @@ def learner_rows(
     name: str = "data",
 ) -> JavaObject:
     """Targets last and no class index, as Mulan needs; or first and counted by it, as MEKA does."""
-    n_rows, is_sparse = X.shape[0], sparse.issparse(X)
+    n_rows = X.shape[0]
+    is_sparse = sparse.issparse(X)
     Y = np.zeros((n_rows, len(targets))) if Y is None else Y.astype(float)
-    weights = np.ones(n_rows) if weights is None else weights
+    if weights is None:
+        weights = np.ones(n_rows)
     sparse_rows = np.full(n_rows, is_sparse)
     if not for_meka:
         return to_java(Table(name, (*features, *targets), stack_columns([X, Y]), weights, sparse_rows))
-    matrix, count = stack_columns([sparse.csr_matrix(Y) if is_sparse else Y, X]), len(targets)
+    matrix = stack_columns([sparse.csr_matrix(Y) if is_sparse else Y, X])
+    count = len(targets)
     return to_java(Table(f"{name}: -C {count}", (*targets, *features), matrix, weights, sparse_rows, count))
 
 

@@ -70,4 +70,6 @@ def _version(library: Path) -> int:
     """The major version in the runtime's `release` file. One that does not say is worth a try."""
     release = library.parents[2] / "release"
     stated = release.is_file() and re.search(rb'JAVA_VERSION="(\d+)', release.read_bytes())
-    return int(stated[1]) if stated else _OLDEST
+    if stated:
+        return int(stated[1])
+    return _OLDEST

@@ -22,7 +22,7 @@ from lcos_meka.schema.contents import AROUND_AN_ITEM
 from lcos_meka.schema.dates import DATE
 from lcos_meka.schema.numerals import DURATION, PATTERNS
 
-_CODE_POINTS = 0x110000
+_CODE_POINTS = 0x110000  # All of Unicode.
 _LAST_CAPITAL = 0x1FFFF  # The later planes have only ideographs and private characters.
 
 

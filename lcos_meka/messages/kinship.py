@@ -21,7 +21,8 @@ def kinship_bytes(data: Dataset) -> bytes:
         fields["groups"] = group_numbers(data.groups, len(data))
     if data.times is not None:
         fields["times"] = data.times.astype(float)
-    if (kin := data.kinship) is not None:
+    kin = data.kinship
+    if kin is not None:
         fields |= {"kin": kin.groups, "places": kin.places, "gap": np.array([kin.gap]), "notes": kin.notes}
     return pack(fields)
 

@@ -19,8 +19,9 @@ Message = Mapping[str, Any]
 _MAGIC = b"LCOS"
 _TEXT, _INTS, _DOUBLES, _BYTES = range(4)
 _DTYPES = {_INTS: "<i4", _DOUBLES: "<f8"}
-_ONE, _TWO = struct.Struct("<i"), struct.Struct("<ii")
-_MOST_BYTES = 2**31 - 17
+_ONE = struct.Struct("<i")
+_TWO = struct.Struct("<ii")
+_MOST_BYTES = 2**31 - 17  # Just under the largest Java array.
 
 
 def pack(message: Message) -> bytes:
@@ -40,7 +41,8 @@ def message_parts(message: Message) -> list[Any]:
             parts += [_TWO.pack(_BYTES, min(len(values), _MOST_BYTES)), values]
         else:
             parts += [_TWO.pack(_TEXT, len(values)), b"".join(map(_text, values))]
-    if (size := sum(map(len, parts))) > _MOST_BYTES:
+    size = sum(map(len, parts))
+    if size > _MOST_BYTES:
         raise TooLargeError(
             f"The data takes {size >> 20} MiB, and at most 2047 MiB can cross between Python and Java. "
             "Use sparse rows, or fewer."
@@ -56,7 +58,8 @@ def unpack(payload: Any) -> Message:
             f"The message is not of protocol version {VERSION}. "
             "Use the jar and the Python package of one lcos-meka release."
         )
-    message, at = {}, 12
+    message = {}
+    at = 12
     for _ in range(_ONE.unpack_from(view, 8)[0]):
         (name,), at = _read_texts(view, at, 1)
         kind, count = _TWO.unpack_from(view, at)
@@ -64,7 +67,8 @@ def unpack(payload: Any) -> Message:
         if kind == _TEXT:
             values, at = _read_texts(view, at + 8, count)
         elif kind == _BYTES:
-            values, at = bytes(view[at + 8 : at + 8 + count]), at + 8 + count
+            values = bytes(view[at + 8 : at + 8 + count])
+            at = at + 8 + count
         else:
             values = np.frombuffer(view, _DTYPES[kind], count, at + 8)
             at += 8 + values.nbytes

@@ -45,7 +45,8 @@ def read_table(message: Message) -> Table:
             message["names"], message["patterns"], *described, strict=True
         )
     )
-    weights, sparse_rows = message["row_weights"].copy(), message["sparse_rows"] == 1
+    weights = message["row_weights"].copy()
+    sparse_rows = message["sparse_rows"] == 1
     shape = len(weights), len(columns)
     if "row_starts" in message:
         parts = message["cells"], message["cell_columns"], message["row_starts"]

@@ -65,7 +65,8 @@ def is_installed(module: ModuleType | None) -> bool:
 def _own_parameters(method: Estimator) -> Record:
     """A parameter that behaves as before it was added is left out, so that earlier results still count."""
     parameters = {name: method._setting(name) for name in parameters_of(method)}
-    if isinstance(samplers := parameters.get("samplers"), str) or hasattr(samplers, "fit_resample"):
+    samplers = parameters.get("samplers")
+    if isinstance(samplers, str) or hasattr(samplers, "fit_resample"):
         parameters["samplers"] = [samplers]
     if parameters.get("samplers"):
         parameters["samplers"] = list(map(sampler_object, parameters["samplers"]))
@@ -74,7 +75,8 @@ def _own_parameters(method: Estimator) -> Record:
             parameters[name] = sampler_object(parameters[name])
     if "teacher" in parameters:
         parameters["teacher"] = method._untrained_teacher()
-    resolved, as_before = identity(parameters), identity(method._added)
+    resolved = identity(parameters)
+    as_before = identity(method._added)
     return {
         name: value for name, value in resolved.items() if name not in as_before or as_before[name] != value
     }

@@ -13,7 +13,9 @@ from lcos_meka.methods.registry import WRAPPERS, learner_object, make_learner, w
 from lcos_meka.samplers.names import SAMPLERS
 from lcos_meka.samplers.registry import sampler_object
 
-BASELINE, CONTROL, ENSEMBLE = "none", "thresholds", "ensemble"
+BASELINE = "none"
+CONTROL = "thresholds"
+ENSEMBLE = "ensemble"
 WRAPPING = {CONTROL: "Thresholds", ENSEMBLE: "Ensemble", "taught-classifier": "Taught"}
 """The names in a list of samplers that put a wrapper around each learner."""
 
@@ -29,7 +31,8 @@ def treatment_object(
     if not isinstance(method, str):
         return None, sampler_object(method, settings)
     expression = parse(method)
-    name, settings = expression.name.lower(), {**expression.settings, **settings}
+    name = expression.name.lower()
+    settings = {**expression.settings, **settings}
     if name not in (BASELINE, *WRAPPING):
         if ":" not in name and name not in map(str.lower, [*SAMPLERS, CHAIN]):
             raise ParameterError(unknown("sampler", expression.name, [BASELINE, *SAMPLERS, *WRAPPING]))
@@ -79,7 +82,9 @@ def named_model(
     inner = learner_object(learner, base_learner=base_learner)
     if treatment is not None:
         kind, made = treatment_object(treatment, settings, base_learner)
-        return build_model(inner, made, None, seed) if kind is None else build_model(inner, None, made, seed)
+        if kind is None:
+            return build_model(inner, made, None, seed)
+        return build_model(inner, None, made, seed)
     if not sets_thresholds(inner) and not isinstance(inner, ResampledClassifier):
         inner = WRAPPERS["Taught"](inner)
     return build_model(learner_object(inner, settings, base_learner=base_learner), seed=seed)

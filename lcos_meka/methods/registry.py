@@ -109,7 +109,9 @@ def learner_object(
     base_learner: str | None = None,
 ) -> Estimator:
     """`make_learner` with further settings, leaving anyone else's classifier as it is."""
-    learner, settings = parse(learner) if isinstance(learner, str) else learner, dict(settings or {})
+    if isinstance(learner, str):
+        learner = parse(learner)
+    settings = dict(settings or {})
     if not isinstance(learner, Expression):
         as_classifier(learner)
         is_ours = isinstance(learner, MultiLabelClassifier)
@@ -140,7 +142,9 @@ def needs_java(estimator: Estimator) -> bool:
 
 def base_learner_for_commands(given: object) -> str | None:
     """`compare` and `train` take FastSMO unless told otherwise. None leaves each learner its SMO."""
-    return None if given in ("SMO", SMO) else command_of(given) or FAST_SMO
+    if given in ("SMO", SMO):
+        return None
+    return command_of(given) or FAST_SMO
 
 
 def fast_smo_note(learners: Iterable[Estimator]) -> str | None:
@@ -166,7 +170,9 @@ def _named(learner: Expression, base_learner: str | None) -> Estimator:
         return WRAPPERS[name](learner_object(learner.inner, base_learner=base_learner))
     if name in LEARNERS:
         return LEARNERS[name]()
-    return MekaClassifier(name) if name.startswith("meka.") else MulanClassifier(name)
+    if name.startswith("meka."):
+        return MekaClassifier(name)
+    return MulanClassifier(name)
 
 
 def _base_settings(estimator: Estimator, base_learner: str | None) -> Record:
@@ -191,7 +197,9 @@ def _with_methods(settings: Mapping[str, object], base_learner: str | None) -> R
             return learner_object(value, base_learner=base_learner)
         if role == "learner":
             return _multi_class_learner(value)
-        return sampler_object(value) if role == "sampler" else value
+        if role == "sampler":
+            return sampler_object(value)
+        return value
 
     return {name: made(name, value) for name, value in settings.items()}
 
@@ -201,5 +209,9 @@ def _multi_class_learner(text: str) -> Estimator:
     factory = {name.lower(): made for name, made in MULTI_CLASS_LEARNERS.items()}.get(expression.name.lower())
     if factory is not None:
         learner = set_up(factory(), expression.settings)
-        return None if factory is MulticlassSVM and not expression.settings else learner
-    return instantiate(expression) if ":" in expression.name.split(" ")[0] else WekaClassifier(text)
+        if factory is MulticlassSVM and not expression.settings:
+            return None
+        return learner
+    if ":" in expression.name.split(" ")[0]:
+        return instantiate(expression)
+    return WekaClassifier(text)

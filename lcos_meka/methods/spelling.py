@@ -42,7 +42,8 @@ def method_text(method: Estimator, *, modules: bool = True) -> str:
     """
     if isinstance(method, ForeignClassifier | ForeignSampler):
         method = method.estimator if isinstance(method, ForeignClassifier) else method.sampler
-    parameters, parts = parameters_of(method), []
+    parameters = parameters_of(method)
+    parts = []
     name, defaults = _name_and_defaults(method, modules)
     if name in WRAPPERS:
         parts.append(method_text(method._setting("estimator"), modules=modules))
@@ -53,7 +54,9 @@ def method_text(method: Estimator, *, modules: bool = True) -> str:
             parts.append(f"{parameter}={text}")
     if name == CHAIN and len(parts) == 1 and len(method.samplers) > 1:
         return "+".join(_step_text(step, modules) for step in method.samplers)
-    return f"{name}({', '.join(parts)})" if parts else name
+    if parts:
+        return f"{name}({', '.join(parts)})"
+    return name
 
 
 def _name_and_defaults(method: Estimator, modules: bool) -> tuple[str, Record]:
@@ -84,7 +87,9 @@ def _name_and_defaults(method: Estimator, modules: bool) -> tuple[str, Record]:
 
 
 def _step_text(step: Estimator, modules: bool) -> str:
-    return step if isinstance(step, str) else _value_text(step, modules)
+    if isinstance(step, str):
+        return step
+    return _value_text(step, modules)
 
 
 def _import_path(cls: type) -> str:
@@ -103,7 +108,9 @@ def _value_text(value: object, modules: bool) -> str:
         return f"[{items}]"
     if _holds_method(value):
         text = method_text(value, modules=modules)
-        return text if kind_of(value) or text.endswith(")") else f"{text}()"
+        if kind_of(value) or text.endswith(")"):
+            return text
+        return f"{text}()"
     return getattr(value, "__qualname__", None) or repr(value)
 
 

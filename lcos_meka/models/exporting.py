@@ -102,7 +102,9 @@ def _answerer(model: Estimator, is_sparse: bool, decides: bool = True) -> JavaOb
             learner = part(
                 "Answerer$Hinted", java_class("lcosmeka.meka.Hints")(java_message(fields)), learner
             )
-        return tuned([learner]) if model.has_thresholds else learner
+        if model.has_thresholds:
+            return tuned([learner])
+        return learner
     raise _only_in_python(method_text(model, modules=False))
 
 

@@ -66,7 +66,8 @@ def files_for_meka(data: Dataset, folder: Path, as_it_stands: bool = True) -> tu
     Labels must come first: the Explorer moves others there, and then saves a header that says "last".
     `as_it_stands` is false if an option changed how the file was read.
     """
-    source, first = data.origin.files[0], data.columns[: data.Y.shape[1]]
+    source = data.origin.files[0]
+    first = data.columns[: data.Y.shape[1]]
     labels_suit = all(column.role == "label" and column.values == ("0", "1") for column in first)
     header_suits = relation_with_count(data.origin.relation, len(first)) == data.origin.relation
     columns_suit = all(column.role != "carried" for column in data.columns)

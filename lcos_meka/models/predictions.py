@@ -49,7 +49,9 @@ def answered(
 
 def tag_columns(prediction: Prediction, Y: np.ndarray, style: Fields) -> dict[str, list[Any]]:
     """Each row's tags, the likeliest first; their confidences; and its true tags if there are any."""
-    name, tags, separator = style["column"], np.array(style["names"]), style["separator"]
+    name = style["column"]
+    tags = np.array(style["names"])
+    separator = style["separator"]
     columns: dict[str, list[Any]] = {name: [], f"{name}_confidence": []}
     for labels, confidences in zip(*prediction, strict=True):
         present = np.flatnonzero(labels)
@@ -95,7 +97,9 @@ def other_columns(rows: Dataset) -> pd.DataFrame:
         return plain_frame(as_table(others))
     places = sorted(place for place in places_of(cells.names, others.carried_names) if place is not None)
     frame = cells.frame.iloc[:, places].reset_index(drop=True)
-    return frame.apply(clean) if cells.is_text else frame
+    if cells.is_text:
+        return frame.apply(clean)
+    return frame
 
 
 def doubtful_features(model: MultiLabelClassifier, rows: Dataset) -> list[str]:
@@ -103,13 +107,16 @@ def doubtful_features(model: MultiLabelClassifier, rows: Dataset) -> list[str]:
     X = rows.X
     features = rows.features
     notes = []
-    ranges = np.full((2, len(features)), np.nan) if model.feature_ranges_ is None else model.feature_ranges_
+    if model.feature_ranges_ is None:
+        ranges = np.full((2, len(features)), np.nan)
+    else:
+        ranges = model.feature_ranges_
     values, where = (X.data, X.indices) if sparse.issparse(X) else (X, slice(None))
 
     def count(flags: np.ndarray) -> np.ndarray:
-        return (
-            np.bincount(X.indices[flags], minlength=X.shape[1]) if sparse.issparse(X) else flags.sum(axis=0)
-        )
+        if sparse.issparse(X):
+            return np.bincount(X.indices[flags], minlength=X.shape[1])
+        return flags.sum(axis=0)
 
     missing = [features[j].name for j in np.flatnonzero(count(np.isnan(values)) == X.shape[0])]
     missing += [column.name for column in rows.sources if not any(rows.texts(column))]
@@ -120,7 +127,8 @@ def doubtful_features(model: MultiLabelClassifier, rows: Dataset) -> list[str]:
     with np.errstate(over="ignore", invalid="ignore"):
         margin = np.where((high > low) & is_numeric, _FAR * (high - low), np.nan)
         far = count((values < (low - margin)[where]) | (values > (high + margin)[where]))
-    if len(found := np.flatnonzero(far)):
+    found = np.flatnonzero(far)
+    if len(found):
         examples = (
             f"{features[j].name!r} in {far[j]} row(s), trained on {low[j]:.6g} to {high[j]:.6g}"
             for j in found[np.argsort(-far[found], kind="stable")][:5]

@@ -34,8 +34,11 @@ from lcos_meka.teaching import classifier, sampler  # noqa: F401  (a model may h
 
 VERSION = 4
 """All are laid out alike. Version 1 holds undeclared attributes too, 3 the feature step, and 4 the schema."""
-MOST_BYTES, MOST_MANIFEST_BYTES = 4 * 2**30, 256 * 2**20
-_MANIFEST, _ARRAYS = "manifest.json", "arrays.npz"
+# A small zip can expand without bound, so sizes are checked before anything is read.
+MOST_BYTES = 4 * 2**30
+MOST_MANIFEST_BYTES = 256 * 2**20
+_MANIFEST = "manifest.json"
+_ARRAYS = "arrays.npz"
 _PART = "A part of the model"
 
 
@@ -155,7 +158,8 @@ class _Refusal(DataError):
 def _read(archive: zipfile.ZipFile, path: str | Path) -> Any:
     _check_size(archive, path)
     manifest = json.loads(archive.read(_MANIFEST))
-    if (version := manifest["version"]) not in range(1, VERSION + 1):
+    version = manifest["version"]
+    if version not in range(1, VERSION + 1):
         raise _Refusal(
             f"{path} is of format version {version}, and this lcos-meka reads up to {VERSION}. Upgrade it."
         )
@@ -188,7 +192,9 @@ def _check_size(archive: zipfile.ZipFile, path: str | Path) -> None:
 
 
 def _parameters(value: object) -> Record:
-    return value.get_params(deep=False) if isinstance(value, BaseEstimator) else {}
+    if isinstance(value, BaseEstimator):
+        return value.get_params(deep=False)
+    return {}
 
 
 def _stated_fields(column: Column) -> Record:
@@ -246,7 +252,8 @@ class _Writer:
         if isinstance(value, JavaModel):
             self._archive.writestr(name := f"java/{len(self._archive.filelist)}.model", value.to_bytes())
             return {"java": name}
-        if (kind := kind_of(value)) is None:
+        kind = kind_of(value)
+        if kind is None:
             raise _not_ours(value)
         state = {name: getattr(value, held) for name, held in value._state.items() if hasattr(value, held)}
         return {kind: {name: self.write(part) for name, part in (_parameters(value) | state).items()}}
@@ -254,12 +261,15 @@ class _Writer:
 
 class _Reader:
     def __init__(self, archive: zipfile.ZipFile, arrays: Any, columns: list[Record]) -> None:
-        self._archive, self._arrays = archive, arrays
+        self._archive = archive
+        self._arrays = arrays
         self._columns = list(map(_column, columns))
 
     def read(self, stored: object) -> Any:
         if not isinstance(stored, dict):
-            return [self.read(item) for item in stored] if isinstance(stored, list) else stored
+            if isinstance(stored, list):
+                return [self.read(item) for item in stored]
+            return stored
         ((tag, content),) = stored.items()
         if tag == "columns":
             return tuple(self._columns[number] for number in content)

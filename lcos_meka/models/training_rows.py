@@ -17,7 +17,7 @@ from lcos_meka.folds.related import kinship_of
 from lcos_meka.java.model import JavaModel
 from lcos_meka.schema.inputs import new_rows
 
-_BITS_A_ROW = 8
+_BITS_A_ROW = 8  # So few that many other rows seem present too, and no row can be recovered.
 _COPIES_THAT_AGREE = 0.9
 _CHANCE_OF_A_FALSE_ALARM = 1e-3
 _KINDS_WITH_ROWS = ("mlknn", "kernel-part")
@@ -72,7 +72,8 @@ def suspected_rows(model: MultiLabelClassifier, card: Record, rows: Dataset) -> 
     hashes = _hashes(model, rows)
     if card.get("training_digest") == _digest(hashes):
         return np.ones(len(rows), dtype=bool)
-    if (sketch := card.get("training_sketch")) is None:
+    sketch = card.get("training_sketch")
+    if sketch is None:
         return np.zeros(len(rows), dtype=bool)
     bits = np.unpackbits(np.frombuffer(base64.b64decode(sketch["bits"]), np.uint8)).astype(bool)
     is_hit = bits[hashes % len(bits)]

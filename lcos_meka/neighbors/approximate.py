@@ -15,11 +15,12 @@ from lcos_meka.neighbors.space import Space
 # A recall of .95 is promised. The sample must show more, since its own error is about .01.
 _RECALL_OF_SAMPLE = 0.965
 _SAMPLED_QUERIES = 256
-_CANDIDATES_AT_ONCE = 2**13
+_CANDIDATES_AT_ONCE = 2**13  # Their scores then stay in a core's cache.
 _TIE = 1e-9
 # Measured, in scores of the exact search: looking at a row in the index, and a pair's exact distance.
 _COST_OF_A_CODE = 0.25
 _COST_OF_A_PAIR = 200
+# It starts narrow, since measuring a reach costs little beside using one that is too wide.
 _FIRST_LISTS = 4
 _WIDENING = 1.5
 
@@ -46,7 +47,10 @@ class ApproximateSearch(Search):
         self, space: Space, k: int, asking: Space, queries: np.ndarray, candidates: np.ndarray
     ) -> None:
         super().__init__(space, k, asking, queries, candidates)
-        self._index = space.index if space.shares_index(candidates) else Index(space.points, candidates)
+        if space.shares_index(candidates):
+            self._index = space.index
+        else:
+            self._index = Index(space.points, candidates)
         self._mask = self._index.mask(candidates)
         self._reach = Reach(_FIRST_LISTS, 2 * (k + 1))
 
@@ -83,7 +87,8 @@ class ApproximateSearch(Search):
         points = self.asking.points[rows]
         near = self._index.near(points, reach.n_rows, reach.n_lists, self._mask)
         # A query needs k rows beside itself. Where its lists have too few candidates, it looks in all.
-        if len(short := np.flatnonzero(near[:, self.k] < 0)):
+        short = np.flatnonzero(near[:, self.k] < 0)
+        if len(short):
             near[short] = self._index.near(points[short], reach.n_rows, self._index.n_lists, self._mask)
         if self.asking is self.space:
             near[near == rows[:, None]] = -1

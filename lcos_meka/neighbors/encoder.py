@@ -45,9 +45,11 @@ class Encoder(Stored):
         self._linear = linear = np.flatnonzero(~many_valued)
         # A power of two changes no digit, and keeps the range and the sum of numbers near 1e308 finite.
         shrink = np.where(np.maximum(-low, high) > _HUGE, 2.0**-64, 1.0)
-        self._two_valued, self._mean = is_nominal[linear], _means(X, shrink)[linear]
+        self._two_valued = is_nominal[linear]
+        self._mean = _means(X, shrink)[linear]
         self._shrink: Any = shrink[linear] if (shrink < 1).any() else 1.0
-        low, high = low[linear] * self._shrink, high[linear] * self._shrink
+        low = low[linear] * self._shrink
+        high = high[linear] * self._shrink
         self._range = np.where(high > low, high - low, np.inf)
         self._shift = np.where((low > 0) | (high < 0) | self._two_valued, low, 0.0)
         by_column = X.tocsc() if sparse.issparse(X) and many_valued.any() else X
@@ -77,7 +79,8 @@ class Encoder(Stored):
         else:
             X -= self._shift
         values = stored(X)
-        if (missing := np.isnan(values)).any():
+        missing = np.isnan(values)
+        if missing.any():
             typical = np.where(self._two_valued, 0.5 * np.nan_to_num(self._range), self._mean - self._shift)
             np.copyto(values, per_value(X, typical), where=missing)
         with np.errstate(over="ignore"):
@@ -90,11 +93,15 @@ class Encoder(Stored):
 
 def per_value(X: Matrix, per_column: np.ndarray) -> np.ndarray:
     """A value a column, lined up with `stored(X)`."""
-    return per_column[X.indices] if sparse.issparse(X) else per_column
+    if sparse.issparse(X):
+        return per_column[X.indices]
+    return per_column
 
 
 def _column_sums(X: Matrix, values: np.ndarray) -> np.ndarray:
-    return np.bincount(X.indices, values, X.shape[1]) if sparse.issparse(X) else values.sum(axis=0)
+    if sparse.issparse(X):
+        return np.bincount(X.indices, values, X.shape[1])
+    return values.sum(axis=0)
 
 
 def _has_a_third_value(X: Matrix, low: np.ndarray, high: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from lcos_meka._utils.threads import thread_count
 from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms
 
 _SEED = 0  # Not the sampler's, so that the neighbours follow from the data alone.
-_MOST_COLUMNS = 256
+_MOST_COLUMNS = 256  # A row's code has four bits a column, so wider points are projected first.
 _ROWS_AT_ONCE = 2**15
 # Little training is enough, since the lists only have to be even and the search measures what it finds.
 _TRAINING_ROWS_A_LIST = 32

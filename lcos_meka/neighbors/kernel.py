@@ -22,7 +22,8 @@ def _products(points: Matrix, centres: Matrix) -> np.ndarray:
     if not sparse.issparse(points):
         return points @ centres.T
     order = np.argsort(-centres.getnnz(axis=0), kind="stable")
-    full, rest = order[:_MOST_DENSE_COLUMNS], order[_MOST_DENSE_COLUMNS:]
+    full = order[:_MOST_DENSE_COLUMNS]
+    rest = order[_MOST_DENSE_COLUMNS:]
     left = dense(points[:, full])
     result = left @ (left if points is centres else dense(centres[:, full])).T  # Its own takes half the time.
     if len(rest):

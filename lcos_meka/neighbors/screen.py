@@ -10,7 +10,8 @@ from lcos_meka.neighbors.space import Layout
 
 BARRED = 1e30
 # As shares of a squared distance: the search ties all pairs within the first, and none beyond the second.
-_SURELY_TIED, _PERHAPS_TIED = 2.0**-36, 2.0**-32
+_SURELY_TIED = 2.0**-36
+_PERHAPS_TIED = 2.0**-32
 
 
 class Shortlist(NamedTuple):
@@ -47,7 +48,8 @@ class Queries:
         if layout.rare is not None:
             self.rare = layout.rare[rows]
             self.rare.data *= layout.rare_factors[self.rare.indices]
-        self._norms, self._terms = norms, terms
+        self._norms = norms
+        self._terms = terms
 
     def limits(self, bound: np.ndarray) -> np.ndarray:
         """Given scores that k candidates reach, those beyond which no neighbour lies."""
@@ -100,7 +102,10 @@ class Screen:
             scores[:, : barred.mask.shape[1]] += barred.mask * scores.dtype.type(BARRED)
         layered = scores.reshape(len(scores), self._layers, -1)
         minima = layered.min(axis=1) if self._layers > 1 else scores
-        bound = minima.min(axis=1) if self._k == 1 else np.partition(minima, self._k - 1)[:, self._k - 1]
+        if self._k == 1:
+            bound = minima.min(axis=1)
+        else:
+            bound = np.partition(minima, self._k - 1)[:, self._k - 1]
         limits = queries.limits(bound)
         columns = _at_most(minima, limits)
         is_crowded = np.bincount(columns[0], minlength=len(scores)) > self._crowd
@@ -111,7 +116,8 @@ class Screen:
         tied = np.flatnonzero(is_crowded & ~np.isnan(widths))
         deferred = np.flatnonzero(is_crowded & np.isnan(widths) & defers)
         low, high = ((bound + sign * widths)[tied].astype(scores.dtype) for sign in (-1, 1))
-        limits[tied], limits[deferred] = np.nextafter(low, -np.inf), -np.inf
+        limits[tied] = np.nextafter(low, -np.inf)
+        limits[deferred] = -np.inf
         untied = _pairs(layered, _at_most(minima, limits), limits)
         return untied.joined(self._first_ties(scores, tied, low, high)), deferred
 

@@ -14,8 +14,8 @@ from lcos_meka.neighbors.space import Space
 _COST_OF_INDEXING = 4000
 _COST_OF_MEASURING = 1000
 _COST_OF_ASKING = 4000
-_FEWEST_INDEXED_ROWS = 256
-_MOST_MARKS_MISSED = 0.05
+_FEWEST_INDEXED_ROWS = 256  # Fewer cannot train an index.
+_MOST_MARKS_MISSED = 0.05  # As for the neighbours, 95% must be found.
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,8 @@ def marked(
 
     # Random queries, twice as many each round. Each round marks fewer new rows than the one before.
     order = np.random.default_rng(0).permutation(len(queries))
-    start, stop = 0, len(search.candidates)
+    start = 0
+    stop = len(search.candidates)
     while start < len(queries):
         n_before = found.sum()
         run_pieces(mark, _blocks(order[start:stop], search), None)
@@ -104,7 +105,8 @@ def marked(
         n_missed = min((found.sum() - n_before) * rounds_left, np.sum(~found))
         if n_missed <= _MOST_MARKS_MISSED * found.sum():
             break
-        start, stop = stop, 2 * stop
+        start = stop
+        stop = 2 * stop
     return search.candidates[found]
 
 
@@ -133,7 +135,10 @@ def _cheapest_search(
 def _may_use_index(space: Space, k: int, n_queries: int, candidates: np.ndarray) -> bool:
     if not space.is_approximate or len(candidates) < max(_FEWEST_INDEXED_ROWS, 4 * k):
         return False
-    per_candidate = _COST_OF_MEASURING if space.shares_index(candidates) else _COST_OF_INDEXING
+    if space.shares_index(candidates):
+        per_candidate = _COST_OF_MEASURING
+    else:
+        per_candidate = _COST_OF_INDEXING
     cost = per_candidate * len(candidates) + _COST_OF_ASKING * n_queries
     return cost < n_queries * len(candidates) or space.search == "approximate"
 

@@ -28,7 +28,7 @@ MOST_ROWS_SEARCHED_EXACTLY = 50_000
 _COMMON_SHARE = 0.04
 _NEARLY_ALL = 0.8  # With this share of common columns, a second product for the rest does not pay.
 _PAIR_VALUES = 2**15  # The differences of so many values stay in a core's cache.
-_CENTRING_ROWS = 63
+_CENTRING_ROWS = 63  # Any centre near the rows will do, so the median of a few is enough.
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,8 @@ class Space:
         return dense(common), rare
 
     def _layout(self, common: np.ndarray, rare: Matrix, dtype: type) -> Layout:
-        in_panel, in_rare = self._is_one_hot[self._is_common], self._is_one_hot[~self._is_common]
+        in_panel = self._is_one_hot[self._is_common]
+        in_rare = self._is_one_hot[~self._is_common]
         panel: np.ndarray = np.empty((len(common), common.shape[1] + 1), dtype=dtype)
         for rows in row_blocks(common.shape):
             panel[rows, :-1] = _halved(common[rows] - self._centre, in_panel)
@@ -168,11 +169,10 @@ def _halved(points: Matrix, is_one_hot: np.ndarray) -> Matrix:
 def _exact_one_hot_columns(points: Matrix) -> np.ndarray:
     """The one-hot columns, if halving them makes every product exact. Otherwise none."""
     at_root = (stored(points) == HALF_ROOT) | (stored(points) == -HALF_ROOT)
-    is_one_hot = (
-        np.isin(np.arange(points.shape[1]), points.indices[at_root])
-        if sparse.issparse(points)
-        else at_root.any(axis=0)
-    )
+    if sparse.issparse(points):
+        is_one_hot = np.isin(np.arange(points.shape[1]), points.indices[at_root])
+    else:
+        is_one_hot = at_root.any(axis=0)
     return is_one_hot & (is_one_hot.any() and _in_halves(stored(_halved(points, is_one_hot))))
 
 

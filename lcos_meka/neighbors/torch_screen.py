@@ -30,11 +30,13 @@ class DeviceScreen:
     """`Screen` on a torch device. It works in float64, which no TF32 setting can make less exact."""
 
     def __init__(self, layout: Layout, candidates: np.ndarray, k: int, device: str) -> None:
-        self._k, self._device = k, device
+        self._k = k
+        self._device = device
         self._panel = self._tensor(layout.panel[candidates])
-        self._rare = (
-            None if layout.rare is None else multiplier(layout.rare[candidates], torch.float64, device)
-        )
+        if layout.rare is None:
+            self._rare = None
+        else:
+            self._rare = multiplier(layout.rare[candidates], torch.float64, device)
 
     def _tensor(self, matrix: Matrix) -> torch.Tensor:
         return torch.tensor(matrix, dtype=torch.float64, device=self._device)

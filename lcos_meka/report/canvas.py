@@ -13,7 +13,10 @@ from matplotlib.text import Text
 
 from lcos_meka._utils.errors import LcosMekaWarning
 
-BLUE, ORANGE, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#b0b0b0"
+BLUE = "#0072b2"
+ORANGE = "#d55e00"
+GREEN = "#009e73"
+GREY = "#b0b0b0"
 _FONT = "DejaVu Sans"
 _STYLE = {
     "text.parse_math": False,
@@ -48,7 +51,9 @@ def image(figure: Figure, kind: str) -> bytes:
 
 def shortened(name: str, most: int = 36) -> str:
     name = "".join(filter(str.isprintable, " ".join(name.split())))
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+    if len(name) <= most:
+        return name
+    return f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def _choose_fonts(figure: Figure) -> None:

@@ -37,7 +37,8 @@ class Comparison:
     @cached_property
     def reference(self) -> str:
         """What the others are tested against: the study's choice, or else the first without resampling."""
-        chosen, pipelines = self.results.manifest.get("reference"), pipeline_names(self.results.manifest)
+        chosen = self.results.manifest.get("reference")
+        pipelines = pipeline_names(self.results.manifest)
         whole = next((pair for pair, name in pipelines.items() if name == chosen), ())
 
         def likeness(pair: tuple[str, str]) -> tuple[bool, bool, bool]:
@@ -83,7 +84,10 @@ class Comparison:
         """
         if metric not in self._samples:
             scores = self.scores(metric)
-            sample = self.fold_samples(metric)[scores.index[0]] if len(scores) == 1 else Sample(scores)
+            if len(scores) == 1:
+                sample = self.fold_samples(metric)[scores.index[0]]
+            else:
+                sample = Sample(scores)
             if not sample.scores.empty:
                 sample = replace(sample, settled=self._settled_by_groups(metric))
                 pairs = list(combinations(sample.scores.columns, 2))
@@ -94,7 +98,9 @@ class Comparison:
     def sample_of_datasets(self, metric: str) -> Sample:
         """What is ranked: the data sets' means, also where there is only one."""
         scores = self.scores(metric)
-        return self.sample(metric) if len(scores) > 1 else Sample(scores)
+        if len(scores) > 1:
+            return self.sample(metric)
+        return Sample(scores)
 
     def _settled_by_groups(self, metric: str) -> dict[frozenset[str], Gain]:
         settled = {}
@@ -105,7 +111,8 @@ class Comparison:
         return settled
 
     def fold_samples(self, metric: str) -> dict[str, Sample]:
-        samples, folds = {}, (self.results.sign(metric) * self.rows[metric]).unstack()
+        samples = {}
+        folds = (self.results.sign(metric) * self.rows[metric]).unstack()
         for dataset, scores in folds.reindex(columns=self.names).groupby("dataset"):
             split = self.results.split(dataset)
             if split["fixed"]:  # Its repeats test the same rows, so are no new evidence.
@@ -116,12 +123,14 @@ class Comparison:
 
 def by_group(results: StudyResults) -> list[Comparison]:
     """The samplers under each learner; or the learners, if there is one sampler."""
-    samplers, learners = results.manifest["samplers"], results.manifest["learners"]
+    samplers = results.manifest["samplers"]
+    learners = results.manifest["learners"]
     if results.compared == "learner":
         (sampler,) = samplers
         title = "Learners" if sampler == results.baseline else f"Learners after {sampler}"
         return [Comparison(results, sampler, title, "learners", {(sampler, name): name for name in learners})]
-    comparisons, taken = list[Comparison](), {PIPELINES}
+    comparisons = list[Comparison]()
+    taken = {PIPELINES}
     for learner in learners:
         key = slug(learner) or "learner"
         while key in taken:

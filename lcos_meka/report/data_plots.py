@@ -18,7 +18,8 @@ from lcos_meka.report.canvas import BLUE, GREEN, GREY, ORANGE, drawing, image, s
 from lcos_meka.samplers.lcos.correlation import cooccurrence
 from lcos_meka.samplers.lcos.sampler import LCOS
 
-_MOST_NAMED, _MOST_DRAWN = 60, 4000
+_MOST_NAMED = 60
+_MOST_DRAWN = 4000
 
 
 def write_pictures(data: Dataset, folder: Path, label: str | None = None, seed: int = 0) -> list[Path]:
@@ -100,7 +101,8 @@ def _boundaries(data: Dataset, resampled: Dataset, lcos: LCOS, label: int) -> by
     centred = np.pad(dense(points), ((0, 0), (0, 2)))
     centred -= centred[: len(data)].mean(axis=0)
     plane = centred @ np.linalg.svd(centred[: len(data)], full_matrices=False)[2][:2].T
-    name, ring = shortened(data.label_names[label]), {"facecolors": "none", "linewidths": 0.9}
+    name = shortened(data.label_names[label])
+    ring = {"facecolors": "none", "linewidths": 0.9}
     layers: list[tuple[str, np.ndarray, dict]] = [
         (
             "without the label",

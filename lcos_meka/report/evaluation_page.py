@@ -20,7 +20,8 @@ from lcos_meka.schema.texts import guarded_csv
 OUTPUTS = ("report.html", "labels.csv", "scores.json")
 _MOST_STEPS = 200
 _MISTAKES_SHOWN = 5
-_CELLS_SHOWN, _CHARACTERS_SHOWN = 3, 140
+_CELLS_SHOWN = 3
+_CHARACTERS_SHOWN = 140
 
 
 def write_evaluation(
@@ -90,7 +91,8 @@ def _curve(truth: np.ndarray, confidences: np.ndarray) -> Record | None:
     if not np.any(truth == 1):
         return None
     precision, recall, _ = precision_recall_curve(truth[known], confidences[known])
-    precision, recall = precision[::-1], recall[::-1]
+    precision = precision[::-1]
+    recall = recall[::-1]
     steps = np.flatnonzero(np.diff(recall) > 0) + 1
     steps = steps[np.unique(np.linspace(0, len(steps) - 1, _MOST_STEPS).round().astype(int))]
     corners = [f"{100 - 100 * precision[step]:.1f}H{100 * recall[step]:.1f}" for step in steps]

@@ -32,7 +32,8 @@ def ranks_within(comparisons: list[Comparison]) -> pd.DataFrame:
     rows = []
     for comparison in comparisons:
         for metric in comparison.results.metrics:
-            if (scores := comparison.scores(metric)).empty:
+            scores = comparison.scores(metric)
+            if scores.empty:
                 continue
             shared = {"within": comparison.name, "metric": metric, "datasets": len(scores)}
             if len(scores) > 1:
@@ -61,10 +62,12 @@ def significance_frame(comparisons: list[Comparison]) -> pd.DataFrame:
     rows = []
     for comparison in comparisons:
         for metric in comparison.results.metrics:
-            sample, sign = comparison.sample(metric), comparison.results.sign(metric)
+            sample = comparison.sample(metric)
+            sign = comparison.results.sign(metric)
             place = {"within": comparison.name, "metric": metric, "reference": comparison.reference}
             for method, gain in sample.against(comparison.reference).items():
                 means = {"reference_mean": sign * gain.before, "mean": sign * gain.after}
                 rows.append({**place, "method": method, **means, **asdict(gain), "unit": sample.unit})
-    names, counts = ["within", "metric", "reference", "method"], ["better", "worse", "of", "unit"]
+    names = ["within", "metric", "reference", "method"]
+    counts = ["better", "worse", "of", "unit"]
     return pd.DataFrame(rows, columns=[*names, "reference_mean", "mean", *counts, "p", "holm_p"])

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 from lcos_meka.report.tables import Entry, Row, TextTable
 
-_WIDTH, _HEIGHT = 500, 480  # In points, and a little under the page, since widths are estimated.
+# In points, and a little under the page, since widths are estimated.
+_WIDTH = 500
+_HEIGHT = 480
 _ESCAPES = str.maketrans(
     {
         **dict.fromkeys([*map(chr, range(32)), "\x7f"], " "),
@@ -31,7 +33,10 @@ _EMS = {  # Of Computer Modern at 8 points, which is wider than Times.
     **dict.fromkeys("bdhknpqu", 0.59),
     **dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZw±+=<>", 0.83),
 }
-_BOLD, _SMALL, _MARK_EMS = 1.15, 0.86, 0.65
+# The widths of bold and of small type, against the usual.
+_BOLD = 1.15
+_SMALL = 0.86
+_MARK_EMS = 0.65
 _WORD = re.compile(r".+?(?:[ _(,=:/-]+|\.(?!\d)|(?<=[a-z]{2})(?=[A-Z][a-z])|$)|^$", re.DOTALL)
 """Names break after punctuation, and before a capital inside a word."""
 
@@ -64,12 +69,16 @@ class _Layout:
 
     def entry_width(self, entry: Entry) -> float:
         first = self.width(entry.text) * (_BOLD if entry.best else 1) + self.size * _MARK_EMS
-        rank, detail = _SMALL * self.width(entry.rank), _SMALL * self.width(entry.detail)
-        return max(first + rank, detail) if self.stacked else first + detail + self.width(" ") + rank
+        rank = _SMALL * self.width(entry.rank)
+        detail = _SMALL * self.width(entry.detail)
+        if self.stacked:
+            return max(first + rank, detail)
+        return first + detail + self.width(" ") + rank
 
     def columns(self, table: TextTable) -> tuple[list[float], float]:
         """The widths that the columns after the first need, and what is then left of the page for each."""
-        rows, titles = table.rows + table.footer, table.header[1:]
+        rows = table.rows + table.footer
+        titles = table.header[1:]
         names = min(self.name_width, max(map(self.width, [table.header[0], *(name for name, _ in rows)])))
         words = [min(7 * self.size, max(map(self.width, _WORD.findall(title)))) for title in titles]
         needed = [
@@ -100,7 +109,9 @@ class _Layout:
         body += [[""] * len(entries)] * (len(names) - len(body))
         names += [""] * (len(body) - len(names))
         lines = [" & ".join([escaped(part), *line]) + r" \\" for part, line in zip(names, body, strict=True)]
-        return [*lines[:-1], lines[-1] + "[2pt]"] if len(lines) > 1 else lines
+        if len(lines) > 1:
+            return [*lines[:-1], lines[-1] + "[2pt]"]
+        return lines
 
 
 _LAYOUTS = (
@@ -145,7 +156,8 @@ def _by_rows(table: TextTable, layout: _Layout) -> Iterator[TextTable]:
         needed = len(layout.lines(row)) * (layout.size + 3)
         if rows and height + needed > _HEIGHT:
             yield replace(table, rows=rows, footer=[])
-            rows, height = [], 0
+            rows = []
+            height = 0
         rows.append(row)
         height += needed
     yield replace(table, rows=rows)
@@ -157,9 +169,9 @@ def _float(table: TextTable, layout: _Layout) -> str:
     def heading(title: str, width: float) -> str:
         lines = list(map(escaped, layout.wrapped(title, width)))
         stack = r"\\".join(lines)
-        return (
-            stack if len(lines) == 1 else rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}"
-        )
+        if len(lines) == 1:
+            return stack
+        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}"
 
     needed, spare = layout.columns(table)
     air = min(max(spare, 0), 10 - layout.gap)  # The gaps widen first, and the headings get the rest.
@@ -195,4 +207,6 @@ def _entry(entry: Entry) -> str:
 
 
 def _small(text: str) -> str:
-    return rf"\minor{{{escaped(text)}}}" if text else ""
+    if text:
+        return rf"\minor{{{escaped(text)}}}"
+    return ""

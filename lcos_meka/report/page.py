@@ -59,7 +59,9 @@ def write_report(
     True
     """
     results = shown(results, metrics, reference)
-    labels, groups, pipelines = results.label_scores(), by_group(results), of_pipelines(results)
+    labels = results.label_scores()
+    groups = by_group(results)
+    pipelines = of_pipelines(results)
     sections = study_sections(results, labels)
     summaries = (
         frames.cells_frame(results),
@@ -85,13 +87,16 @@ def write_report(
 
 def shown(results: StudyResults, metrics: Sequence[str] | None, reference: str | None) -> StudyResults:
     """The same results, to be reported by other metrics or against another reference."""
-    metrics = split_list(metrics) if isinstance(metrics, str) else metrics
+    if isinstance(metrics, str):
+        metrics = split_list(metrics)
     for metric in metrics or ():
         if metric not in results.stored_metrics:
             raise ParameterError(unknown("stored metric", metric, results.stored_metrics))
     check_reference(reference, results.manifest)
     changes = {name: value for name, value in (("metrics", metrics), ("reference", reference)) if value}
-    return replace(results, manifest={**results.manifest, **changes}) if changes else results
+    if changes:
+        return replace(results, manifest={**results.manifest, **changes})
+    return results
 
 
 def write_page(path: Path, title: str, sections: list[Section], **of_a_study: object) -> None:
@@ -115,10 +120,12 @@ def write_page(path: Path, title: str, sections: list[Section], **of_a_study: ob
 
 def _label_tables(results: StudyResults, labels: pd.DataFrame) -> dict[str, list[TextTable]]:
     """For each data set, those of the winner and of the reference."""
-    pipelines, tables = of_pipelines(results), dict[str, list[TextTable]]()
+    pipelines = of_pipelines(results)
+    tables = dict[str, list[TextTable]]()
     wanted = [*pipelines.standings().index[:1], pipelines.reference]
     for (dataset, learner, sampler), rows in labels.groupby(METHOD, sort=False):
-        if (name := pipelines.methods.get((sampler, learner), "")) in wanted:
+        name = pipelines.methods.get((sampler, learner), "")
+        if name in wanted:
             tables.setdefault(dataset, []).append(labels_table(rows, name))
     return tables
 

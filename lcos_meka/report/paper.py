@@ -4,7 +4,7 @@ from lcos_meka.report.latex import escaped, latex_table, prose
 from lcos_meka.report.sections import Paragraph, Part, Picture, Section
 from lcos_meka.report.tables import TextTable
 
-_USUAL_FLOATS = 18
+_USUAL_FLOATS = 18  # LaTeX holds no more unplaced figures and tables unless it is asked to.
 
 
 def tables_tex(sections: list[Section]) -> str:
@@ -77,7 +77,9 @@ def _pointers(section: Section) -> list[str]:
         for kind, labels in (("Table", tables), ("Figure", figures))
         if labels
     ]
-    return [f"See {' and '.join(spans)}."] if spans else []
+    if spans:
+        return [f"See {' and '.join(spans)}."]
+    return []
 
 
 def _part(part: Part) -> str:

@@ -40,7 +40,8 @@ class Section:
 
 def study_sections(results: StudyResults, labels: pd.DataFrame) -> list[Section]:
     """`labels` is the results' `label_scores`."""
-    groups, pipelines = by_group(results), of_pipelines(results)
+    groups = by_group(results)
+    pipelines = of_pipelines(results)
     sections = [Section("overview", "Which pipeline won?", _overview(pipelines))]
     if results.baseline and len(results.manifest["samplers"]) > 1:
         verdicts: list[Part] = [Paragraph(verdict(results, group.name), group.name) for group in groups]
@@ -59,7 +60,8 @@ def study_sections(results: StudyResults, labels: pd.DataFrame) -> list[Section]
 def _overview(pipelines: Comparison) -> list[Part]:
     from lcos_meka.report import study_plots
 
-    results, order = pipelines.results, list(pipelines.standings().index)
+    results = pipelines.results
+    order = list(pipelines.standings().index)
     parts: list[Part] = [Paragraph(winner(results))]
     if absent := [metric for metric in results.manifest["metrics"] if metric not in results.metrics]:
         parts.append(Paragraph(f"The stored cells have no values of {', '.join(absent)}."))
@@ -80,7 +82,8 @@ def _overview(pipelines: Comparison) -> list[Part]:
 def _sensitivity(pipelines: Comparison) -> list[Part]:
     from lcos_meka.report import sensitivity
 
-    if not (curves := sensitivity.curves(pipelines)):
+    curves = sensitivity.curves(pipelines)
+    if not curves:
         return []
     title = pipelines.results.title(pipelines.results.metrics[0])
     caption = f"{title} at each value of a grid, as the mean over the data sets and its other parameters."
@@ -105,7 +108,8 @@ def _details(comparison: Comparison, labels: pd.DataFrame) -> list[Part]:
 
     parts: list[Part] = [tables.scores_table(comparison, metric) for metric in comparison.results.metrics]
     parts += _ranks_and_tests(comparison)
-    if len(gains := study_plots.label_gains(comparison, labels)):
+    gains = study_plots.label_gains(comparison, labels)
+    if len(gains):
         caption = f"{comparison.title}: each dot is a label's F1 with the sampler, less its F1 without."
         parts.append(
             Picture(f"{comparison.key}-label-gains", caption, study_plots.gain_against_rarity(gains))

@@ -15,7 +15,8 @@ _PANELS_IN_A_LINE = 3
 
 def curves(pipelines: Comparison) -> dict[tuple[str, str], pd.DataFrame]:
     """For each method and parameter, the means by its values and by the pipeline's other half."""
-    means, rows = pipelines.overall(pipelines.results.metrics[0]).dropna(), []
+    means = pipelines.overall(pipelines.results.metrics[0]).dropna()
+    rows = []
     for (sampler, learner), name in pipelines.methods.items():
         for half, other in ((sampler, learner), (learner, sampler)):
             if name in means and (point := _GRID_POINT.fullmatch(half)):

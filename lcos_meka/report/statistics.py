@@ -41,7 +41,8 @@ def wilcoxon(differences: np.ndarray) -> tuple[float, int]:
     for rank in doubled:
         chance_of_sum[rank:] += chance_of_sum[:-rank].copy()
         chance_of_sum /= 2
-    above, below = doubled[differences > 0].sum(), doubled[differences < 0].sum()
+    above = doubled[differences > 0].sum()
+    below = doubled[differences < 0].sum()
     return min(1.0, 2 * float(chance_of_sum[: min(above, below) + 1].sum())), int(np.sign(above - below))
 
 
@@ -51,7 +52,8 @@ def fewest_datasets(n_tests: int = 1) -> int:
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
 
@@ -81,7 +83,9 @@ def corrected_t_test(differences: np.ndarray, n_folds: int) -> float:
     """The p of a mean difference over folds that share training rows (Nadeau and Bengio, 2003)."""
     differences = np.round(differences, DIGITS)
     if not np.ptp(differences):  # No spread to estimate, so only the signs of one repeat count.
-        return 2 / 2**n_folds if differences.any() else 1.0
+        if differences.any():
+            return 2 / 2**n_folds
+        return 1.0
     variance = differences.var(ddof=1) * (1 / len(differences) + 1 / (n_folds - 1))
     return float(2 * stats.t.sf(abs(differences.mean()) / np.sqrt(variance), len(differences) - 1))
 
@@ -104,7 +108,9 @@ class Gain:
     @property
     def outcome(self) -> int:
         """1 for significantly better after Holm's correction, -1 for worse, and otherwise 0."""
-        return self.side if self.holm_p < LEVEL else 0
+        if self.holm_p < LEVEL:
+            return self.side
+        return 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +125,15 @@ class Sample:
 
     @property
     def unit(self) -> str:
-        return "data sets" if self.n_folds is None else "folds"
+        if self.n_folds is None:
+            return "data sets"
+        return "folds"
 
     def too_few(self, n_tests: int) -> bool:
         """Whether no scores at all could make one of this many tests significant."""
-        return len(self.scores) < fewest_datasets(n_tests) if self.n_folds is None else self.n_folds < 2
+        if self.n_folds is None:
+            return len(self.scores) < fewest_datasets(n_tests)
+        return self.n_folds < 2
 
     def gains(self, pairs: Sequence[tuple[str, str]]) -> list[Gain]:
         """Of each pair's second method over its first, corrected as one family of tests."""
@@ -169,7 +179,8 @@ class Sample:
         else:
             p = corrected_t_test(differences, self.n_folds) if self.n_folds > 1 else np.nan
             side = int(np.sign(differences.mean()))
-        better, worse = int((differences > 0).sum()), int((differences < 0).sum())
+        better = int((differences > 0).sum())
+        worse = int((differences < 0).sum())
         return Gain(before.mean(), after.mean(), better, worse, len(differences), side, p)
 
 
@@ -180,4 +191,6 @@ def ranking_over(by_learner: Sequence[Sample]) -> pd.DataFrame:
 
 
 def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    if p < 0.001:
+        return "p < 0.001"
+    return f"p = {p:.3f}"

@@ -18,12 +18,16 @@ Files = dict[str, bytes]
 
 def overview(pipelines: Comparison, shown: list[str], plain: set[str]) -> Files:
     """The pipelines `shown`: their score, beside their time. Those in `plain` do not resample."""
-    results, metric = pipelines.results, pipelines.results.metrics[0]
-    sample, sign = pipelines.sample(metric), results.sign(metric)
-    scores, places = sign * sample.scores[shown], np.arange(len(shown))
+    results = pipelines.results
+    metric = pipelines.results.metrics[0]
+    sample = pipelines.sample(metric)
+    sign = results.sign(metric)
+    scores = sign * sample.scores[shown]
+    places = np.arange(len(shown))
     # Data sets and folds differ far more than methods do, so each one's own level is taken out.
     levelled = scores.sub(scores.mean(axis=1), axis=0) + scores.mean(axis=None)
-    means, seconds = pipelines.overall(metric)[shown], pipelines.overall("seconds")[shown]
+    means = pipelines.overall(metric)[shown]
+    seconds = pipelines.overall("seconds")[shown]
     colours = ["#555" if name in plain else BLUE for name in shown]
     with drawing(7, 0.85 + 0.25 * len(shown)) as figure:
         left, right = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
@@ -47,15 +51,20 @@ def overview(pipelines: Comparison, shown: list[str], plain: set[str]) -> Files:
 
 def critical_difference_diagram(scores: pd.DataFrame, title: str) -> Files:
     """Methods that a bar joins do not differ significantly: all of them, if Friedman's test finds nothing."""
-    ranks, count, p = average_ranks(scores).sort_values(kind="stable"), scores.shape[1], friedman(scores)
-    distance, values = critical_difference(count, len(scores)), ranks.to_numpy()
+    ranks = average_ranks(scores).sort_values(kind="stable")
+    count = scores.shape[1]
+    p = friedman(scores)
+    distance = critical_difference(count, len(scores))
+    values = ranks.to_numpy()
     bars = joined(values, distance if p < LEVEL else np.inf)
-    top, half = -1 - 0.45 * len(bars), ceil(count / 2)
+    top = -1 - 0.45 * len(bars)
+    half = ceil(count / 2)
     with drawing(7, 0.75 + 0.19 * (half - top)) as figure:
         axes = figure.subplots()
         for place, (name, rank) in enumerate(ranks.items()):
             left = place < half
-            y, edge = top - (place if left else count - 1 - place), 1 if left else count
+            y = top - (place if left else count - 1 - place)
+            edge = 1 if left else count
             axes.plot([rank, rank, edge], [0, y, y], color="#444", linewidth=0.8, clip_on=False)
             offset, side = (-4, "right") if left else (4, "left")
             text = f"{shortened(name, 28)} ({rank:.2f})"
@@ -85,7 +94,8 @@ def joined(ranks: np.ndarray, distance: float) -> list[tuple[int, int]]:
 
 def label_gains(comparison: Comparison, labels: pd.DataFrame) -> pd.DataFrame:
     """For each sampler, data set and label: its share of the rows, and its gain in F1 over no resampling."""
-    results, labels = comparison.results, labels[labels["learner"] == comparison.name]
+    results = comparison.results
+    labels = labels[labels["learner"] == comparison.name]
     is_baseline = labels["sampler"] == results.baseline
     pairs = labels[~is_baseline].merge(labels[is_baseline], on=["dataset", "label"], suffixes=("", "_before"))
     sizes = pairs["dataset"].map(
@@ -107,7 +117,8 @@ def gain_against_rarity(gains: pd.DataFrame) -> Files:
         for place, (sampler, labels) in enumerate(groups, 1):
             axes = figure.add_subplot(lines, columns, place, sharex=first, sharey=first)
             first = first or axes
-            size, colours = 7 if len(labels) > 60 else 22, np.where(labels["f1_gain"] < 0, ORANGE, BLUE)
+            size = 7 if len(labels) > 60 else 22
+            colours = np.where(labels["f1_gain"] < 0, ORANGE, BLUE)
             axes.axhline(0, color=GREY, linewidth=0.8)
             axes.scatter(labels["share_of_rows"], labels["f1_gain"], size, colours, alpha=0.7, linewidths=0)
             axes.set_title(shortened(sampler, 28), fontsize=9)

@@ -63,7 +63,8 @@ def datasets_table(results: StudyResults) -> TextTable:
 
 def overview_table(pipelines: Comparison, shown: list[str]) -> TextTable:
     """The pipelines `shown`, with their means and costs."""
-    results, standings = pipelines.results, pipelines.standings()
+    results = pipelines.results
+    standings = pipelines.standings()
     n_ranked = len(pipelines.scores(results.metrics[0]))
     columns = {"Average rank": _marked(standings, -1, ".2f")} if n_ranked > 1 else {}
     columns |= {results.title(m): _marked(pipelines.overall(m), results.sign(m)) for m in results.metrics}
@@ -82,9 +83,13 @@ def overview_table(pipelines: Comparison, shown: list[str]) -> TextTable:
 
 
 def scores_table(comparison: Comparison, metric: str) -> TextTable:
-    results, reference = comparison.results, comparison.reference
-    means, spreads, sign = comparison.means(metric), comparison.means(metric, "std"), results.sign(metric)
-    places, samples = ranks(sign * means), comparison.fold_samples(metric)
+    results = comparison.results
+    reference = comparison.reference
+    means = comparison.means(metric)
+    spreads = comparison.means(metric, "std")
+    sign = results.sign(metric)
+    places = ranks(sign * means)
+    samples = comparison.fold_samples(metric)
     rows = []
     for dataset in means.index:
         gains = samples[dataset].against(reference) if dataset in samples else {}
@@ -111,7 +116,9 @@ def scores_table(comparison: Comparison, metric: str) -> TextTable:
 
 
 def _summary_rows(comparison: Comparison, metric: str) -> list[Row]:
-    scores, sign, names = comparison.scores(metric), comparison.results.sign(metric), comparison.names
+    scores = comparison.scores(metric)
+    sign = comparison.results.sign(metric)
+    names = comparison.names
     if len(scores) < 2:
         return []
     sample = comparison.sample(metric)
@@ -126,8 +133,10 @@ def _summary_rows(comparison: Comparison, metric: str) -> list[Row]:
 
 def ranks_table(comparison: Comparison) -> TextTable:
     """A row for each method, best first, so that any number of them fits."""
-    results, frame = comparison.results, ranks_within([comparison])
-    columns, friedman = {}, []
+    results = comparison.results
+    frame = ranks_within([comparison])
+    columns = {}
+    friedman = []
     for metric, of_metric in frame.groupby("metric", sort=False):
         gains = comparison.sample(metric).against(comparison.reference)
         entries = _marked(of_metric.set_index("method")["rank"], -1, ".2f", gains)
@@ -197,7 +206,9 @@ def imbalance_table(results: StudyResults) -> TextTable | None:
 
 def reference_table(comparison: Comparison) -> TextTable:
     """Every method against the reference."""
-    results, columns, unit = comparison.results, {}, ""
+    results = comparison.results
+    columns = {}
+    unit = ""
     for metric in results.metrics:
         sample = comparison.sample(metric)
         unit = unit or sample.unit
@@ -209,7 +220,10 @@ def reference_table(comparison: Comparison) -> TextTable:
             )
             for name, gain in sample.against(comparison.reference).items()
         }
-    test = "Wilcoxon's signed-rank test" if unit == "data sets" else "the corrected resampled t-test"
+    if unit == "data sets":
+        test = "Wilcoxon's signed-rank test"
+    else:
+        test = "the corrected resampled t-test"
     caption = (
         f"{comparison.title}: each method against {comparison.reference}. The difference of the means, "
         f"the {unit} on which it is better/worse, and the p of {test} with Holm's correction. "
@@ -280,4 +294,6 @@ def _marked(
 def _p(p: float | None) -> str:
     if p is None or np.isnan(p):
         return "n/a"
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    if p < 0.001:
+        return "<0.001"
+    return f"{p:.3f}"

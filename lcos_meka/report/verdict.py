@@ -9,22 +9,30 @@ from lcos_meka.study.results import StudyResults
 
 def winner(results: StudyResults) -> str:
     """The pipeline with the best average rank by the study's first metric, and how sure that is."""
-    pipelines, metric = of_pipelines(results), results.metrics[0]
-    standings, sample = pipelines.standings(), pipelines.sample(metric)
+    pipelines = of_pipelines(results)
+    metric = results.metrics[0]
+    standings = pipelines.standings()
+    sample = pipelines.sample(metric)
     if standings.empty:
         return "No data set has a complete result yet for every pipeline that ran."
-    first, means, seconds = standings.index[0], pipelines.overall(metric), pipelines.overall("seconds")
+    first = standings.index[0]
+    means = pipelines.overall(metric)
+    seconds = pipelines.overall("seconds")
     score = f"a mean {_in_prose(results, metric)} of {means[first]:.3f}"
     if len(standings) == 1:
         return f"{first} has {score}, and took {seconds[first]:.2f} s a fold to train."
-    ranked, n_datasets = pipelines.scores(metric).index, len(results.manifest["datasets"])
+    ranked = pipelines.scores(metric).index
+    n_datasets = len(results.manifest["datasets"])
     if len(ranked) > 1:
         share = f"{len(ranked)} of the {n_datasets}" if len(ranked) < n_datasets else n_datasets
         score = f"an average rank of {standings[first]:.2f} on {share} data sets and {score}"
     elif n_datasets > 1:
         score += f" on {ranked[0]}, the only data set that is complete"
     second = standings.index[1]
-    place = "shares first place among" if standings[first] == standings[second] else "comes first of"
+    if standings[first] == standings[second]:
+        place = "shares first place among"
+    else:
+        place = "comes first of"
     return (
         f"{first} {place} {len(standings)} pipelines, with {score}. "
         f"{_lead(results, sample, first)} "
@@ -39,19 +47,26 @@ def _price(pipelines: Comparison, first: str) -> str:
     learner = next(pair[1] for pair, name in pipelines.methods.items() if name == first)
     alone = pipelines.methods.get((pipelines.results.baseline or "", learner), first)
     worse = _losses(pipelines, alone, first)
-    return f" The cost of {first} against {learner} alone: {' and '.join(worse)}." if worse else ""
+    if worse:
+        return f" The cost of {first} against {learner} alone: {' and '.join(worse)}."
+    return ""
 
 
 def _lead(results: StudyResults, sample: Sample, first: str) -> str:
     means = sample.scores.mean().round(DIGITS)
-    others, sentences, advantage = len(means) - 1, [], "lead"
+    others = len(means) - 1
+    sentences = []
+    advantage = "lead"
     if means[first] < means.max():
         best = results.sign(results.metrics[0]) * means.max()
         sentences.append(f"It is first by rank only: {means.idxmax()} has the best mean, {best:.3f}.")
         advantage = "better rank"
     fewest_tests = min(gain.n_tests for gain in sample.against(first).values())
     if beaten := sample.ranking().loc[first, "holm_wins"]:
-        whom = "the other" if others == 1 else f"{beaten} of the {others} others, after Holm's correction"
+        if others == 1:
+            whom = "the other"
+        else:
+            whom = f"{beaten} of the {others} others, after Holm's correction"
         sentences.append(f"{first if sentences else 'It'} is significantly better than {whom}.")
     elif sample.too_few(fewest_tests):
         sentences.append(_too_few(sample, fewest_tests, f"to confirm its {advantage}"))
@@ -62,10 +77,13 @@ def _lead(results: StudyResults, sample: Sample, first: str) -> str:
 
 def _of_the_reference(comparison: Comparison) -> str:
     """Where the method that the user named as the reference stands. It begins with a space."""
-    results, reference, standings = comparison.results, comparison.reference, comparison.standings()
+    results = comparison.results
+    reference = comparison.reference
+    standings = comparison.standings()
     if not results.manifest.get("reference") or reference not in standings or len(standings) < 2:
         return ""
-    metric, place = results.metrics[0], int(standings.rank(method="min")[reference])
+    metric = results.metrics[0]
+    place = int(standings.rank(method="min")[reference])
     score = f"{_in_prose(results, metric)} {comparison.overall(metric)[reference]:.3f}"
     opening = f" The reference, {reference}, is number {place} of {len(standings)}, with {score}."
     sample = comparison.sample(metric)
@@ -83,11 +101,13 @@ def _of_the_reference(comparison: Comparison) -> str:
 
 def verdict(results: StudyResults, learner: str) -> str:
     """On the sampler that did best by the study's first metric, against doing nothing and thresholds."""
-    metric, baseline = results.metrics[0], results.baseline
+    metric = results.metrics[0]
+    baseline = results.baseline
     if baseline is None:
         return "The study has no 'none' among its samplers, so there is nothing to measure a gain from."
     comparison = next(c for c in by_group(results) if learner in {pair[1] for pair in c.methods})
-    sample, methods = comparison.sample(metric), results.sampler_methods
+    sample = comparison.sample(metric)
+    methods = results.sampler_methods
     tried = [name for name, method in methods.items() if method not in (BASELINE, CONTROL)]
     idle = {name: _unchanged(comparison, baseline, name) for name in tried if methods[name] not in WRAPPING}
     ranked = set(comparison.scores(metric).index)
@@ -104,7 +124,8 @@ def verdict(results: StudyResults, learner: str) -> str:
         headline = "Resampling changed nothing." if remarks else "Nothing was resampled."
         outcome = _outcome(comparison, sample, baseline, controls) if controls else []
         return " ".join([headline, *remarks, *outcome])
-    best, beyond = _best(gains), None
+    best = _best(gains)
+    beyond = None
     sentences = _outcome(comparison, sample, baseline, gains)
     if controls:
         beyond = sample.against(_best(controls), list(gains))[best]
@@ -133,16 +154,19 @@ def _headline(sample: Sample, gain: Gain, beyond: Gain | None, sets_thresholds: 
         return "The gain from resampling could be chance."
     if beyond is None:
         both = "The wrapper helped, but with no result for thresholds alone the gain may be theirs."
-        return both if sets_thresholds else "Resampling helped."
+        if sets_thresholds:
+            return both
+        return "Resampling helped."
     mostly_thresholds = beyond.before - gain.before > beyond.after - beyond.before
     if beyond.outcome <= 0:
-        opening = "Thresholds alone earned most of the gain" if mostly_thresholds else "There was a gain"
+        if mostly_thresholds:
+            opening = "Thresholds alone earned most of the gain"
+        else:
+            opening = "There was a gain"
         return f"{opening}, and what resampling added to thresholds could be chance."
-    return (
-        "Thresholds earned most of the gain, and resampling the rest."
-        if mostly_thresholds
-        else "Resampling helped."
-    )
+    if mostly_thresholds:
+        return "Thresholds earned most of the gain, and resampling the rest."
+    return "Resampling helped."
 
 
 def _too_few(sample: Sample, n_tests: int, purpose: str = "for any significant result") -> str:
@@ -163,7 +187,8 @@ def _unchanged(comparison: Comparison, baseline: str, sampler: str) -> list[str]
 
 
 def _outcome(comparison: Comparison, sample: Sample, baseline: str, gains: dict[str, Gain]) -> list[str]:
-    results, best = comparison.results, _best(gains)
+    results = comparison.results
+    best = _best(gains)
     which = f"{best}, the best of {len(gains)}" if len(gains) > 1 else best
     change = _change(results, results.metrics[0], gains[best].before, gains[best].after)
     return [
@@ -175,7 +200,9 @@ def _outcome(comparison: Comparison, sample: Sample, baseline: str, gains: dict[
 
 def _in_prose(results: StudyResults, metric: str) -> str:
     title = results.title(metric)
-    return title if metric == "hamming_loss" or title == metric else title[0].lower() + title[1:]
+    if metric == "hamming_loss" or title == metric:
+        return title
+    return title[0].lower() + title[1:]
 
 
 def _change(results: StudyResults, metric: str, before: float, after: float) -> str:
@@ -186,7 +213,10 @@ def _change(results: StudyResults, metric: str, before: float, after: float) -> 
 def _evidence(sample: Sample, gain: Gain) -> str:
     if sample.n_folds == 1:
         return f"{'better' if gain.better else 'no better'} on the test rows"
-    side = f"worse on {gain.worse}" if gain.worse > gain.better else f"better on {gain.better}"
+    if gain.worse > gain.better:
+        side = f"worse on {gain.worse}"
+    else:
+        side = f"better on {gain.better}"
     count = f"{side} of {gain.of} {sample.unit}"
     if sample.too_few(gain.n_tests):
         return count
@@ -197,7 +227,9 @@ def _evidence(sample: Sample, gain: Gain) -> str:
 def _side_effects(comparison: Comparison, baseline: str, best: str) -> list[str]:
     if worse := _losses(comparison, baseline, best):
         return [f"At a cost: {' and '.join(worse)}."]
-    return ["No other metric shown got worse."] if comparison.results.metrics[1:] else []
+    if comparison.results.metrics[1:]:
+        return ["No other metric shown got worse."]
+    return []
 
 
 def _losses(comparison: Comparison, old: str, new: str) -> list[str]:
@@ -213,5 +245,8 @@ def _work(comparison: Comparison, baseline: str, best: str) -> str:
     seconds = comparison.overall("seconds")
     after = comparison.rows.xs(best, level="method")
     share = (after["rows_added"] / after["training_rows"]).mean()
-    rows = f", with {abs(share):.0%} {'more' if share > 0 else 'fewer'} rows" if share else ""
+    if share:
+        rows = f", with {abs(share):.0%} {'more' if share > 0 else 'fewer'} rows"
+    else:
+        rows = ""
     return f"Training took {seconds[best]:.2f} s a fold instead of {seconds[baseline]:.2f} s{rows}."

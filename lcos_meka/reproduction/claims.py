@@ -25,12 +25,15 @@ class Claim(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        held, cases = sum(self.checks), len(self.checks)
+        held = sum(self.checks)
+        cases = len(self.checks)
         if not cases:
             return "undecided"
         if 0 < held < cases:
             return f"in {held} of {cases} cases"
-        return "yes" if held else "no"
+        if held:
+            return "yes"
+        return "no"
 
 
 def _ranks(found: Findings, study: str, metric: str) -> pd.Series:

@@ -34,7 +34,9 @@ def shared_boundary_rows(data: Dataset) -> pd.DataFrame:
     """For each minority label p and other label q: their correlation, and the rows of B_pq that have q."""
     lcos = LCOS(random_state=0).fit(data)
     problem = Problem(data, np.arange(len(data)), np.random.default_rng(0))
-    has, correlation, pairs = problem.has, np.asarray(lcos.correlation_), []
+    has = problem.has
+    correlation = np.asarray(lcos.correlation_)
+    pairs = []
     for p in lcos.minority_labels_.tolist():
         for q in np.delete(np.arange(has.shape[1]), p):
             boundary = outer_boundary(problem.space, lcos.k_neighbors, has, ~has, p, np.array([q]))

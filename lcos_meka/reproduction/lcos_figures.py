@@ -26,7 +26,8 @@ def boundary_correlations(found: Findings) -> pd.DataFrame:
 
 
 def figure3(found: Findings) -> list[Picture]:
-    groups, tests = found.table("figure3").groupby("dataset", sort=False), boundary_correlations(found)
+    groups = found.table("figure3").groupby("dataset", sort=False)
+    tests = boundary_correlations(found)
     lines = -(-len(groups) // 3)
     with drawing(9, 0.6 + 2.4 * lines) as figure:
         for place, (name, pairs) in enumerate(groups, 1):
@@ -105,7 +106,8 @@ def figure10(found: Findings) -> list[Picture]:
         panels = figure.subplots(1, 2)
         for axes, (kind, pairs) in zip(panels, kinds, strict=True):
             matrix = pairs.pivot(index="p", columns="q", values="correlation")
-            colours, names = axes.imshow(matrix, vmin=0, vmax=1), [f"y{p}" for p in matrix.index]
+            colours = axes.imshow(matrix, vmin=0, vmax=1)
+            names = [f"y{p}" for p in matrix.index]
             axes.set_xticks(range(len(names)), names)
             axes.set_yticks(range(len(names)), names)
             axes.set_title(kind.capitalize())

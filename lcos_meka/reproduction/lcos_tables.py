@@ -62,7 +62,8 @@ def table4(found: Findings) -> list[TextTable]:
 def _by_learner(
     found: Findings, study: str, metric: str, samplers: Mapping[str, str], published: str, caption: str
 ) -> TextTable:
-    theirs, has_tests = PUBLISHED[published][metric], published == "table3"
+    theirs = PUBLISHED[published][metric]
+    has_tests = published == "table3"
     rows = [
         (learner, _ranks(Sample(sign(metric) * scores[list(samplers)]).ranking(), theirs[learner], has_tests))
         for learner, scores in found.by_learner(study, metric).items()

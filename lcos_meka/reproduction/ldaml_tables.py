@@ -32,7 +32,8 @@ def _scores(row: pd.Series) -> str:
 def learners(found: Findings) -> list[TextTable]:
     tables = []
     for dataset, of_dataset in framed(found).groupby("dataset", sort=False):
-        theirs, rows = PUBLISHED["ldaml"].get(dataset, {}), []
+        theirs = PUBLISHED["ldaml"].get(dataset, {})
+        rows = []
         for inner, frames in of_dataset.groupby("inner", sort=False):
             best = frames["macro_f1"].max() if len(frames) > 1 else None
             entries = [

@@ -26,11 +26,15 @@ _OPENING = (
 def file_of(need: str) -> str:
     if need in INSPECTIONS:
         return need
-    return f"{need}-labels" if need == "figure11" else f"{need}-means"
+    if need == "figure11":
+        return f"{need}-labels"
+    return f"{need}-means"
 
 
 def datasets_of(need: str) -> list[str]:
-    return INSPECTIONS[need].datasets if need in INSPECTIONS else STUDIES[need]["datasets"]
+    if need in INSPECTIONS:
+        return INSPECTIONS[need].datasets
+    return STUDIES[need]["datasets"]
 
 
 def missing_datasets(found: Findings, part: Part) -> list[str]:
@@ -48,14 +52,18 @@ def verdicts(found: Findings) -> Iterator[tuple[str, Claim]]:
     for part in PARTS.values():
         planned = {name for need in part.needs for name in datasets_of(need)}
         done = len(planned) - len(missing_datasets(found, part))
-        title = part.title if done == len(planned) else f"{part.title} ({done} of {len(planned)} sets)"
+        if done == len(planned):
+            title = part.title
+        else:
+            title = f"{part.title} ({done} of {len(planned)} sets)"
         with suppress(NotRun):
             for place, claim in enumerate(part.judge(found) if done else ()):
                 yield "" if place else title, claim
 
 
 def write(found: Findings) -> Path:
-    sections, not_run = [], []
+    sections = []
+    not_run = []
     for name, part in PARTS.items():
         try:
             shown = list(part.show(found))

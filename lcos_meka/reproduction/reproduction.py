@@ -33,7 +33,9 @@ class Reproduction:
         repeats: int,
         data_folder: Path | None,
     ) -> None:
-        self._store, self._found, self._run = store, Findings(store.folder), Run(store)
+        self._store = store
+        self._found = Findings(store.folder)
+        self._run = Run(store)
         self._data_folder, self._load = data_folder, cache(self._loaded)
         self._inspections: list[tuple[str, str]] = []
         self._unfinished: dict[tuple[str, str], Record] = {}
@@ -56,11 +58,16 @@ class Reproduction:
     def _plan(self, study: str, dataset: str, repeats: int) -> None:
         table = studies.specification(study, [dataset], repeats)
         is_prepared = table.get("prepare", True)
-        if (split := self._load(dataset, is_prepared)) is None:
+        split = self._load(dataset, is_prepared)
+        if split is None:
             return
         n_earlier = len(self._run.jobs)
         self._unfinished[study, dataset] = self._run.add(read_specification(table), {dataset: split})
-        of_cell, of_model = studies.SECONDS[dataset] if is_prepared else (studies.LDAML_SECONDS[dataset], 0)
+        if is_prepared:
+            of_cell, of_model = studies.SECONDS[dataset]
+        else:
+            of_cell = studies.LDAML_SECONDS[dataset]
+            of_model = 0
         for job in self._run.jobs[n_earlier:]:
             self._seconds += of_cell * len(job.learners) + of_model * sampler_models(job, job.treatment)
 

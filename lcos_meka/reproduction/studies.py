@@ -26,7 +26,8 @@ SECONDS = {
 }
 LDAML_SECONDS = {"flags": 0.05, "emotions": 0.1, "cal500": 9.0, "corel5k": 40.0}
 """A cell, with all the labels."""
-LCOS_SETS, LDAML_SETS = list(SECONDS), list(LDAML_SECONDS)
+LCOS_SETS = list(SECONDS)
+LDAML_SETS = list(LDAML_SECONDS)
 LEARNERS = ["BR", "CC", "FastMLkNN", "CLR", "HOMER", "ECC"]
 GUIDANCE = ["weak-weak", "weak-strong", "strong-strong", "strong-weak"]
 

@@ -102,7 +102,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         self.check_labels_were_known(given, result)
         if reason:
             warnings.warn(reason, LcosMekaWarning, stacklevel=2)
-        return result.to_instances() if is_instances(data) else result
+        if is_instances(data):
+            return result.to_instances()
+        return result
 
     def fit_resample(self, X: Data, y: TableLike | None = None) -> Any:
         """Resample arrays, sparse matrices or frames.
@@ -124,7 +126,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
             return self.resample(X)
         if isinstance(X, Dataset):
             result = self.resample(as_dataset(X, y, getattr(self, "categorical_features", None)))
-            return result if y is None else (result, labels_like(y, result.Y, self.sample_indices_))
+            if y is None:
+                return result
+            return (result, labels_like(y, result.Y, self.sample_indices_))
         data = as_dataset(X, y, getattr(self, "categorical_features", None))
         result = self.resample(recalled(data))
         remember(result)
@@ -156,7 +160,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
                 raise NothingToDo("no row has all its labels known")
             plan = self.plan(problem)
         except NothingToDo as cause:
-            plan, reason = Plan(), f"{type(self).__name__} left the data unchanged: {cause}."
+            plan = Plan()
+            reason = f"{type(self).__name__} left the data unchanged: {cause}."
         problem.forget_space()
         self.notes_: list[str] = problem.notes + ([reason] if reason else [])
         self._measured_distance: bool = problem.was_measured
@@ -217,16 +222,24 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         """Give fitted attributes the values that they have when there is nothing to do."""
 
     def _apply(self, plan: Plan, problem: Problem) -> Dataset:
-        data, rows = problem.data, problem.rows
+        data = problem.data
+        rows = problem.rows
         kept = np.delete(np.arange(len(data)), rows[plan.removed])
         Y = data.Y.copy()
         Y[rows[plan.relabelled]] = _with_ancestors(plan.relabelled_Y, data)
-        X = stack_rows([data.X[kept] if len(plan.removed) else data.X, plan.new_X])
+        kept_X = data.X  # Not copied unless rows go, since it may be large.
+        if len(plan.removed):
+            kept_X = data.X[kept]
+        X = stack_rows([kept_X, plan.new_X])
         Y = np.vstack([Y[kept], _with_ancestors(plan.new_Y, data)])
-        parents = np.column_stack([np.concatenate([kept, rows[p]]) for p in (plan.seeds, plan.references)])
+        # An original row is both of its own parents.
+        seeds = np.concatenate([kept, rows[plan.seeds]])
+        references = np.concatenate([kept, rows[plan.references]])
+        parents = np.column_stack([seeds, references])
         weights = np.concatenate([data.weights[kept], plan.new_weights])
         self._describe_output(parents, np.arange(len(Y)) >= len(kept), weights)
         result = replace(data.with_rows(self.sample_indices_, X, Y), weights=weights)
+        # Data that is unchanged gets no mark, and so can still be scored on.
         if not len(plan.seeds) and np.array_equal(Y, data.Y, equal_nan=True):
             return result
         return replace(
@@ -239,7 +252,8 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
 
     def _minority(self, problem: Problem) -> np.ndarray:
         """Which labels are minority, by the user's choice or by IRLbl. Sets `minority_labels_`."""
-        names, least = problem.data.label_names, getattr(self, "min_positives", 2)
+        names = problem.data.label_names
+        least = getattr(self, "min_positives", 2)
         usable = problem.counts >= least
         if not usable.all():
             skipped = listing(names[j] for j in np.flatnonzero(~usable))
@@ -266,7 +280,9 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
     def _budget(self, problem: Problem, ratio: float) -> int:
         """How many rows to add: `n_new_rows`, or else a share of the input."""
         exact = getattr(self, "n_new_rows", None)
-        return share_of(ratio, len(problem.data)) if exact is None else exact
+        if exact is None:
+            return share_of(ratio, len(problem.data))
+        return exact
 
 
 class SearchingSampler(Sampler):
@@ -282,7 +298,8 @@ def check_room(problem: Problem, new_rows: int) -> None:
     # A new sparse row can have the cells of both parents, at 12 bytes a cell.
     row_bytes = values_per_row(data.X) * (24 if sparse.issparse(data.X) else 8)
     row_bytes += 8 * (data.Y.shape[1] + data.carried.shape[1] + 6)
-    needed, free = 2 * new_rows * row_bytes, free_memory()
+    needed = 2 * new_rows * row_bytes
+    free = free_memory()
     if needed > free:
         raise TooLargeError(
             f"Adding up to {new_rows:,} rows needs about {needed / 1e9:,.1f} GB of memory, and "

@@ -16,7 +16,8 @@ from lcos_meka.data.matrices import dense
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.foreign import works_by_plan
 
-_ROWS, _POSITIVES = 150, (80, 60, 45, 12, 8)
+_ROWS = 150
+_POSITIVES = (80, 60, 45, 12, 8)
 _NOMINAL = 4  # The column of `_mixed_data` that is nominal.
 
 
@@ -104,7 +105,8 @@ def _plain_data() -> tuple[np.ndarray, np.ndarray]:
 
 def _mixed_data() -> Dataset:
     """With many zeros, a nominal feature and missing values."""
-    (X, Y), rng = _plain_data(), np.random.default_rng(1)
+    (X, Y) = _plain_data()
+    rng = np.random.default_rng(1)
     X = np.maximum(X, 0)
     X[:, _NOMINAL] = rng.integers(3, size=_ROWS)
     X[rng.random(X.shape) < 0.03] = np.nan
@@ -163,14 +165,16 @@ def _keeps_nominal_values_declared(sampler: Sampler) -> None:
 
 def _gives_frames_for_frames(sampler: Sampler) -> None:
     X, Y = _plain_data()
-    frame, labels = pd.DataFrame(X).add_prefix("x"), pd.DataFrame(Y == 1).add_prefix("y")
+    frame = pd.DataFrame(X).add_prefix("x")
+    labels = pd.DataFrame(Y == 1).add_prefix("y")
     new_X, new_Y = _seeded(sampler).fit_resample(frame, labels)
     _require(new_X.dtypes.equals(frame.dtypes) and new_Y.dtypes.equals(labels.dtypes), "columns changed.")
     _require(all(map(_same, (new_X, new_Y), _answer(sampler, X, Y))), "arrays give another result.")
 
 
 def _keeps_rows_with_unknown_labels(sampler: Sampler) -> None:
-    data, copy = _mixed_data(), _seeded(sampler)
+    data = _mixed_data()
+    copy = _seeded(sampler)
     data.Y[::10, 0] = np.nan
     result = copy.resample(data)
     kept = result.take(~copy.is_synthetic_ & (copy.sample_indices_ % 10 == 0))

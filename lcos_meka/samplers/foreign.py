@@ -25,7 +25,9 @@ def as_sampler(method: Estimator) -> Sampler:
         raise ParameterError(
             f"A sampler is an object with fit_resample(X, Y), such as MLSOL(), or a name; got {method!r}."
         )
-    return method if works_by_plan(method) else ForeignSampler(method)
+    if works_by_plan(method):
+        return method
+    return ForeignSampler(method)
 
 
 def works_by_plan(method: Estimator) -> bool:
@@ -47,12 +49,14 @@ class ForeignSampler(Sampler):
     def plan(self, problem: Problem) -> Plan:
         encoded = problem.encoded.X[problem.rows]
         plain = PlainFeatures(encoded, problem.encoded.features, self.sampler)
-        given, method = plain.encode(encoded), set_up(self.sampler, seed=draw_seed(problem.rng))
+        given = plain.encode(encoded)
+        method = set_up(self.sampler, seed=draw_seed(problem.rng))
         X, Y = self._checked_answer(method.fit_resample(given.copy(), problem.Y.astype(int)), given.shape[1])
         sources, stays = _sources(tidy(given), problem.Y, X, Y)
         added = np.flatnonzero(~stays)
         is_copy = sources[added] >= 0
-        copies, made = added[is_copy], added[~is_copy]
+        copies = added[is_copy]
+        made = added[~is_copy]
         made_X = plain.decode(X[made])
         seeds = np.concatenate([sources[copies], _nearest_rows(problem, made_X)])
         own_X = made_X[:, : problem.X.shape[1]]
@@ -88,8 +92,10 @@ def _sources(given: Matrix, given_Y: np.ndarray, X: Matrix, Y: np.ndarray) -> tu
     """For each output row, the input row with its features or -1, and whether it is that row itself."""
     if Y.shape[1] != given_Y.shape[1]:
         raise DataError(f"fit_resample was given {given_Y.shape[1]} labels and returned {Y.shape[1]}.")
-    before, after = _row_keys(given), _row_keys(X)
-    sources, stays = np.full(len(Y), -1), np.zeros(len(Y), dtype=bool)
+    before = _row_keys(given)
+    after = _row_keys(X)
+    sources = np.full(len(Y), -1)
+    stays = np.zeros(len(Y), dtype=bool)
     # Equal rows with equal labels are paired first; then a row with other labels was relabelled.
     for old_keys, new_keys in (
         (
@@ -98,7 +104,8 @@ def _sources(given: Matrix, given_Y: np.ndarray, X: Matrix, Y: np.ndarray) -> tu
         ),
         (before, after),
     ):
-        unpaired, any_row = defaultdict(list), {key: row for row, key in enumerate(old_keys)}
+        unpaired = defaultdict(list)
+        any_row = {key: row for row, key in enumerate(old_keys)}
         for row in np.setdiff1d(np.arange(len(before)), sources[stays])[::-1]:
             unpaired[old_keys[row]].append(row)
         for place, key in enumerate(new_keys):
@@ -109,7 +116,8 @@ def _sources(given: Matrix, given_Y: np.ndarray, X: Matrix, Y: np.ndarray) -> tu
 
 
 def _row_keys(X: Matrix) -> list[object]:
-    columns, values = X.indices.astype(np.int64), np.where(np.isnan(X.data), np.nan, X.data)
+    columns = X.indices.astype(np.int64)
+    values = np.where(np.isnan(X.data), np.nan, X.data)
     ends = zip(X.indptr[:-1], X.indptr[1:], strict=True)
     return [columns[start:end].tobytes() + values[start:end].tobytes() for start, end in ends]
 

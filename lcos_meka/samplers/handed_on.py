@@ -16,7 +16,7 @@ from lcos_meka.data.dataset import Dataset
 from lcos_meka.data.kinship.lineage import Lineage
 from lcos_meka.data.kinship.marks import checksum
 
-_MOST_OUTPUTS = 32
+_MOST_OUTPUTS = 32  # Enough for the folds of a search, without keeping every output for ever.
 
 
 class _Output(NamedTuple):
@@ -38,11 +38,15 @@ def recalled(data: Dataset, with_weights: bool = True) -> Dataset:
     """With the lineage and the weights that its rows had, if they are a sampler's output."""
     if not _outputs or data.lineage is not None:
         return data
-    labels, sums = _labels(data), _sums(data)
+    labels = _labels(data)
+    sums = _sums(data)
     for output in tuple(_outputs):
         rows = np.arange(len(data)) if output.labels == labels else _places(sums, output.sums)
         if rows is not None and output.lineage.added[rows].any():
-            weights = output.weights[rows] if with_weights and np.all(data.weights == 1) else data.weights
+            if with_weights and np.all(data.weights == 1):
+                weights = output.weights[rows]
+            else:
+                weights = data.weights
             return replace(data, lineage=output.lineage[rows], weights=weights)
     return data
 
@@ -54,10 +58,15 @@ def _labels(data: Dataset) -> tuple[int, str]:
 
 def _sums(data: Dataset) -> np.ndarray:
     """For each row a weighted sum of its cells, which hardly another row has."""
-    X, Y = data.X, data.Y
+    X = data.X
+    Y = data.Y
     factors = np.random.default_rng(0).random(X.shape[1] + Y.shape[1])
-    of_X, of_Y = factors[: X.shape[1]], factors[X.shape[1] :]
-    sums = X @ of_X if sparse.issparse(X) else np.einsum("ij,j->i", np.ascontiguousarray(X), of_X)
+    of_X = factors[: X.shape[1]]
+    of_Y = factors[X.shape[1] :]
+    if sparse.issparse(X):
+        sums = X @ of_X
+    else:
+        sums = np.einsum("ij,j->i", np.ascontiguousarray(X), of_X)
     return sums + np.einsum("ij,j->i", np.ascontiguousarray(Y), of_Y)
 
 
@@ -67,4 +76,6 @@ def _places(sums: np.ndarray, of_output: np.ndarray) -> np.ndarray | None:
         return None
     firsts = np.flatnonzero(~pd.Index(of_output).duplicated())
     found = pd.Index(of_output[firsts]).get_indexer(sums)
-    return firsts[found] if np.all(found >= 0) else None
+    if np.all(found >= 0):
+        return firsts[found]
+    return None

@@ -36,13 +36,15 @@ def interpolate(
         is_fixed = np.isin(whole.group, whole.group[is_fixed])
     parts = [X[:0]]
     for part in chunks(len(seeds), _CHUNK_VALUES / values_per_row(X)):
-        start, end = X[seeds[part]], X[references[part]]
+        start = X[seeds[part]]
+        end = X[references[part]]
         # Drawing only for cells that differ, in row order, gives sparse and dense input the same rows.
         with np.errstate(over="ignore"):
             differs = abs(end - start) > 0
         if sparse.issparse(X):
             rows, columns = differs.sorted_indices().nonzero()
-            old, target = cells(start, rows, columns), cells(end, rows, columns)
+            old = cells(start, rows, columns)
+            target = cells(end, rows, columns)
         else:
             rows, columns, old, target = (
                 np.broadcast_to(of_cells, differs.shape)[differs]

@@ -28,7 +28,8 @@ class Memory:
 
     def __init__(self, data: Dataset, *settings: object) -> None:
         self._known: dict[Hashable, Any] = {}
-        if (shared := _by_data.get()) is not None:
+        shared = _by_data.get()
+        if shared is not None:
             content = joblib.hash((data.X, data.Y, data.categorical_features, settings))
             self._known = shared.setdefault(content, self._known)
 

@@ -73,7 +73,8 @@ class MLeNN(SearchingSampler):
         self.search = search
 
     def plan(self, problem: Problem) -> Plan:
-        has, sizes = problem.has, problem.has.sum(axis=1)
+        has = problem.has
+        sizes = problem.has.sum(axis=1)
         differing = np.zeros(len(problem))
         for other in nearest_others(problem.space, self.k_neighbors).T:
             differing += (has ^ has[other]).sum(axis=1) / np.maximum(sizes + sizes[other], 1) > self.threshold

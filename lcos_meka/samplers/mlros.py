@@ -71,8 +71,10 @@ class MLROS(Sampler):
         self.random_state = random_state
 
     def plan(self, problem: Problem) -> Plan:
-        budget, labels = self._budget(problem, self.sampling_ratio), self._required_minority(problem)
-        counts, largest = problem.counts.copy(), problem.counts.max()
+        budget = self._budget(problem, self.sampling_ratio)
+        labels = self._required_minority(problem)
+        counts = problem.counts.copy()
+        largest = problem.counts.max()
         check_room(problem, self.n_new_rows or min(budget, int(largest) * len(labels)))
         mean_ir = measures.mean_ir(counts, self.min_positives)
         rows_of = {j: np.flatnonzero(problem.has[:, j]) for j in labels}

@@ -67,7 +67,8 @@ class MLRUS(Sampler):
         self.random_state = random_state
 
     def plan(self, problem: Problem) -> Plan:
-        counts, largest = problem.counts.copy(), problem.counts.max()
+        counts = problem.counts.copy()
+        largest = problem.counts.max()
         mean_ir = measures.mean_ir(counts, self.min_positives)
         waiting = list(np.flatnonzero(measures.majority(counts, self.min_positives)))
         if not waiting:

@@ -98,6 +98,7 @@ class MLSOL(SearchingSampler):
         references = local.neighbors[seeds, problem.rng.integers(local.neighbors.shape[1], size=count)]
         X = problem.between(seeds, references)
 
+        # Where the parents disagree on a label, the rarer value holds as far as its parent's type reaches.
         along = _share_of_the_way(problem, X, seeds, references)[:, None]
         holds = local.holds_minority
         seed_wins = np.where(
@@ -110,7 +111,7 @@ class MLSOL(SearchingSampler):
 def _pair_types(local: LocalImbalance) -> np.ndarray:
     types = np.zeros(local.opposition.shape, dtype=np.int8)
     types[local.holds_minority] = SAFE + np.digitize(local.opposition[local.holds_minority], [0.3, 0.7, 1])
-    while True:
+    while True:  # A rare pair beside a safer one is borderline, and may promote others in turn.
         rows, labels = np.nonzero(types == RARE)
         around = types[local.neighbors[rows], labels[:, None]]
         promoted = ((around == SAFE) | (around == BORDERLINE)).any(axis=1)
@@ -121,7 +122,8 @@ def _pair_types(local: LocalImbalance) -> np.ndarray:
 
 def _share_of_the_way(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> np.ndarray:
     """d(seed, new) / (d(seed, new) + d(reference, new)), and 0.5 where both are 0."""
-    old, new = problem.space.points, problem.points_of(X, seeds)
+    old = problem.space.points
+    new = problem.points_of(X, seeds)
     new = sparse.csr_matrix(new) if sparse.issparse(old) else dense(new)
     near, far = (
         np.sqrt(paired_squared_distances(new, np.arange(len(seeds)), old, parents))

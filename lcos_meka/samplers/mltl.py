@@ -94,11 +94,16 @@ class MLTL(SearchingSampler):
             space = problem.space
         other = has[nearest(space, 1, rows, description="Finding neighbours").rows[:, 0]]
         jaccard = (has[rows] ^ other).sum(axis=1) / np.maximum((has[rows] | other).sum(axis=1), 1)
-        self.threshold_ = self._implied_threshold(problem) if self.threshold is None else self.threshold
+        if self.threshold is None:
+            self.threshold_ = self._implied_threshold(problem)
+        else:
+            self.threshold_ = self.threshold
         return Plan(removed=rows[jaccard > self.threshold_])
 
     def _implied_threshold(self, problem: Problem) -> float:
         balance = measures.mean_ir(problem.counts, self.min_positives) ** -0.5
         if balance > 0.5 or measures.row_scumble(problem.data.Y == 1, problem.counts).mean() > 0.3:
             return 0.5
-        return 0.3 if balance > 0.3 else 0.15
+        if balance > 0.3:
+            return 0.3
+        return 0.15

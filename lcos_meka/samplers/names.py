@@ -49,7 +49,9 @@ def single_sampler(
     method: Method, settings: Mapping[str, object] | None = None, seed: int | None = None
 ) -> Estimator:
     """A checked and seeded copy of an object, or the sampler that a text names."""
-    method, settings = parse(method) if isinstance(method, str) else method, settings or {}
+    if isinstance(method, str):
+        method = parse(method)
+    settings = settings or {}
     if not isinstance(method, Expression):
         as_sampler(method)
         return set_up(method, settings, seed)

@@ -196,7 +196,8 @@ class Problem:
         ndarray or CSR matrix
             As `X` is. A table's whole numbers stay whole, unless the sampler's `keep_whole` says otherwise.
         """
-        seeds, references = self.numbers(seeds), self.numbers(references)
+        seeds = self.numbers(seeds)
+        references = self.numbers(references)
         shares = None if shares is None else np.broadcast_to(shares, len(seeds))
         return interpolate(self.X, self.nominal, seeds, references, self.rng, shares, self.whole, fixed)
 
@@ -281,9 +282,10 @@ def _cells(name: str, given: TableLike, matrix: Matrix, rows: np.ndarray) -> Mat
     """What was given for these rows of the matrix, or else the rows themselves."""
     if given is None or (isinstance(given, list) and not given and not len(rows)):
         return matrix[rows]
-    cells = (
-        sparse.csr_matrix(given, dtype=float) if sparse.issparse(given) else np.asarray(given, dtype=float)
-    )
+    if sparse.issparse(given):
+        cells = sparse.csr_matrix(given, dtype=float)
+    else:
+        cells = np.asarray(given, dtype=float)
     _check_shape(name, cells, (len(rows), matrix.shape[1]))
     return cells
 

@@ -44,7 +44,8 @@ def sampler_object(
     method: Method, settings: Mapping[str, object] | None = None, seed: int | None = None
 ) -> Estimator:
     """`make_sampler`, leaving anyone else's method as it is."""
-    method = parse(method) if isinstance(method, str) else method
+    if isinstance(method, str):
+        method = parse(method)
     if isinstance(method, Expression) and method.name.lower() == CHAIN:
         return single_sampler(SamplerChain(), {**method.settings, **(settings or {})}, seed)
     return single_sampler(method, settings, seed)

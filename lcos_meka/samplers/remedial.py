@@ -56,5 +56,6 @@ class REMEDIAL(Sampler):
         rows = np.flatnonzero(measures.exceeds(scumble[problem.rows], scumble.mean()))
         plan = problem.copies(rows)
         plan.new_Y = problem.has[rows] & ~minority
-        plan.relabelled, plan.relabelled_Y = rows, problem.has[rows] & minority
+        plan.relabelled = rows
+        plan.relabelled_Y = problem.has[rows] & minority
         return plan

@@ -47,7 +47,9 @@ def whole_columns(data: Dataset, keep_whole: bool | None) -> WholeColumns | None
     is_own = np.array([feature.made_of in (None, "vector") for feature in data.features], dtype=bool)
     whole = WholeColumns.of(data.X, is_own)
     has_whole_numbers = np.delete(whole.is_whole, data.categorical_features).any()
-    return whole if has_whole_numbers or whole.is_grouped.any() else None
+    if has_whole_numbers or whole.is_grouped.any():
+        return whole
+    return None
 
 
 def broken_columns(data: Dataset, result: Dataset) -> list[str]:
@@ -79,7 +81,9 @@ def _is_whole(X: Matrix) -> np.ndarray:
 
 def _count_in_column(X: Matrix, mask: np.ndarray) -> np.ndarray:
     """`mask` is lined up with `stored(X)`."""
-    return np.bincount(X.indices[mask], minlength=X.shape[1]) if sparse.issparse(X) else mask.sum(axis=0)
+    if sparse.issparse(X):
+        return np.bincount(X.indices[mask], minlength=X.shape[1])
+    return mask.sum(axis=0)
 
 
 def _ones(X: Matrix) -> np.ndarray:

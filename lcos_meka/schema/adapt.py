@@ -70,7 +70,9 @@ def _with_tags(schema: Schema, cells: Cells, positions: list[int], flags: Flags)
     schema = replace(schema, tag_columns=tuple(raw.name for raw in columns))
     if len(columns) == 1 and (is_open or is_another or flags.join_by):
         schema = replace(schema, joined_by=item_key(cells, columns[0], flags))
-    return with_tag_form(schema, columns, flags) if is_open or is_another or flags.tag_separator else schema
+    if is_open or is_another or flags.tag_separator:
+        return with_tag_form(schema, columns, flags)
+    return schema
 
 
 def _with_label_columns(schema: Schema, cells: Cells, positions: list[int]) -> Inferred:

@@ -13,7 +13,7 @@ from lcos_meka.data.table import Column, Table, number_text
 from lcos_meka.schema.cells import Declared
 from lcos_meka.schema.frames import as_frame
 
-_MOST_IMPLIED_VALUES = 1000
+_MOST_IMPLIED_VALUES = 1000  # Larger codes are taken as names, and not as places in a list of values.
 
 
 def as_matrix(X: TableLike) -> Matrix:
@@ -23,7 +23,9 @@ def as_matrix(X: TableLike) -> Matrix:
         matrix = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
     except ValueError as error:
         raise DataError(f"X must be a table of numbers with one row an example: {error}") from None
-    return tidy(matrix) if sparse.issparse(matrix) else matrix
+    if sparse.issparse(matrix):
+        return tidy(matrix)
+    return matrix
 
 
 def label_values(Y: TableLike) -> np.ndarray:
@@ -46,7 +48,8 @@ def as_labels(Y: TableLike, n_rows: int, n_labels: int | None = None) -> np.ndar
     check_row_count(labels, n_rows)
     if not np.any(labels == 0):
         labels[labels == -1] = 0
-    if (wrong := np.argwhere((labels != 0) & (labels != 1) & ~np.isnan(labels))).size:
+    wrong = np.argwhere((labels != 0) & (labels != 1) & ~np.isnan(labels))
+    if wrong.size:
         row, j = wrong[0]
         name = j if (frame := as_frame(Y)) is None else repr(frame.columns[j])
         raise DataError(f"{expected}; label {name} has {labels[row, j]:g} in row {row}. Recode it.")
@@ -120,4 +123,6 @@ def array_like(given: Any, X: Matrix, features: Sequence[Column]) -> Any:
             X = X.astype(dtype, copy=False)
     if isinstance(given, list | tuple):
         return type(given)(X.tolist())
-    return type(given)(X) if sparse.issparse(given) else X
+    if sparse.issparse(given):
+        return type(given)(X)
+    return X

@@ -49,9 +49,12 @@ class RawColumn:
     def comma_numbers(self) -> np.ndarray | None:
         """The same for text that has a comma where programs write a point."""
         for part in (self.texts[:200], self.texts):
-            if (values := plain_numbers(pc.replace_substring(part, ",", "."))) is None:
+            values = plain_numbers(pc.replace_substring(part, ",", "."))
+            if values is None:
                 return None
-        return None if self.holds(".") else values
+        if self.holds("."):
+            return None
+        return values
 
     @cached_property
     def _encoded(self) -> tuple[pa.Array, np.ndarray]:
@@ -64,7 +67,9 @@ class RawColumn:
     @cached_property
     def distinct(self) -> pa.Array:
         """With "" for a missing cell, and no apostrophe that only guards a formula."""
-        return unguarded(self._encoded[0]) if self._is_guarded else self._encoded[0]
+        if self._is_guarded:
+            return unguarded(self._encoded[0])
+        return self._encoded[0]
 
     @property
     def codes(self) -> np.ndarray:
@@ -219,7 +224,9 @@ class Declared(Cells):
     @cached_property
     def _by_column(self) -> Any:
         matrix = self.table.matrix
-        return matrix.tocsc() if sparse.issparse(matrix) else matrix
+        if sparse.issparse(matrix):
+            return matrix.tocsc()
+        return matrix
 
     def _column(self, position: int) -> RawColumn:
         declared = self.declared(position)

@@ -29,10 +29,11 @@ _ADDRESS = re.compile(
 _LIST_SEPARATORS = "|;,\u3001"
 AROUND_AN_ITEM = " \t\r\n[]{}'\""
 
-_SAMPLE_SIZE = 1000
+_SAMPLE_SIZE = 1000  # What a column holds shows in a sample, which keeps large files quick.
 _LOOKED_AT_CHARACTERS = 200
-_FEWEST_WORDS_OF_TEXT = 1.5
+_FEWEST_WORDS_OF_TEXT = 1.5  # On average. Single words are categories or IDs.
 _MOST_WORDS_OF_A_NAME = 4
+# A formula such as SMILES is one long word of varied letters, and is still text.
 _FEWEST_LETTERS_OF_FORMULAS = 12
 _SHORTEST_FORMULAS = 20
 _MOST = 0.9
@@ -77,12 +78,16 @@ def by_its_texts(raw: RawColumn) -> Column:
         return column.carried_as("category" if recur and _are_names(starts) else "text")
     if _are_formulas(starts):
         return column.carried_as("text", "it holds long formulas or sequences")
-    return column.carried_as("category") if recur else column.carried_as("id", HARDLY_RECURS)
+    if recur:
+        return column.carried_as("category")
+    return column.carried_as("id", HARDLY_RECURS)
 
 
 def date_notation(raw: RawColumn) -> str:
     has_year_last = matches(raw.trimmed, r"^\d\d?[-/.]")
-    return DAY_FIRST if day_comes_first(raw.trimmed.filter(has_year_last).to_pylist()) else ""
+    if day_comes_first(raw.trimmed.filter(has_year_last).to_pylist()):
+        return DAY_FIRST
+    return ""
 
 
 def are_dates(texts: list[str]) -> bool:
@@ -104,9 +109,9 @@ def _list_separator(texts: list[str]) -> str | None:
     if not _are_short(list_items(whole[: 100 * _LOOKED_AT_CHARACTERS], separator)):
         return None
     items = list_items(whole, separator)
-    return (
-        separator if sum(uses for uses in Counter(items).values() if uses > 1) >= _SOME * len(items) else None
-    )
+    if sum(uses for uses in Counter(items).values() if uses > 1) >= _SOME * len(items):
+        return separator
+    return None
 
 
 def _are_formulas(texts: list[str]) -> bool:

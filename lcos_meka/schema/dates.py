@@ -20,8 +20,10 @@ DATE = re.compile(f"({'|'.join(_FORMS)}){_TIME}", re.IGNORECASE)
 # A season such as 2019-20, and a version such as 2.0.13, which has neither a whole year nor padded parts.
 _LOOK_ALIKE = re.compile(r"\d{4}-(?!0[1-9]|1[0-2])\d\d|(?!\d\d\.\d\d\.\d\d$)\d{1,3}\.\d\d?\.\d{1,3}")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d")
-_MONTHS, _DAY_MILLISECONDS = 12, 86_400_000
-DAY_FIRST, AS_NUMBERS = "day first", "numbers"
+_MONTHS = 12  # A larger number cannot be a month, and so settles whether the day comes first.
+_DAY_MILLISECONDS = 86_400_000
+DAY_FIRST = "day first"
+AS_NUMBERS = "numbers"
 """Notations of a column of dates or times."""
 
 

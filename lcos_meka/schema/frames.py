@@ -22,7 +22,9 @@ def as_frame(X: TableLike) -> pd.DataFrame | None:
         return from_arrow(_as_arrow(X))
     if isinstance(X, list | tuple) and X and all(isinstance(record, Mapping) for record in X):
         return pd.DataFrame(list(X))
-    return unnamed_frame(X) if _holds_texts(X) else None
+    if _holds_texts(X):
+        return unnamed_frame(X)
+    return None
 
 
 def unnamed_frame(X: TableLike) -> pd.DataFrame:
@@ -33,7 +35,9 @@ def is_one_column(X: TableLike) -> bool:
     """Of something that `as_frame` takes: whether it is a series, or a flat list or array."""
     if isinstance(X, list | tuple):
         return not isinstance(X[0], Mapping | list | tuple | np.ndarray)
-    return X.ndim == 1 if isinstance(X, np.ndarray) else not hasattr(X, "columns")
+    if isinstance(X, np.ndarray):
+        return X.ndim == 1
+    return not hasattr(X, "columns")
 
 
 def has_names(X: Any) -> bool:
@@ -52,9 +56,12 @@ def frame_like(given: Any, frame: pd.DataFrame) -> Any:
     if has_names(given):
         return type(given)(frame.to_dict("records"))
     cells = frame.to_numpy(dtype=None if frame.dtypes.nunique() == 1 else object)
-    cells = cells.ravel() if is_one_column(given) else cells
+    if is_one_column(given):
+        cells = cells.ravel()
     if isinstance(given, np.ndarray):
-        return cells.astype(str) if given.dtype.kind == "U" else cells
+        if given.dtype.kind == "U":
+            return cells.astype(str)
+        return cells
     return type(given)(cells.tolist())
 
 
@@ -92,7 +99,9 @@ def to_arrow(frame: pd.DataFrame) -> pa.Table:
 
 def _plain(kind: pa.DataType) -> pa.DataType:
     """pandas cannot work on Arrow's views."""
-    return pa.string() if kind == pa.string_view() else kind
+    if kind == pa.string_view():
+        return pa.string()
+    return kind
 
 
 def _speaks_arrow(X: TableLike) -> bool:
@@ -112,8 +121,12 @@ def _arrow_like(given: Any, table: pa.Table) -> Any:
     if isinstance(given, pa.Table):
         return table
     if isinstance(given, pa.Array | pa.ChunkedArray):
-        return table[0] if isinstance(given, pa.ChunkedArray) else table[0].combine_chunks()
-    return type(given)(table) if hasattr(given, "columns") else type(given)(given.name, table[0])
+        if isinstance(given, pa.ChunkedArray):
+            return table[0]
+        return table[0].combine_chunks()
+    if hasattr(given, "columns"):
+        return type(given)(table)
+    return type(given)(given.name, table[0])
 
 
 def _holds_texts(X: TableLike) -> bool:

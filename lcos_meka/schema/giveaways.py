@@ -19,19 +19,19 @@ from lcos_meka.schema.kinds import MOST_NOMINAL_VALUES, NUMBERS_THE_ROWS
 from lcos_meka.schema.tags import incidence
 
 MAY_GIVE_AWAY = "may give the labels away"
-_FEWEST_ROWS = 20
+_FEWEST_ROWS = 20  # On fewer, a column agrees with the labels by chance.
 _MOST_ROWS = 3000
 # More columns than this that each follow from the labels are good features, as a protein's motifs are.
 _MOST_CODES = 10
 _WORD = re.compile(r"[^\W_]+[+#]*")  # C, C++ and C# are three tags.
 _NO_LABEL = {"and", "none", "nan", "na", "null"}
 _ROWS_OF_TEXT = 300
-_NEARLY_ALWAYS = 0.95
+_NEARLY_ALWAYS = 0.95  # Not always, since a typed column has slips.
 # Text says more than the labels if their names are a smaller share of it, and it has more other words.
 _SHARE_OF_NAMES = 1 / 3
 _WORDS_OF_A_TEMPLATE = 12
 _STRONG_CORRELATION = 0.4
-_CHANCE_OF_A_FALSE_ALARM = 1e-4
+_CHANCE_OF_A_FALSE_ALARM = 1e-4  # Very small, since an alarm stops the user.
 
 Words = tuple[str, ...]
 
@@ -61,9 +61,14 @@ def with_giveaways_marked(
         has_words = column.content is not None or len(column.values) > 2
         if has_words and not (is_alone and column.content == "text"):  # Its words are all there is.
             column = evidence.as_names(column, cells[j])
-        marked[j] = evidence.as_a_code(column, cells[j]) if column.content in (None, "category") else column
+        if column.content in (None, "category"):
+            marked[j] = evidence.as_a_code(column, cells[j])
+        else:
+            marked[j] = column
     codes = [j for j, column in marked.items() if column.content == "doubtful" and column.notation != "text"]
-    return marked if len(codes) <= _MOST_CODES else marked | {j: columns[j] for j in codes}
+    if len(codes) <= _MOST_CODES:
+        return marked
+    return marked | {j: columns[j] for j in codes}
 
 
 def _is_suspect(cells: Cells, position: int, column: Column) -> bool:
@@ -93,7 +98,10 @@ class _Evidence:
 
     def as_a_code(self, column: Column, raw: RawColumn) -> Column:
         """Doubtful if it and the labels are a function of each other, either way round."""
-        codes = raw.codes[self._rows] if raw.numbers is None else pd.factorize(raw.numbers[self._rows])[0]
+        if raw.numbers is None:
+            codes = raw.codes[self._rows]
+        else:
+            codes = pd.factorize(raw.numbers[self._rows])[0]
         kind = "numeric" if column.kind == "numeric" else "nominal"
         if not self._has_many_outcomes:
             return column

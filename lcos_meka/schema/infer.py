@@ -61,7 +61,9 @@ def infer(
         )
 
     def labels_of(rows: np.ndarray) -> np.ndarray:
-        return read_labels(cells.take(rows), schema)[0] if given is None else given.Y[rows]
+        if given is None:
+            return read_labels(cells.take(rows), schema)[0]
+        return given.Y[rows]
 
     rows = _original_rows(cells, labels_of)
     originals = cells if len(rows) == len(cells) else cells.take(rows)
@@ -105,7 +107,8 @@ def infer(
 
 
 def _one_column(names: Sequence[str], flags: Flags, option: str, of_labels: set[str]) -> str | None:
-    if (wanted := getattr(flags, option)) is None:
+    wanted = getattr(flags, option)
+    if wanted is None:
         return None
     first, *others = (names[position] for position in find_columns(names, [wanted]))
     if others:
@@ -164,7 +167,9 @@ def _original_rows(cells: Cells, labels_of: Callable[[np.ndarray], np.ndarray]) 
     """Added rows repeat their seeds' texts and IDs, so columns are judged without them."""
     rows = np.arange(len(cells))
     lineage = lineage_of(cells, lambda: labels_of(rows))
-    return rows if lineage is None or lineage.added.all() else rows[~lineage.added]
+    if lineage is None or lineage.added.all():
+        return rows
+    return rows[~lineage.added]
 
 
 def _column(cells: Cells, originals: Cells, position: int, stated: str | None) -> Column:

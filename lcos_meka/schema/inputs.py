@@ -38,7 +38,9 @@ def is_instances(X: TableLike) -> bool:
 
 def from_weka(X: Data) -> Any:
     """Weka's rows as a `Dataset`, and anything else as it is."""
-    return Dataset.from_instances(X) if is_instances(X) else X
+    if is_instances(X):
+        return Dataset.from_instances(X)
+    return X
 
 
 def as_dataset(X: Data, y: TableLike, categorical_features: Columns = None) -> Dataset:
@@ -46,7 +48,9 @@ def as_dataset(X: Data, y: TableLike, categorical_features: Columns = None) -> D
     if not isinstance(X, Dataset):
         return dataset_of(X, y, categorical_features)
     _check_nominal(X, categorical_features)
-    return X if y is None else replace(X, Y=true_labels(X, y, X.label_names, len(X)))
+    if y is None:
+        return X
+    return replace(X, Y=true_labels(X, y, X.label_names, len(X)))
 
 
 def dataset_of(X: Any, y: TableLike, categorical_features: Columns, **kinds: Names) -> Dataset:
@@ -87,7 +91,9 @@ def _other_orders(of_X: object, of_Y: object) -> list[str]:
     if not (isinstance(of_X, pd.Index) and isinstance(of_Y, pd.Index)) or of_X.equals(of_Y):
         return []
     note = "X and Y have their indexes in different orders, and were paired by position, not index."
-    return [note] if set(of_X) == set(of_Y) else []
+    if set(of_X) == set(of_Y):
+        return [note]
+    return []
 
 
 def checked_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
@@ -113,7 +119,9 @@ def tag_cells(y: Any) -> pd.Series | None:
         cells = pd.Series(list(y), dtype=object) if frame is None else frame.iloc[:, 0]
     else:
         return None
-    return cells if any(isinstance(cell, str | list | tuple | set | np.ndarray) for cell in cells) else None
+    if any(isinstance(cell, str | list | tuple | set | np.ndarray) for cell in cells):
+        return cells
+    return None
 
 
 def tags_of(cells: pd.Series, known: Sequence[str] = ()) -> Dataset:
@@ -128,17 +136,20 @@ def tags_of(cells: pd.Series, known: Sequence[str] = ()) -> Dataset:
 
 def labels_of(y: TableLike, n_rows: int) -> Dataset:
     """Labels alone, by their own names if they have any."""
-    if (cells := tag_cells(y)) is not None:
+    cells = tag_cells(y)
+    if cells is not None:
         arrays.check_row_count(cells, n_rows)
         return tags_of(cells)
     Y = arrays.as_labels(y, n_rows)
     frame = as_frame(y) if hasattr(y, "columns") else None
-    names = default_label_names(Y.shape[1]) if frame is None else list(map(str, frame.columns))
-    notes = (
-        []
-        if frame is None
-        else remarks.unknown_labels(Y, names, "If missing means absent, pass Y.fillna(0).")
-    )
+    if frame is None:
+        names = default_label_names(Y.shape[1])
+    else:
+        names = list(map(str, frame.columns))
+    if frame is None:
+        notes = []
+    else:
+        notes = remarks.unknown_labels(Y, names, "If missing means absent, pass Y.fillna(0).")
     return replace(Dataset.from_columns(Y[:, :0], Y, (), names), notes=tuple(notes))
 
 
@@ -147,14 +158,16 @@ def true_labels(X: Any, y: Any, wanted: Sequence[str], n_rows: int) -> np.ndarra
     names = X.label_names if isinstance(X, Dataset) else None
     if y is None and names is None:
         raise DataError("The true labels are needed. Give a Dataset, or X and y.")
-    if (cells := tag_cells(y)) is not None:
+    cells = tag_cells(y)
+    if cells is not None:
         arrays.check_row_count(cells, n_rows)
         tagged = tags_of(cells, wanted)
         _warn(tagged.notes)
         return tagged.Y
     if hasattr(y, "columns"):
         labels = labels_of(y, n_rows)
-        Y, names = labels.Y, labels.label_names
+        Y = labels.Y
+        names = labels.label_names
     else:
         Y = arrays.as_labels(X.Y if y is None else y, n_rows, len(names or wanted))
     if names is None:
@@ -179,7 +192,9 @@ def new_rows(X: Data, schema: Schema, by_name: bool = True, owner: str = "the mo
     schema = replace(adapted(schema, cells, Flags()).schema, left_out=tuple(cells.names))
     data = read(cells, schema)
     _warn(data.notes)
-    return replace(data, embeddings=X.embeddings) if isinstance(X, Dataset) else data
+    if isinstance(X, Dataset):
+        return replace(data, embeddings=X.embeddings)
+    return data
 
 
 def _has_columns_of(data: Dataset, schema: Schema) -> bool:
@@ -192,13 +207,14 @@ def _named_cells(X: TableLike, schema: Schema) -> Cells | None:
     if isinstance(X, Table):
         return Declared(X)
     if isinstance(X, Dataset):
-        return (
-            Declared(as_table(X)) if X.origin.cells is None else replace(X.origin.cells, frame=rewritten(X))
-        )
+        if X.origin.cells is None:
+            return Declared(as_table(X))
+        return replace(X.origin.cells, frame=rewritten(X))
     names = schema.used_names
     if isinstance(X, pd.Series) and set(map(fold, names)) <= set(map(fold, X.index)):
         X = X.to_dict()
-    X = [X] if isinstance(X, Mapping | str) else X
+    if isinstance(X, Mapping | str):
+        X = [X]
     frame = as_frame(X)
     if frame is None:
         return None
@@ -215,7 +231,8 @@ def _cells_in_order(X: TableLike, schema: Schema, owner: str) -> Cells:
         )
     frame = as_frame(X)
     rows = X.X if isinstance(X, Dataset) else frame
-    rows = arrays.as_matrix(X) if rows is None else rows
+    if rows is None:
+        rows = arrays.as_matrix(X)
     features = schema.features
     if rows.shape[1] != len(features):
         raise DataError(
@@ -243,7 +260,8 @@ def _check_nominal(data: Dataset, categorical_features: Columns) -> None:
             if columns is others:
                 continue
             raise
-        if not (numeric := [columns[j].name for j in nominal if columns[j].kind != "nominal"]):
+        numeric = [columns[j].name for j in nominal if columns[j].kind != "nominal"]
+        if not numeric:
             return
     raise ParameterError(
         f"categorical_features names {listing(numeric)}, which the Dataset declares numeric. "

@@ -15,6 +15,7 @@ from lcos_meka.schema.flags import flag
 from lcos_meka.schema.numerals import Numerals
 from lcos_meka.schema.texts import text_of
 
+# A column with more is a large category, of which the feature step makes sparse columns.
 MOST_NOMINAL_VALUES = 50
 NUMBERS_THE_ROWS = "it numbers the rows"
 _ROWS_OF_A_CATEGORY = 10
@@ -38,12 +39,16 @@ def stated_column(cells: Cells, position: int, kind: str) -> Column:
         return column.carried_as("text", column.reason)
     if declared and declared.kind == kind:
         return declared
-    return column if kind == "numeric" else nominal_column(cells[position], column.reason)
+    if kind == "numeric":
+        return column
+    return nominal_column(cells[position], column.reason)
 
 
 def _time_column(cells: Cells, position: int, is_ignored: bool) -> Column:
     """Of dates a model may still learn the weekday and the like. Numbers are only a place in time."""
-    raw, column, reason = cells[position], Column(cells.names[position]), "it is the time"
+    raw = cells[position]
+    column = Column(cells.names[position])
+    reason = "it is the time"
     if raw.numbers is None and are_dates(sample_of(raw)):
         return column.carried_as("ignored" if is_ignored else "date", reason, date_notation(raw))
     if raw.numbers is None and not raw.numerals.is_number.any():
@@ -66,13 +71,17 @@ def guessed_column(cells: Cells, position: int) -> Column:
         return by_its_texts(cells[position])
     if declared:
         is_text = _are_too_many(len(declared.values), len(cells)) and _has_own_values(cells[position])
-        return by_its_texts(cells[position]) if is_text else declared
+        if is_text:
+            return by_its_texts(cells[position])
+        return declared
     return _undeclared_column(cells[position])
 
 
 def _undeclared_column(raw: RawColumn) -> Column:
     if raw.given.dtype.name == "category":
-        return by_its_texts(raw) if _has_own_values(raw) else nominal_column(raw)
+        if _has_own_values(raw):
+            return by_its_texts(raw)
+        return nominal_column(raw)
     if is_id_name(raw.name) and not _has_fractions(raw):
         return nominal_column(raw, "it is named like an ID, but its few values recur")
     if raw.numbers is not None:
@@ -89,7 +98,9 @@ def _undeclared_column(raw: RawColumn) -> Column:
     if all(truth_of(text) is not None for text in texts):
         return nominal_column(raw)
     is_few = len(texts) <= most and not are_dates(list(texts)) and not any(text[0] == "[" for text in texts)
-    return nominal_column(raw) if is_few else by_its_texts(raw)
+    if is_few:
+        return nominal_column(raw)
+    return by_its_texts(raw)
 
 
 def nominal_column(raw: RawColumn, reason: str = "") -> Column:
@@ -138,7 +149,8 @@ def counts_rows(numbers: np.ndarray) -> bool:
         return False
     if numbers[0] % 1 or (len(numbers) < _FEWEST_SHUFFLED and not np.all(np.diff(numbers) > 0)):
         return False
-    low, high = numbers.min(), numbers.max()
+    low = numbers.min()
+    high = numbers.max()
     starts_well = 0 <= low < _FEWEST_COUNTED or (low > 0 and len(numbers) > _MOST_YEARS)
     if not (starts_well and high - low < 2 * len(numbers)):
         return False
@@ -185,7 +197,9 @@ def decimal_mark(numeric: Sequence[RawColumn], usual: str | None, favours_comma:
             "Use one decimal mark, or give one of the columns to --ignore."
         )
     if comma or point:
-        return "," if comma else "."
+        if comma:
+            return ","
+        return "."
     doubtful = first(written, lambda numerals: numerals.ambiguous(","))
     if usual or not doubtful:
         return usual or "."

@@ -35,7 +35,8 @@ def find_labels(cells: Cells, option: LabelOption = None, xml: Path | None = Non
         sources["--labels"] = option
     if xml is not None:
         sources[xml.name] = xml
-    if (count := declared_count(cells.relation)) is not None:
+    count = declared_count(cells.relation)
+    if count is not None:
         sources[f"the header's -C {count}"] = count
     if not sources:
         raise DataError(
@@ -50,7 +51,8 @@ def find_labels(cells: Cells, option: LabelOption = None, xml: Path | None = Non
         try:
             of_other, other_hierarchy = _resolve(cells, sources[name])
         except DataError:
-            of_other, other_hierarchy = [], {}
+            of_other = []
+            other_hierarchy = {}
         if of_other == positions:
             hierarchy = hierarchy or other_hierarchy
         else:
@@ -108,4 +110,6 @@ def _moved_by_meka(names: Sequence[str], relation: str) -> int:
     """How many labels MEKA brought to the front: it marks their names with "-" but leaves -C negative."""
     count = -(declared_count(relation) or 0)
     marked = count > 0 and all(name.endswith("-") for name in names[:count])
-    return count if marked and not names[-1].endswith("-") else 0
+    if marked and not names[-1].endswith("-"):
+        return count
+    return 0

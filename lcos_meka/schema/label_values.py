@@ -22,11 +22,17 @@ def _saying(text: str, tick: str = "") -> str | None:
     """One of `_VALUES`, "empty" or "minus one"; None for what no label holds."""
     text = fold(text)
     if text in MISSING_WORDS:
-        return "unknown" if text == "?" else "empty"
+        if text == "?":
+            return "unknown"
+        return "empty"
     if signed := re.fullmatch(r"([-+])1([.,]0*)?", text):
-        return "minus one" if signed[1] == "-" else "present"
+        if signed[1] == "-":
+            return "minus one"
+        return "present"
     truth = 1 if text == tick else _BOXES.get(text, truth_of(text))
-    return None if truth is None else ("absent", "present")[truth]
+    if truth is None:
+        return None
+    return ("absent", "present")[truth]
 
 
 def _spellings(raw: RawColumn) -> list[str]:
@@ -46,7 +52,9 @@ def tick_of(raw: RawColumn) -> str:
     (tick,) = others
     is_option = "empty" in sayings.values() or fold(raw.name).endswith(tick)
     is_option &= "absent" not in sayings.values() and any(map(str.isalpha, tick))
-    return tick if is_option or tick in _TICKS else ""
+    if is_option or tick in _TICKS:
+        return tick
+    return ""
 
 
 def with_meanings(schema: Schema, columns: Sequence[RawColumn], is_sheet: bool) -> tuple[Schema, list[str]]:

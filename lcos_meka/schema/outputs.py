@@ -34,9 +34,12 @@ def _has_long_integers(X: Any) -> bool:
 
 def labels_like(given: Any, Y: np.ndarray, source_rows: np.ndarray) -> TableLike:
     """Y, with -1 for absent if that was so."""
-    if (cells := tag_cells(given)) is not None:
+    cells = tag_cells(given)
+    if cells is not None:
         frame = rewritten(tags_of(cells).with_rows(source_rows, Y[:, :0], Y))
-        return type(given)(frame.iloc[:, 0]) if isinstance(given, list | tuple) else frame_like(given, frame)
+        if isinstance(given, list | tuple):
+            return type(given)(frame.iloc[:, 0])
+        return frame_like(given, frame)
     if np.any((given.tocsr().data if sparse.issparse(given) else label_values(given)) == -1):
         Y = np.where(Y == 0, -1, Y)
     if not hasattr(given, "columns"):

@@ -83,9 +83,10 @@ def _present_columns(cells: Cells, schema: Schema) -> tuple[list[Column], dict[s
 
 def _as_declared(cells: Cells, places: dict[str, int], column: Column) -> Column:
     """A label keeps its declaration, since Weka gets new rows in that."""
-    declared = (
-        cells.declared(places[column.name]) if column.role == "label" and column.name in places else None
-    )
+    if column.role == "label" and column.name in places:
+        declared = cells.declared(places[column.name])
+    else:
+        declared = None
     if declared is None:
         return column
     return replace(column, kind=declared.kind, values=declared.values, weight=declared.weight)
@@ -123,7 +124,9 @@ def _is_ready(declared: Column | None, feature: Column) -> bool:
 
 
 def _side_by_side(columns: Sequence[np.ndarray], n_rows: int) -> np.ndarray:
-    return np.stack(columns, axis=1) if columns else np.empty((n_rows, 0))
+    if columns:
+        return np.stack(columns, axis=1)
+    return np.empty((n_rows, 0))
 
 
 def check_finite(X: Matrix, features: Sequence[Column]) -> None:

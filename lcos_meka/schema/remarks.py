@@ -107,7 +107,9 @@ def unknown_labels(Y: np.ndarray, names: Sequence[str], advice: str = "") -> lis
 
 def left_out(labels: Sequence[str], fewest_rows: int) -> list[str]:
     note = f"Left out {len(labels)} label(s) with fewer than {fewest_rows} rows: {listing(labels, 5)}."
-    return [note] if labels else []
+    if labels:
+        return [note]
+    return []
 
 
 def past_exact_integers(columns: Collection[Column], matrix: Matrix) -> list[str]:

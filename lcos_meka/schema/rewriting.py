@@ -24,7 +24,8 @@ from lcos_meka.schema.vectors import vector_places, vector_text
 
 def rewritten(data: Dataset) -> pd.DataFrame:
     """It has each row's line, in the types and spellings of the line's own cells."""
-    cells, lines = data.origin.cells, data.origin.lines
+    cells = data.origin.cells
+    lines = data.origin.lines
     assert cells is not None and lines is not None
     before = read(cells, replace(data.schema, joined_by=(), grouped_by=(), groups=None, time=None))
     frame = cells.frame.iloc[lines].reset_index(drop=True)
@@ -39,7 +40,9 @@ def rewritten(data: Dataset) -> pd.DataFrame:
 def numbers_or_integers(values: np.ndarray) -> np.ndarray:
     known = values[~np.isnan(values)]
     is_whole = np.all((np.abs(known) < 2**63) & (known == np.round(known)))
-    return pd.array(values, "Int64") if is_whole else values
+    if is_whole:
+        return pd.array(values, "Int64")
+    return values
 
 
 def _differs(old: np.ndarray, new: np.ndarray) -> Any:
@@ -136,7 +139,10 @@ def _with_cells(cells: pd.Series, changed: np.ndarray, new: Sequence[object]) ->
 
 def _with_written(cells: pd.Series, changed: np.ndarray, texts: list[str]) -> pd.Series:
     """`_with_cells` for lists and objects as JSON, which are such again if the column holds such."""
-    example = next(filter(pd.api.types.is_list_like, cells), None) if cells.dtype.kind == "O" else None
+    if cells.dtype.kind == "O":
+        example = next(filter(pd.api.types.is_list_like, cells), None)
+    else:
+        example = None
     if example is None:
         return _with_cells(cells, changed, texts)
     values = [json.loads(text) if text.startswith(("[", "{")) else text or None for text in texts]

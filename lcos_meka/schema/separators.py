@@ -24,7 +24,9 @@ _SHARE_OF_COMBINED_LABELS = 1 / 3
 def firm_separators(texts: Sequence[str]) -> tuple[str, ...]:
     whole = "\0".join(texts)
     present = [marks for marks in (*_FIRM, LINE_BREAKS) if any(mark in whole for mark in marks)]
-    return tuple(dict.fromkeys([*present[0], *LINE_BREAKS])) if present else ()
+    if present:
+        return tuple(dict.fromkeys([*present[0], *LINE_BREAKS]))
+    return ()
 
 
 def weak_separator(texts: Sequence[str], name: str) -> tuple[str, ...]:
@@ -54,14 +56,19 @@ def check_one_separator(tags: Sequence[str], separator: str, name: str) -> list[
         compounds = [tag for tag in tags if mark in tag]
         combined = [tag for tag in compounds if known.issuperset(map(str.strip, tag.split(mark)))]
         is_firm = mark.strip() and mark.strip() in "".join(_FIRM)
-        enough = len(compounds) / 2 if is_firm else max(1, _SHARE_OF_COMBINED_LABELS * len(tags))
+        if is_firm:
+            enough = len(compounds) / 2
+        else:
+            enough = max(1, _SHARE_OF_COMBINED_LABELS * len(tags))
         if len(combined) > enough:
             raise DataError(
                 f"{name!r} parts tags by {separator!r} and by {mark!r} ({combined[0]!r}). Part them all in "
                 f"one way. If that is a whole tag, give {flag(tag_separator=separator)}."
             )
         found += combined
-    return [f"These labels look like combinations of others: {listing(found, 5)}."] if found else []
+    if found:
+        return [f"These labels look like combinations of others: {listing(found, 5)}."]
+    return []
 
 
 def _marks(cells: Sequence[str]) -> list[str]:
@@ -107,4 +114,6 @@ def _plain_combinations(cells: Sequence[str], mark: str) -> list[frozenset[str]]
 
     found = list(filter(is_combination, compounds))
     is_no_accident = _recurring(found) or any(map(_recurring(compounds).issuperset, found))
-    return found if is_no_accident and len(found) >= _SHARE_OF_PLAIN_COMBINATIONS * len(compounds) else []
+    if is_no_accident and len(found) >= _SHARE_OF_PLAIN_COMBINATIONS * len(compounds):
+        return found
+    return []

@@ -85,11 +85,16 @@ def _parsed(text: str) -> object:
 
 def _unpacked(value: object) -> Content:
     if not isinstance(value, dict):
-        return list(value) if isinstance(value, list | tuple | set) else [value]
+        if isinstance(value, list | tuple | set):
+            return list(value)
+        return [value]
     if any(isinstance(value.get(key), str) for key in _NAME_KEYS[:3]):  # An object that names one tag.
         return [value]
     lists = [part for part in value.values() if isinstance(part, list)]
-    return lists[0] if len(lists) == len(value) == 1 else value  # As in {"choices": [...]}.
+    # As in {"choices": [...]}.
+    if len(lists) == len(value) == 1:
+        return lists[0]
+    return value
 
 
 def tags_in(content: Content, separators: tuple[str, ...], layout: str) -> list[str]:
@@ -108,7 +113,9 @@ def tags_in(content: Content, separators: tuple[str, ...], layout: str) -> list[
 def bits_of(items: list[str]) -> list[str]:
     """The places of a vector, which may be written as one word, such as 1001."""
     is_word = len(items) == 1 and re.fullmatch("[01]{3,}", items[0])
-    return list(items[0]) if is_word else items
+    if is_word:
+        return list(items[0])
+    return items
 
 
 def is_on(value: object) -> bool:
@@ -119,7 +126,9 @@ def cut(text: str, separators: tuple[str, ...]) -> list[str]:
     present = [mark for mark in separators if mark in text]
     if len(present) == 1 and "(" not in text:
         return text.split(present[0])
-    return _between(separators).split(text) if present else [text]
+    if present:
+        return _between(separators).split(text)
+    return [text]
 
 
 @cache
@@ -160,14 +169,20 @@ def tag_writer(
         is_plain = isinstance(content_of(example), str)
         if layout == "places":
             vector = [bits[tag in tags] for tag in every_tag]
-            return separator.join(map(str, vector)) if is_plain else text_of(vector)
+            if is_plain:
+                return separator.join(map(str, vector))
+            return text_of(vector)
         if layout == "flags":
             return text_of({tag: bits[tag in tags] for tag in scores})
         if scores:
             return text_of({tag: scores.get(tag, 1) for tag in tags})
         if is_plain or example[0] == "<":
-            return separator.join(tags) if is_plain else "".join(f"<{tag}>" for tag in tags)
+            if is_plain:
+                return separator.join(tags)
+            return "".join(f"<{tag}>" for tag in tags)
         listed = text_of([items.get(tag, tag) for tag in tags])
-        return f"{{{under_key[1]}: {listed}}}" if under_key else listed
+        if under_key:
+            return f"{{{under_key[1]}: {listed}}}"
+        return listed
 
     return write

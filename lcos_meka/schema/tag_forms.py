@@ -18,7 +18,7 @@ from lcos_meka.schema.tag_cells import Content, bits_of, tags_in
 from lcos_meka.schema.tags import NO_TAG, each_cell
 from lcos_meka.schema.texts import text_of
 
-MOST_TAGS = 5000
+MOST_TAGS = 5000  # Labels are a dense array, and more usually mean a wrong separator or column.
 _SYNTAX = re.compile(r"""[\[\]{}<>"\\]|^['(]|['=:]$|\(\s*'|:\s*[\d.]+$""")
 _SCORE = re.compile(r"[01](\.\d*)?|[\d.]+e-\d+")
 # Two real tags may well go together in fewer rows than this, or in a smaller share.
@@ -61,7 +61,9 @@ def _layout(contents: list[Content], separators: tuple[str, ...], name: str) -> 
         raise DataError(
             f"{name!r} holds 0/1 vectors of {min(lengths)} to {max(lengths)} places. Give them one length."
         )
-    return "places" if len(lengths) == 1 else "names"
+    if len(lengths) == 1:
+        return "places"
+    return "names"
 
 
 def _mapping_layout(cells: list[dict[object, object]], name: str) -> str:
@@ -120,7 +122,10 @@ def with_tags(
     labels = tuple(replace(label_column(unused_name(tag, names)), source=tag) for tag in tags)
     commonest = listing(sorted(tags, key=lambda tag: -rows[tag])[:5])
     has_pairs = any(len(of_cell) > 1 for of_cell, _ in cells)
-    how = f" (parted by {'spaces' if separator == ' ' else repr(separator)})" if is_cut and has_pairs else ""
+    if is_cut and has_pairs:
+        how = f" (parted by {'spaces' if separator == ' ' else repr(separator)})"
+    else:
+        how = ""
     notes = [f"The {len(tags)} labels are the tags in {where}{how}, such as {commonest}."]
     notes += remarks.left_out(rare, flags.min_label_rows) + doubts
     if is_cut and not (has_pairs or flags.tag_separator or len(columns) > 1):

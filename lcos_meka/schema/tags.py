@@ -16,7 +16,7 @@ from lcos_meka.schema.tag_cells import Content, content_of, tags_in
 
 NO_TAG = ("", "?", "nan", "na", "n/a", "null")
 """Alone in a cell these are no tag, unless they also stand beside others."""
-_BYTES_PER_LABEL = 11
+_BYTES_PER_LABEL = 11  # A float for each row and label, and the masks that are made of it.
 
 
 def each_cell(raw: RawColumn, parse: Callable[[Content], Any] = lambda content: content) -> list[Any]:

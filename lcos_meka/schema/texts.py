@@ -26,19 +26,25 @@ def texts_of(cells: pd.Series) -> pa.ChunkedArray:
     """With "" for a missing cell. Lists and objects become JSON."""
     try:
         is_plain = holds_text(cells) or cells.dtype.kind in "iufM"
-        typed = pa.array(cells) if is_plain else pa.array(list(map(text_of, cells.tolist())), pa.string())
+        if is_plain:
+            typed = pa.array(cells)
+        else:
+            typed = pa.array(list(map(text_of, cells.tolist())), pa.string())
     except UnicodeEncodeError as error:
         raise DataError(
             f"The column {cells.name!r} has half of a character, as where an emoji was cut in two: "
             f"{error.object[: error.end][-40:]!a}. Mend or delete it."
         ) from None
-    typed = typed if isinstance(typed, pa.ChunkedArray) else pa.chunked_array([typed])
+    if not (isinstance(typed, pa.ChunkedArray)):
+        typed = pa.chunked_array([typed])
     if cells.dtype.kind == "f":
         typed = typed.cast(pa.float64())
     texts = typed if typed.type == pa.string() else typed.cast(pa.string())
     if cells.dtype.kind == "M":
         texts = pc.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
-    return texts.fill_null("") if texts.null_count else texts
+    if texts.null_count:
+        return texts.fill_null("")
+    return texts
 
 
 def text_of(cell: object) -> str:
@@ -52,13 +58,17 @@ def text_of(cell: object) -> str:
         return cell.isoformat(sep=" ").removesuffix(" 00:00:00")
     if isinstance(cell, timedelta):
         return str(pd.Timedelta(cell))
-    return number_text(cell) if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return number_text(cell)
+    return str(cell)
 
 
 def for_json(value: object) -> object:
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else text_of(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return text_of(value)
 
 
 def text_series(texts: pa.ChunkedArray, index: pd.Index | None = None) -> pd.Series:

@@ -48,7 +48,8 @@ def as_input_of(estimator: Estimator, X: pd.DataFrame | Matrix, features: Sequen
     """A `user_table`, or the matrix of these features, as the estimator's first step takes it."""
     if not isinstance(X, pd.DataFrame):
         X = user_table(Dataset.from_columns(X, np.empty((X.shape[0], 0)), features, ()))
-    if _reads_texts(first := _first_step(estimator)):
+    first = _first_step(estimator)
+    if _reads_texts(first):
         if X.shape[1] != 1:
             raise DataError(
                 f"{type(first).__name__} takes one column of texts, and there are {X.shape[1]} columns. "
@@ -56,7 +57,9 @@ def as_input_of(estimator: Estimator, X: pd.DataFrame | Matrix, features: Sequen
             )
         return X.iloc[:, 0]
     was_array = list(X.columns) == [f"x{j}" for j in range(X.shape[1])]
-    return X.to_numpy() if was_array else X
+    if was_array:
+        return X.to_numpy()
+    return X
 
 
 def _first_step(estimator: Estimator) -> Estimator:
@@ -64,7 +67,9 @@ def _first_step(estimator: Estimator) -> Estimator:
     if hasattr(estimator, "steps"):
         return _first_step(estimator.steps[0][1])
     inner = getattr(estimator, "estimator", None)
-    return estimator if inner is None else _first_step(inner)
+    if inner is None:
+        return estimator
+    return _first_step(inner)
 
 
 def _reads_texts(step: Estimator) -> bool:

@@ -23,9 +23,11 @@ def numbers(raw: RawColumn, mark: str | None) -> np.ndarray:
     if mark == "," and raw.comma_numbers is not None:
         return raw.comma_numbers
     numerals = raw.numerals
-    if (wrong := numerals.is_known & ~numerals.is_number).any():
+    wrong = numerals.is_known & ~numerals.is_number
+    if wrong.any():
         raise DataError(f"{raw.where(wrong)} is not a number. Mend or empty the cell.")
-    if (wrong := numerals.is_known & ~numerals.fits[mark]).any():
+    wrong = numerals.is_known & ~numerals.fits[mark]
+    if wrong.any():
         raise DataError(
             f"{raw.where(wrong)} is not a number with the decimal mark {mark!r}. Mend it, or give --decimal."
         )

@@ -64,4 +64,6 @@ def vector_text(numbers: np.ndarray) -> str:
 
 def _pieces(text: str) -> list[str]:
     found = _VECTOR.fullmatch(plain_list(text))
-    return found[1].replace(",", " ").replace("null", "nan").split() if found else []
+    if found:
+        return found[1].replace(",", " ").replace("null", "nan").split()
+    return []

@@ -15,7 +15,8 @@ from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import ONE_AT_A_TIME, TunedLearner
 
-RESAMPLING, _LEARNING = "resample_seconds", "fit_seconds"
+RESAMPLING = "resample_seconds"
+_LEARNING = "fit_seconds"
 _MANY_MODELS = 10_000
 
 
@@ -45,15 +46,15 @@ def mixed(by_dataset: list[list[Job]]) -> Iterator[Job]:
 
 def sampler_models(job: Job, treatment: Treatment | None) -> int:
     """How many models tuning a treatment trains in one fold."""
-    return (
-        0
-        if treatment is None
-        else job.tuning.n_models(treatment.tune) + sampler_models(job, treatment.rows_like)
-    )
+    if treatment is None:
+        return 0
+    return job.tuning.n_models(treatment.tune) + sampler_models(job, treatment.rows_like)
 
 
 def _learner_models(job: Job, learner: Recipe) -> int:
-    return job.tuning.n_models(learner.grid) if isinstance(learner, TunedLearner) else 0
+    if isinstance(learner, TunedLearner):
+        return job.tuning.n_models(learner.grid)
+    return 0
 
 
 def remarks(jobs: list[Job], data: Mapping[str, Dataset]) -> Iterator[str]:

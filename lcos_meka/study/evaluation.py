@@ -49,7 +49,8 @@ class Fold:
     """The test rows are set aside here, before anything is fitted, and only `score` reads them."""
 
     def __init__(self, data: Dataset, job: Job) -> None:
-        self._job, self._test = job, data.take(job.test_rows)
+        self._job = job
+        self._test = data.take(job.test_rows)
         self._training = _training_rows(data, job)
         self._sampler: Sampler | None = None
         self._courses = SharedCourses()
@@ -73,10 +74,12 @@ class Fold:
 
     def score(self, learner: Recipe) -> Record:
         """What a cell stores, and under "prediction" the test rows' labels and confidences."""
-        unfitted, job = learner.build(), self._job
+        unfitted = learner.build()
+        job = self._job
         if needs_java(unfitted):
             start_jvm()  # Its start is not the first learner's time.
-        start, tuned = time.perf_counter(), {}
+        start = time.perf_counter()
+        tuned = {}
         if isinstance(learner, TunedLearner):
             tuned = job.tuning.best(
                 learner.grid, unfitted, self._training, job.seed, partial(self._fit, unfitted)
@@ -123,7 +126,10 @@ def _imbalance(Y: np.ndarray) -> dict[str, float | None]:
 def _sampler_for(treatment: Treatment, training: Dataset, job: Job) -> tuple[Sampler, Record]:
     if treatment.sampler is None:
         raise ParameterError(f"rows_like must name a sampler, and {treatment.method!r} adds no rows.")
-    tuned = _tune(treatment.sampler, treatment.tune, training, job) if treatment.tune else {}
+    if treatment.tune:
+        tuned = _tune(treatment.sampler, treatment.tune, training, job)
+    else:
+        tuned = {}
     settings = dict(tuned)
     if treatment.rows_like:
         other, _ = _sampler_for(treatment.rows_like, training, job)

@@ -22,7 +22,10 @@ def fingerprint(data: Dataset) -> str:
         data.X.shape,
     ]
     digest.update(json.dumps(schema, sort_keys=True).encode())
-    features = (data.X.data, data.X.indices, data.X.indptr) if sparse.issparse(data.X) else (data.X,)
+    if sparse.issparse(data.X):
+        features = [data.X.data, data.X.indices, data.X.indptr]
+    else:
+        features = [data.X]
     for array in (*features, data.Y, data.weights):
         digest.update(np.where(np.isnan(array), np.nan, array).astype("<f8").tobytes())
     if any(data.hierarchy.values()):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-_OVERHEAD_SECONDS = 0.01
+_OVERHEAD_SECONDS = 0.01  # For sending and storing a cell, which its own clock leaves out.
 _SECONDS_TO_LEARN_PACE = 3
 _SHRINKAGE = 0.1
 """Toward the average, for a data set or method that few steps have shown."""
@@ -61,7 +61,9 @@ class Forecast:
 
     def _measured_jobs(self) -> float | None:
         elapsed = 0 if self._first_ended is None else self._clock() - self._first_ended
-        return self._work / elapsed if elapsed > _SECONDS_TO_LEARN_PACE else None
+        if elapsed > _SECONDS_TO_LEARN_PACE:
+            return self._work / elapsed
+        return None
 
     def _expected(self, waiting: list[Step]) -> dict[Step, float]:
         from sklearn.linear_model import Ridge
@@ -71,7 +73,8 @@ class Forecast:
         steps = list(dict.fromkeys([*known, *waiting]))
         table = pd.DataFrame(steps)
         factors = pd.get_dummies(table.drop(columns="effort")).to_numpy(float)
-        efforts, seconds = table["effort"].to_numpy(), np.array(list(known.values()))
+        efforts = table["effort"].to_numpy()
+        seconds = np.array(list(known.values()))
         seen = slice(len(known))
         model = Ridge(_SHRINKAGE).fit(factors[seen], np.log(seconds / efforts[seen]))
         guesses = efforts * np.exp(model.predict(factors))

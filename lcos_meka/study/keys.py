@@ -130,4 +130,6 @@ def _sampler_inputs(treatment: Treatment | None) -> Record | None:
 
 def plain(value: object) -> object:
     """For what JSON has no form of."""
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return str(value)

@@ -32,4 +32,6 @@ def respelled(value: object, key: str = "") -> Any:
     method = _TRIAL.sub("resampling=none", method)
     if key in ("samplers", "learners") and method != value:
         return {"name": value.strip(), "method": method}  # Reports keep the name as it was typed.
-    return method if key in ("method", "learner", "estimator", "topic_estimator") else value
+    if key in ("method", "learner", "estimator", "topic_estimator"):
+        return method
+    return value

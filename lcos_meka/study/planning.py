@@ -67,7 +67,8 @@ def plan(
                 "seed": seed,
                 "hide_labels": float(spec.hide_labels),
             }
-            cells, learners = [], {}
+            cells = []
+            learners = {}
             for name, learner in spec.learners.items():
                 methods = with_whole_settled(method_inputs(treatment, learner, spec.tuning), keeps_whole)
                 inputs = shared | with_java_revisions(methods) | (of_folds if draws_folds(methods) else {})
@@ -143,7 +144,9 @@ def _data_inputs(data: Dataset) -> Record:
 
 def _found_groups(data: Dataset) -> Record:
     """What IDs, copies and runs add to the stated groups. The outer folds are in the key as its test rows."""
-    return {"found_groups": cell_key({"groups": fold_groups(data)})} if fold_notes(data) else {}
+    if fold_notes(data):
+        return {"found_groups": cell_key({"groups": fold_groups(data)})}
+    return {}
 
 
 def _fold_seeds(spec: Specification, split: SplitData) -> list[int]:

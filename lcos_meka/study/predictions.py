@@ -10,7 +10,7 @@ import numpy as np
 
 from lcos_meka._utils.errors import DataError
 
-_UNKNOWN = -1
+_UNKNOWN = -1  # The truth is stored in bytes, which have no NaN.
 
 
 class FoldPredictions(NamedTuple):

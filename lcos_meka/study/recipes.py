@@ -34,8 +34,12 @@ class Recipe:
     @classmethod
     def of(cls, method: Estimator) -> "Recipe":
         """A user's classes travel as code, so that what runs is what `identity` describes."""
-        text, modules = method_text(method), set(_users_modules(method))
-        folders = tuple(str(Path(entry).absolute()) for entry in (*sys.path, "")) if modules else ()
+        text = method_text(method)
+        modules = set(_users_modules(method))
+        if modules:
+            folders = tuple(str(Path(entry).absolute()) for entry in (*sys.path, ""))
+        else:
+            folders = ()
         try:
             return cls(text, identity(method), _pickled_with(modules, method), folders)
         except (pickle.PicklingError, TypeError, AttributeError) as error:

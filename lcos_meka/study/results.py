@@ -112,7 +112,8 @@ class StudyResults:
         """Each method's mean over the folds, with standard deviations in the columns that end in _std."""
         groups = self.complete.groupby(METHOD, sort=False)
         shown = [m for m in self._known_metrics if m in (*self.stored_metrics, *self.metrics, "macro_auc")]
-        means, spreads = groups[[*shown, *COSTS]].mean(), groups[shown].std().add_suffix("_std")
+        means = groups[[*shown, *COSTS]].mean()
+        spreads = groups[shown].std().add_suffix("_std")
         order = pd.MultiIndex.from_product([self.manifest[f"{part}s"] for part in METHOD], names=METHOD)
         return means.join(spreads).loc[order[order.isin(means.index)]].reset_index()
 
@@ -177,7 +178,9 @@ class StudyResults:
     def compared(self) -> str:
         """What the tables set side by side: samplers, unless there is only one and several learners."""
         alone = len(self.manifest["samplers"]) == 1 and len(self.manifest["learners"]) > 1
-        return "learner" if alone else "sampler"
+        if alone:
+            return "learner"
+        return "sampler"
 
     @property
     def groups(self) -> list[str]:
@@ -218,7 +221,8 @@ def open_study(folder: str | Path) -> StudyResults:
     6
     """
     store = Store(folder)
-    if (manifest := store.manifest()) is None:
+    manifest = store.manifest()
+    if manifest is None:
         raise DataError(f"{folder} has no readable {MANIFEST}. Name a folder that study or compare wrote.")
     return stored_results(store, manifest)
 

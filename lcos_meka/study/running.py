@@ -39,7 +39,9 @@ class Run:
     """A cell that several of its studies have runs once."""
 
     def __init__(self, store: Store, timeout: float | None = None, keep_predictions: bool = False) -> None:
-        self._store, self._timeout, self._keep_predictions = store, timeout, keep_predictions
+        self._store = store
+        self._timeout = timeout
+        self._keep_predictions = keep_predictions
         self._stored_as = stored_names(store)
         self.jobs: list[Job] = []
         """Each with the learners that it still has to train."""
@@ -120,10 +122,12 @@ class Run:
         self._at_work[key] = f"{dataset}, {sampler}, {learner}, fold {repeat}.{fold}"
 
     def _finish(self, key: str, outcome: Record) -> None:
-        ended, prediction = self.waiting.pop(key), outcome.pop("prediction", None)
+        ended = self.waiting.pop(key)
+        prediction = outcome.pop("prediction", None)
         self._at_work.pop(key, None)
         if prediction is not None and self._keep_predictions:
-            split, rows = ended.split, ended.job.test_rows
+            split = ended.split
+            rows = ended.job.test_rows
             kept = FoldPredictions(split.row_numbers[rows], split.data.Y[rows], *prediction)
             write_atomically(self._store.predictions_path(key), kept.packed())
         self._store.write_cell(key, {"inputs": ended.cell.inputs, **outcome})

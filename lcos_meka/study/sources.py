@@ -54,9 +54,9 @@ def as_entry(given: object) -> Fields:
     given = from_weka(given)
     if isinstance(given, Dataset):
         return {"data": given}
-    return (
-        given if isinstance(given, Mapping) else {"path" if Path(str(given)).suffix else "name": str(given)}
-    )
+    if isinstance(given, Mapping):
+        return given
+    return {"path" if Path(str(given)).suffix else "name": str(given)}
 
 
 def checked_entry(given: object, shared: Fields) -> Fields:
@@ -104,14 +104,18 @@ def load_entry(entry: Fields, base: Path, public_folder: str | Path | None) -> S
     if test is not None:
         check_settled(data.columns)  # Joining keeps only the columns that are learned from.
         try:
-            n_training, data = len(data), _with_test_rows(data, test, entry, base)
+            n_training = len(data)
+            data = _with_test_rows(data, test, entry, base)
         except DataError as error:
             raise DataError(f"In the test data of {entry['name']}: {error}") from None
         folds = np.where(np.arange(len(data)) < n_training, NEVER_TESTED, 1)
     if folds is not None:
         warn_of_parted_groups(entry["name"], data, folds)
     as_published = _is_public(entry) and entry.get("prepare", True) is True
-    preparation = published_preparation(entry["name"]) if as_published else _preparation(entry)
+    if as_published:
+        preparation = published_preparation(entry["name"])
+    else:
+        preparation = _preparation(entry)
     kept = preparation.kept_rows(data)
     if folds is not None and set(folds[kept]) != set(folds):
         raise DataError(f"drop_unlabelled leaves a fold of {entry['name']!r} without rows. Turn it off.")

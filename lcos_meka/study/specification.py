@@ -98,7 +98,8 @@ def _from_table(table: Fields) -> Specification:
     check_keys(table, _KEYS, "study")
     _LIST.check("The study's datasets", table.get("datasets"))
     check_keys(table.get("tuning", {}), _TUNING_KEYS, "tuning")
-    base_learner, tuning = table.get("base_learner"), {"learner": "FastMLkNN", **table.get("tuning", {})}
+    base_learner = table.get("base_learner")
+    tuning = {"learner": "FastMLkNN", **table.get("tuning", {})}
     if tuning.get("search") == ONE_AT_A_TIME and "max_candidates" in tuning:
         raise ParameterError("max_candidates draws from the whole grid. Remove it, or the tuning's search.")
     tuning["learner"] = Recipe.of(learner_object(tuning["learner"], base_learner=base_learner))

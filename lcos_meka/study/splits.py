@@ -15,7 +15,7 @@ from lcos_meka.folds.related import kinship_of, related
 from lcos_meka.folds.splitting import Split, fold_groups, folds_of
 
 NEVER_TESTED = 0
-MOST_FOLDS = 1000
+MOST_FOLDS = 1000  # A column with more values is more likely an ID than a column of folds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,9 @@ class SplitData:
 
     @property
     def row_numbers(self) -> np.ndarray:
-        return np.arange(len(self.data)) if self.kept is None else np.flatnonzero(self.kept)
+        if self.kept is None:
+            return np.arange(len(self.data))
+        return np.flatnonzero(self.kept)
 
     def described(self, n_folds: int, repeats: int) -> Record:
         """By default given folds, and those in time, run once, as only the methods' seeds would differ."""
@@ -57,7 +59,8 @@ class SplitData:
 
     def splits(self, n_folds: int, seed: int) -> list[Split]:
         """Each fold's training and test rows. In time and in runs, some rows are neither."""
-        if (given := self.given_folds) is not None:
+        given = self.given_folds
+        if given is not None:
             numbers = range(1, given.max() + 1)
             return [(np.flatnonzero(given != number), np.flatnonzero(given == number)) for number in numbers]
         if (n_folds, seed) not in self._drawn:
@@ -115,11 +118,10 @@ def warn_of_parted_groups(name: str, data: Dataset, folds: np.ndarray) -> None:
     cuts = folds.max() if kinship_of(data).gap else 0  # A run has to be cut somewhere.
     if len(np.unique(groups[parted])) <= cuts:
         return
-    stated = (
-        []
-        if data.groups is None or data.read_by.grouped_by
-        else pd.Series(data.groups[parted]).dropna().unique()
-    )
+    if data.groups is None or data.read_by.grouped_by:
+        stated = []
+    else:
+        stated = pd.Series(data.groups[parted]).dropna().unique()
     count = len(stated) or len(np.unique(groups[parted]))
     which = listing(sorted(stated), 3) or "rows that share an ID or a run, or are copies of each other"
     warnings.warn(

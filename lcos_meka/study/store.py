@@ -14,7 +14,8 @@ from lcos_meka.study.keys import plain
 
 VERSION = 2
 """Version 1 is laid out alike, but its keys hold only the settings that were typed; see `version1`."""
-MANIFEST, FOLDS = "study.json", "folds.csv"
+MANIFEST = "study.json"
+FOLDS = "folds.csv"
 DAMAGED = "damaged"
 _NUMBER = (int, float)
 _MANIFEST_TYPES = {
@@ -66,14 +67,18 @@ class Store:
         if not _has_types(manifest, _MANIFEST_TYPES):
             return None
         is_whole = all(isinstance(cell, list) and len(cell) == 6 for cell in manifest["cells"])
-        return manifest if is_whole else None
+        if is_whole:
+            return manifest
+        return None
 
     def cell(self, key: str) -> Record | None:
         """None for a cell that has not run."""
-        if not (path := self._path(key)).exists():
+        path = self._path(key)
+        if not path.exists():
             return None
         cell = self._read(path)
-        if (types := _CELL_TYPES.get(str(cell.get("status")))) and _has_types(cell, types):
+        types = _CELL_TYPES.get(str(cell.get("status")))
+        if types and _has_types(cell, types):
             return cell
         return {"status": DAMAGED, "error": f"cells/{path.name} is damaged. Run the study again to mend it."}
 

@@ -36,7 +36,8 @@ _SAMPLER_KEYS = _LEARNER_KEYS | {
     "rows_like": TEXT | NONE,
     "unknown_as_absent": FLAG,
 }
-_NEIGHBORS, _SHARES = {"k_neighbors": [3, 4, 5, 6, 7]}, {"sampling_ratio": [0.1, 0.3, 0.5, 0.7, 0.9]}
+_NEIGHBORS = {"k_neighbors": [3, 4, 5, 6, 7]}
+_SHARES = {"sampling_ratio": [0.1, 0.3, 0.5, 0.7, 0.9]}
 _PAPER_GRIDS: dict[str, Record] = {  # The LCOS paper's section 5.1.3.
     "mlros": _SHARES,
     "mlrus": _SHARES,
@@ -67,7 +68,9 @@ class Treatment:
 
     @property
     def text(self) -> str:
-        return self.sampler.text if self.sampler else self.method
+        if self.sampler:
+            return self.sampler.text
+        return self.method
 
     @property
     def is_tuned(self) -> bool:
@@ -127,7 +130,8 @@ def read_learners(entries: list[Any], base_learner: str | None = None) -> dict[s
             controls.append((_control(learner), grid))
     for control, grid in controls:
         shared = {key: values for key, values in grid.items() if reached_by(control, key, values[0])}
-        if (recipe := tuned_learner(control, shared)) not in learners.values():
+        recipe = tuned_learner(control, shared)
+        if recipe not in learners.values():
             learners.setdefault(("tuned " if shared else "") + method_text(control, modules=False), recipe)
     return learners
 
@@ -137,9 +141,11 @@ def _expand(
 ) -> Iterator[tuple[str, Any, Record, Any]]:
     """The name, method and settings for each entry and each point of its grid."""
     for entry in entries:
-        entry = entry if isinstance(entry, Mapping) else {"method": entry}
+        if not (isinstance(entry, Mapping)):
+            entry = {"method": entry}
         check_keys(entry, keys, owner)
-        if (method := entry.get("method", entry.get("name", ""))) == "":
+        method = entry.get("method", entry.get("name", ""))
+        if method == "":
             raise ParameterError(f"A {owner} needs a method, as in {{ method = '...' }}.")
         text = method.strip() if isinstance(method, str) else method_text(method, modules=False)
         for point in combinations(entry.get("grid", {})):
@@ -154,7 +160,10 @@ def _treatment(method: Any, settings: Record, entry: Fields, base_learner: str |
     name = (
         kind or parse(method if isinstance(method, str) else method_text(made).partition("(")[0]).name.lower()
     )
-    tune = _PAPER_GRIDS.get(name, {}) if entry.get("tune") == "paper" else entry.get("tune", {})
+    if entry.get("tune") == "paper":
+        tune = _PAPER_GRIDS.get(name, {})
+    else:
+        tune = entry.get("tune", {})
     if kind is not None:
         if tune or entry.get("rows_like"):
             raise ParameterError(f"{kind!r} is no sampler and cannot be set up so. Remove its options.")

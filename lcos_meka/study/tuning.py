@@ -29,7 +29,8 @@ from lcos_meka.study.recipes import Recipe
 Grid = Mapping[str, list[Any]]
 Fit = Callable[[Record, Dataset], MultiLabelClassifier]
 """Trains a model with a candidate's settings on the given rows."""
-WHOLE_GRID, ONE_AT_A_TIME = "grid", "one_at_a_time"
+WHOLE_GRID = "grid"
+ONE_AT_A_TIME = "one_at_a_time"
 _WEKA_OPTION = re.compile(r"(?:base_learner(?:__|\.))?(?:-([\w-]+)|([A-Z]))")
 
 
@@ -74,7 +75,8 @@ class Tuning:
     ) -> np.ndarray:
         totals = np.zeros(len(candidates))
         for inner, held_out in splits:
-            rows, test = training.take(inner), training.take(held_out)
+            rows = training.take(inner)
+            test = training.take(held_out)
             for place, settings in enumerate(candidates):
                 prediction = fit(settings, rows).predict_with_confidences(test)
                 totals[place] += metrics.score(test.Y, *prediction)[self.metric] or 0.0
@@ -92,7 +94,8 @@ def _one_at_a_time(grid: Grid, own: Record, merits: Callable[[list[Record]], np.
         others = [best | {name: value} for value in values if value != best[name]]
         for candidate, merit in zip(others, merits(others), strict=True):
             if merit > highest:
-                best, highest = candidate, merit
+                best = candidate
+                highest = merit
     return best
 
 
@@ -120,8 +123,11 @@ def combinations(grid: Grid) -> list[Record]:
 def with_candidate(learner: Estimator, candidate: Fields) -> Estimator:
     """A copy with these values. A name that the learner lacks goes to all that it wraps, as C does to SMO."""
     for name, value in candidate.items():
-        value = None if isinstance(value, str) and value == "none" else value  # TOML has no None.
-        if not (settings := reached_by(learner, name, value)):
+        # TOML has no None.
+        if isinstance(value, str) and value == "none":
+            value = None
+        settings = reached_by(learner, name, value)
+        if not settings:
             known = dict.fromkeys(map(last_part, parameters_of(learner, deep=True)))
             raise ParameterError(unknown(f"{type(learner).__name__} parameter", name, known))
         learner = learner_object(learner, settings)
@@ -144,19 +150,23 @@ def reached_by(learner: Estimator, name: str, value: object) -> Record:
 def _with_weka_option(part: Estimator, flag: str, value: object) -> Record:
     """The option is the innermost Weka classifier's: those after the last "--" of its command."""
     if isinstance(part, MulanClassifier) and part.method.lower() != "mlknn":
-        class_key, options_key = "base_learner", "base_options"
+        class_key = "base_learner"
+        options_key = "base_options"
     elif isinstance(part, WekaClassifier | MekaClassifier):
-        class_key, options_key = "classname", "options"
+        class_key = "classname"
+        options_key = "options"
     else:
         return {}
     options = getattr(part, options_key) or ()
     name, *words = shlex.split(getattr(part, class_key))
     words += shlex.split(options) if isinstance(options, str) else map(str, options)
     start = max((place + 1 for place, word in enumerate(words) if word == "--"), default=0)
-    outer, own = words[:start], words[start:]
+    outer = words[:start]
+    own = words[start:]
     names_a_class = any(a == "-W" and re.match(r"(weka|meka)\.", b) for a, b in pairwise(own))
     if names_a_class or (isinstance(part, MekaClassifier) and not outer):
-        outer, own = [*words, "--"], []
+        outer = [*words, "--"]
+        own = []
     is_switch = isinstance(value, bool)
     if flag in own:
         del own[own.index(flag) : own.index(flag) + (1 if is_switch else 2)]

@@ -121,7 +121,9 @@ def _upgraded(inputs: Fields) -> Record:
 
 def _treatment(stored: Fields) -> Treatment:
     method = stored["method"]
-    expression, sampler, wrapper = Expression(method, settings=stored["settings"]), None, None
+    expression = Expression(method, settings=stored["settings"])
+    sampler = None
+    wrapper = None
     if method in ("thresholds", "ensemble"):
         wrapper = Recipe(method, _learner(expression))
     elif method != "none":
@@ -137,7 +139,8 @@ def _sampler(method: Expression) -> Record:
 
 
 def _learner(method: Expression) -> Record:
-    name, settings = method.name.lower(), dict(method.settings)
+    name = method.name.lower()
+    settings = dict(method.settings)
     if mulan_method := {known.lower(): known for known in _MULAN_METHODS}.get(name):
         return _identity("mulan", {"method": mulan_method} | settings)
     if name.startswith("meka."):
@@ -156,9 +159,10 @@ def _learner(method: Expression) -> Record:
         with_java = kind == "cocoa" or _uses_java(settings["estimator"])
         learner = settings.get("learner", "SMO" if with_java else "LinearSVM")
         is_python = learner.lower() == "linearsvm"
-        settings["learner"] = (
-            _identity("multiclass-svm", {}) if is_python else _identity("weka", {"classname": learner})
-        )
+        if is_python:
+            settings["learner"] = _identity("multiclass-svm", {})
+        else:
+            settings["learner"] = _identity("weka", {"classname": learner})
     return _identity(kind, settings)
 
 

@@ -134,7 +134,8 @@ class TaughtClassifier(TunedWrapper):
         if not self.decision_rule(data).has_demands.any():
             folds = _enough_of(folds, data)
         members = [Member(*split, None, draw_seed(rng)) for split in (*folds, whole)]
-        teacher, ratio = self._untrained_teacher(), self.sampling_ratio
+        teacher = self._untrained_teacher()
+        ratio = self.sampling_ratio
         made_of = data.X, data.Y, data.carried, data.weights, data.columns, members, identity(teacher), ratio
         bare = shared(lambda: course(data, members, teacher, ratio, rng), made_of)
         if not self.hints or self._takes_table:
@@ -142,7 +143,8 @@ class TaughtClassifier(TunedWrapper):
         return shared(lambda: bare.with_hints(data), (made_of, "hints"))
 
     def learn(self, data: Dataset) -> None:
-        rule, estimator = self.decision_rule(data), self._setting("estimator")
+        rule = self.decision_rule(data)
+        estimator = self._setting("estimator")
         members, lessons = self.plan(data)
 
         def alone(number: int) -> _Trained:
@@ -162,7 +164,9 @@ class TaughtClassifier(TunedWrapper):
 
     def answer(self, X: Matrix) -> Prediction:
         own = ask(self.model_, X if self.hints_ is None else self.hints_.beside(X))
-        return self._decided(own.confidences) if self.has_thresholds else own
+        if self.has_thresholds:
+            return self._decided(own.confidences)
+        return own
 
     def _untrained_teacher(self) -> Estimator:
         return untrained_teacher(self.teacher, self.objective)
@@ -183,11 +187,13 @@ def _held_out_answers(
     Some need rows whose labels are all known, and others rows without any, so one way may fail.
     """
     numbered = [(number, member.held_out) for number, member in enumerate(members)]
-    answers, errors = {}, {}
+    answers = {}
+    errors = {}
     for name, trained in trainings.items():
 
         def answer(fold: tuple[int, np.ndarray], trained: Callable[[int], _Trained] = trained) -> np.ndarray:
-            (model, hints), rows = trained(fold[0]), data.take(fold[1])
+            (model, hints) = trained(fold[0])
+            rows = data.take(fold[1])
             return np.array(model.predict_with_confidences(rows if hints is None else hints.added_to(rows)))
 
         try:

@@ -36,7 +36,9 @@ class Hints(Stored):
 
     def of(self, X: Matrix) -> Matrix:
         hints = self.height * self.part.logits(self.encoder.encode(X)).clip(0, 1)
-        return sparse.csr_matrix(hints) if sparse.issparse(X) else hints
+        if sparse.issparse(X):
+            return sparse.csr_matrix(hints)
+        return hints
 
     def beside(self, X: Matrix) -> Matrix:
         return beside(X, self.of(X))
@@ -50,7 +52,8 @@ class Hints(Stored):
 def hint_fields(hints: Hints, attributes: np.ndarray) -> Message:
     """As Java takes them. `attributes` has the place of each feature in Java's rows."""
     encoder = hints.encoder
-    (bag,), (idf,) = encoder.bags or [np.empty(0, dtype=int)], encoder.idfs or [np.empty(0)]
+    (bag,) = encoder.bags or [np.empty(0, dtype=int)]
+    (idf,) = encoder.idfs or [np.empty(0)]
     return {
         "numeric": attributes[encoder.numeric],
         "knots": encoder.knots,
@@ -77,4 +80,6 @@ def _spread(X: Matrix) -> float:
     np.nan_to_num(stored(known), copy=False)
     with np.errstate(over="ignore", invalid="ignore"):
         spread = np.linalg.norm(column_spreads(known))
-    return float(spread) if 0 < spread < np.inf else 1.0
+    if 0 < spread < np.inf:
+        return float(spread)
+    return 1.0

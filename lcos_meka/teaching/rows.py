@@ -7,7 +7,7 @@ from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, stack_
 from lcos_meka.samplers.interpolation import interpolate
 from lcos_meka.samplers.problem import Problem
 
-SAME_LABEL = 0.8
+SAME_LABEL = 0.8  # The share of pairs whose reference has the seed's label too. It helps MLkNN most.
 _ROWS_AT_ONCE = 4096
 # Weka's SMO, at its default C, learns too little where the weight times the spread is below this.
 _WANTED_SPREAD = 4
@@ -19,7 +19,8 @@ def draw_parents(problem: Problem, count: int, same_label: float) -> tuple[np.nd
 
     So does its reference, with the chance `same_label`. Any other reference leads across the label's border.
     """
-    rng, counted = problem.rng, problem.weights > 0
+    rng = problem.rng
+    counted = problem.weights > 0
     has = problem.has & counted[:, None]
     labels = rng.choice(np.flatnonzero(has.any(axis=0)), count)
     seeds = _rows_having(labels, has, rng)
@@ -53,7 +54,10 @@ def _thinned(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndar
     parts = [X[:0]]
     for part in chunks(len(seeds), _ROWS_AT_ONCE):
         in_both = present[seeds[part]].multiply(present[references[part]])
-        core = tidy(in_both.multiply(X[part])) if sparse.issparse(X) else dense(in_both) * X[part]
+        if sparse.issparse(X):
+            core = tidy(in_both.multiply(X[part]))
+        else:
+            core = dense(in_both) * X[part]
         numbers = np.arange(core.shape[0])
         ends = stack_rows([X[part], core])
         shares = problem.rng.random(len(numbers))

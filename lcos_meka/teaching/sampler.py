@@ -160,10 +160,12 @@ def _remarks(problem: Problem, new_Y: np.ndarray, weight: float) -> list[str]:
         remarks.append(
             f"A new row weighs {weight:g} times its seed. row_weight=1 gives rows of equal weight."
         )
-    if len(unused := np.flatnonzero(problem.has.any(axis=0) & (new_Y == 0).all(axis=0))):
+    unused = np.flatnonzero(problem.has.any(axis=0) & (new_Y == 0).all(axis=0))
+    if len(unused):
         names = listing(problem.data.label_names[j] for j in unused)
         remarks.append(f"The teacher gave no new row these labels: {names}.")
-    if len(unknown := np.flatnonzero(np.isnan(new_Y).any(axis=0))):
+    unknown = np.flatnonzero(np.isnan(new_Y).any(axis=0))
+    if len(unknown):
         names = listing(problem.data.label_names[j] for j in unknown)
         remarks.append(f"The rows state only one value of {names}, or none, so that is unknown in new rows.")
     return remarks

@@ -43,4 +43,6 @@ _in_use: ContextVar[SharedCourses | None] = ContextVar("shared courses", default
 def shared(make: Callable[[], Course], made_of: object) -> Course:
     """`made_of` is all that the course depends on."""
     courses = _in_use.get()
-    return make() if courses is None else courses.of(joblib.hash(made_of), make)
+    if courses is None:
+        return make()
+    return courses.of(joblib.hash(made_of), make)

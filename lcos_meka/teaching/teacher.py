@@ -21,7 +21,9 @@ def untrained_teacher(given: Method, objective: str | None) -> Estimator:
         return teacher
     if not sets_thresholds(teacher):
         return TunedThresholds(teacher, objective=objective)
-    return teacher if objective == USUAL_OBJECTIVE else teacher.set_params(objective=objective)
+    if objective == USUAL_OBJECTIVE:
+        return teacher
+    return teacher.set_params(objective=objective)
 
 
 def as_far_as_known(labels: np.ndarray, Y: np.ndarray) -> np.ndarray:

@@ -11,7 +11,8 @@ from lcos_meka.classifiers.held_out import HeldOut
 from lcos_meka.classifiers.metrics import METRICS, sign
 from lcos_meka.data.measures import weighed
 
-ALONE, TAUGHT = "alone", "taught"
+ALONE = "alone"
+TAUGHT = "taught"
 WITH_THRESHOLDS = ", with thresholds"
 
 
@@ -30,7 +31,8 @@ class Way(NamedTuple):
     def figures(self) -> dict[str, float]:
         """Each objective's, on the cells that are known and by the rows' weights."""
         _, Y, weights = self.held_out
-        has, given = Y == 1, (self.labels == 1) & ~np.isnan(Y)
+        has = Y == 1
+        given = (self.labels == 1) & ~np.isnan(Y)
         hits = weighed(has & given, weights)
         both = weighed(has, weights) + weighed(given, weights)
         return {

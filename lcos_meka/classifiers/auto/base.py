@@ -33,7 +33,8 @@ class PointClassifier(MultiLabelClassifier):
     def __setstate__(self, state: Record) -> None:
         """In release 0.1 these classifiers counted words themselves."""
         state = dict(state)
-        sources, words = state.pop("text_columns_", ()), state.pop("vocabularies_", ())
+        sources = state.pop("text_columns_", ())
+        words = state.pop("vocabularies_", ())
         if sources:
             state["feature_step_"] = FeatureStep.of_old_words(state["features_"], sources, words)
         super().__setstate__(state)

@@ -17,19 +17,20 @@ from lcos_meka.data.matrices import in_blocks
 from lcos_meka.data.measures import has_both_values
 from lcos_meka.folds.splitting import Split
 
-_RELATED_LABELS = 10
+_RELATED_LABELS = 10  # Hearing all labels would give a rare one more weights to fit than it has rows.
 # Standard deviations of the second stage's priors.
 _SLOPE_PRIOR = 3.0
 _PART_PRIOR = 0.15
 _RELATED_PRIOR = 0.12
-_ANCHOR_POSITIVES = 1.0
-_LEAST_SLOPE = 0.1
+_ANCHOR_POSITIVES = 1.0  # The pull toward the first stage weighs as much as this many positive rows.
+_LEAST_SLOPE = 0.1  # Above 0, so that calibration never turns a label's ranking round.
 _LEAST_PART_WEIGHT = 0.01
-_LEAST_INTEREST = 0.02
+_LEAST_INTEREST = 0.02  # So that even an easy negative has some chance to stay when rows are thinned.
+# These regressions have only a few weights, so a weighted sample fits them as well as all rows.
 _MOST_CELLS = 100_000
 _MOST_NEGATIVES_LOOKED_AT = 2_000_000
 _MOST_ROWS = 3000
-_CERTAIN = 16.0
+_CERTAIN = 16.0  # A larger logit would round to a probability of exactly 1 in single precision.
 
 
 class SharedBlend(Stored):
@@ -135,7 +136,9 @@ class LabelBlend(Stored):
             truth = Y[rows, j]
             if not has_both_values(truth):
                 return
-            is_known, label, others = ~np.isnan(truth), slice(j, j + 1), closest[j]
+            is_known = ~np.isnan(truth)
+            label = slice(j, j + 1)
+            others = closest[j]
             known = rows[is_known]
             own = first[known, j]
             dissent = shared.dissent(logits[:, known, label], own[:, None], label)[..., 0]

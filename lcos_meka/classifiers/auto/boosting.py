@@ -18,7 +18,8 @@ from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.measures import has_both_values
 
-ROUNDS, _TOTAL_RATE = 100, 8.0
+ROUNDS = 100
+_TOTAL_RATE = 8.0  # Rounds times the learning rate, so that a short trial travels as far as a full run.
 _SETTINGS: Record = {
     "objective": "binary",
     "num_leaves": 8,
@@ -69,7 +70,8 @@ class Boosting(Part):
         settings["learning_rate"] = _TOTAL_RATE / self.rounds
         settings["max_bin"] = 255 if points.shape[1] <= 50 else 63
         settings["feature_fraction"] = min(max(0.3, 20 / points.shape[1]), 1)
-        self.intercepts, labels = logit(label_shares(Y, weights)), np.flatnonzero(has_both_values(Y))
+        self.intercepts = logit(label_shares(Y, weights))
+        labels = np.flatnonzero(has_both_values(Y))
         gains = np.zeros((Y.shape[1], points.shape[1]), dtype=np.float32)
 
         def boost(piece: slice) -> list[tuple[int, np.ndarray]]:
@@ -113,5 +115,6 @@ def _depth_first(node: Record) -> list[tuple[int, float, int, float]]:
     """Each node's column, threshold, step to its right child, and value."""
     if "leaf_value" in node:
         return [(LEAF, 0.0, 0, node["leaf_value"])]
-    left, right = _depth_first(node["left_child"]), _depth_first(node["right_child"])
+    left = _depth_first(node["left_child"])
+    right = _depth_first(node["right_child"])
     return [(node["split_feature"], node["threshold"], len(left) + 1, 0.0), *left, *right]

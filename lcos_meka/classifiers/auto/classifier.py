@@ -33,6 +33,7 @@ from lcos_meka.data.table import Column
 from lcos_meka.features.embedding import label_vectors
 from lcos_meka.folds.splitting import Split
 
+# Small data needs most of its rows in every fold. On larger data three folds are quicker.
 _MOST_ROWS_FOR_FIVE_FOLDS = 1000
 _MOST_ROWS_TO_CHECK_GUESSES = 3000
 _PARTS = Rule(
@@ -131,7 +132,10 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
             summary.unpredictable(self.unpredictable_labels_),
             self._unmet() if self.unmet_labels_ else "",
         )
-        rules = [] if self.label_rules_ is None else self.label_rules_.described(self.label_names_)
+        if self.label_rules_ is None:
+            rules = []
+        else:
+            rules = self.label_rules_.described(self.label_names_)
         return "\n".join([*choices, *summary.rules(rules, len(self.label_names_)), *filter(None, remarks)])
 
     def learn(self, data: Dataset) -> None:
@@ -142,6 +146,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         labelled = np.flatnonzero(weights > 0)
         n_folds = 5 if len(labelled) <= _MOST_ROWS_FOR_FIVE_FOLDS else 3
         known = _rows_of(data, labelled)
+        # Rows that a sampler added are never scored, and are learned from only beside their parents.
         folds = inner_folds(known, n_folds, rng)
         learned = learned_rows(folds, known)
         scored = labelled[scored_rows(folds)]
@@ -156,6 +161,7 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
         self.thresholds_ = rule.thresholds_given(held_out, held_out.scores, predictable)
         self._limit_guesses(examples, ~predictable & ~rule.has_demands, rng)
 
+        # Every row gets an out-of-fold answer. No part saw a row without labels, so the model gives its own.
         self._record(rule, held_out, self._decided(held_out.scores).labels, scored, len(data))
         unlabelled = np.isnan(data.Y).all(axis=1)
         self.oof_labels_[unlabelled], self.oof_probabilities_[unlabelled] = self.answer(data.X[unlabelled])
@@ -217,4 +223,6 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
 
 def _rows_of(data: Dataset, rows: np.ndarray) -> Dataset:
     """Of rising rows. All of them are not copied, since with many labels they are large."""
-    return data if len(rows) == len(data) else data.take(rows)
+    if len(rows) == len(data):
+        return data
+    return data.take(rows)

@@ -21,8 +21,8 @@ from lcos_meka.data.matrices import (
 from lcos_meka.data.table import Column
 
 _QUANTILES = np.concatenate([[0], ndtr(np.linspace(-3, 3, 31)), [1]])
-_FARTHEST_Z = 4
-_FEWEST_COLUMNS_IN_A_BAG = 50
+_FARTHEST_Z = 4  # It bounds what one outlier can do to a linear model.
+_FEWEST_COLUMNS_IN_A_BAG = 50  # Fewer sparse columns are more likely flags than a vocabulary.
 # Beside words, a handful of numbers must not weigh as much as a whole text.
 _COLUMNS_A_BAG_IS_WORTH = 20
 READY = ("words", "characters", "values", "embedding")
@@ -57,7 +57,8 @@ class PointEncoder(Stored):
         self.numeric = np.flatnonzero(~in_bag & ~is_ready & (sizes == 0))
         numbers = self._numbers(X)
         maps = np.array([_number_map(values) for values in numbers.T]).reshape(-1, 2, len(_QUANTILES))
-        self.knots, self.levels = maps[:, 0], maps[:, 1]
+        self.knots = maps[:, 0]
+        self.levels = maps[:, 1]
         self.gapped = np.flatnonzero(np.isnan(numbers).any(axis=0))
         fewest_columns = _COLUMNS_A_BAG_IS_WORTH if self.bags or len(self.ready) else 1
         self.scale = max(len(self.numeric) + len(self.nominal), fewest_columns) ** -0.5
@@ -118,7 +119,8 @@ def _number_map(values: np.ndarray) -> np.ndarray:
     values = np.sort(values[~np.isnan(values)])
     if not len(values) or values[0] == values[-1]:
         return np.zeros((2, len(_QUANTILES)))
-    knots, size = values[np.round(_QUANTILES * (len(values) - 1)).astype(int)], np.abs(values).max()
+    knots = values[np.round(_QUANTILES * (len(values) - 1)).astype(int)]
+    size = np.abs(values).max()
     _, place = np.unique(knots, return_inverse=True)
     ranks = (np.bincount(place, _QUANTILES) / np.bincount(place))[place]
     levels = np.zeros(len(knots))

@@ -16,7 +16,8 @@ from lcos_meka.classifiers.auto.trees import LEAF, Tree, Trees, leaf_sums
 from lcos_meka.data.matrices import Matrix, in_blocks
 from lcos_meka.folds.splitting import Split
 
-MOST_ROWS_A_TREE = 8000
+MOST_ROWS_A_TREE = 8000  # It bounds a tree's time and size. Each tree draws other rows.
+# A split costs as many outputs as it has, so trees fit a few mixtures in place of every label.
 _DIRECTIONS = 8
 # Among tens of thousands of terms, more cost time and gain nothing.
 _MOST_COLUMNS_TRIED = 64
@@ -61,7 +62,10 @@ class Forest(Part):
             in_bag[own.permutation(usable)[:drawn]] = True
             mixtures = self._mixtures(outcomes[in_bag], own)
             model = ExtraTreeRegressor(max_features=_tried(points), min_samples_leaf=2, random_state=seed)
-            seen = points[in_bag].tocsc() if sparse.issparse(points) else np.asfortranarray(points[in_bag])
+            if sparse.issparse(points):
+                seen = points[in_bag].tocsc()
+            else:
+                seen = np.asfortranarray(points[in_bag])
             nodes = model.fit(seen, mixtures, weights[in_bag], check_input=False).tree_
             columns = np.where(nodes.children_left < 0, LEAF, nodes.feature)
             tree = Tree(columns, nodes.threshold.copy(), nodes.children_right - np.arange(nodes.node_count))
@@ -70,8 +74,10 @@ class Forest(Part):
         seeds = [draw_seed(rng) for _ in range(self.n_trees)]
         trees, bags, voters, reached = zip(*run_pieces(grow, seeds, "Growing the forest"), strict=True)
         starts = np.cumsum([0, *(len(tree.columns) for tree in trees)], dtype=np.int32)
-        in_bag, leaves = np.column_stack(bags), np.column_stack(reached) + starts[:-1]
-        members, homes = np.nonzero(in_bag)[0], leaves[in_bag]
+        in_bag = np.column_stack(bags)
+        leaves = np.column_stack(reached) + starts[:-1]
+        members = np.nonzero(in_bag)[0]
+        homes = leaves[in_bag]
         cells = weights[members] / np.bincount(homes, weights[members])[homes], (homes, members)
         self.trees = Trees(trees, sparse.csr_matrix(cells, shape=(starts[-1], len(Y))) @ outcomes)
         votes = np.column_stack(voters)
@@ -88,7 +94,10 @@ class Forest(Part):
     def _mixtures(self, outcomes: Matrix, rng: np.random.Generator) -> np.ndarray:
         """Of each label less its share, over the root of that. An unknown label counts as its share."""
         count = len(self.shares)
-        directions = rng.normal(size=(count, _DIRECTIONS)) if count > _DIRECTIONS else np.eye(count)
+        if count > _DIRECTIONS:
+            directions = rng.normal(size=(count, _DIRECTIONS))
+        else:
+            directions = np.eye(count)
         directions /= np.sqrt(self.shares)[:, None]
         of_shares = directions * self.shares[:, None]
         return outcomes @ np.vstack([directions, of_shares]) - of_shares.sum(axis=0)

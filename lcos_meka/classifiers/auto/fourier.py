@@ -15,12 +15,12 @@ from lcos_meka.classifiers.auto.kernel import GAMMA, Kernel, as_logits
 from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads
 from lcos_meka.data.matrices import Matrix, chunks, dense, squared_norms, take_columns
 
-_MOST_WAVED_COLUMNS = 1000
+_MOST_WAVED_COLUMNS = 1000  # A wave has a number for each column, so a whole vocabulary would be slow.
 # The error falls with the root of the waves for each training row.
 _WAVES_A_ROW = 16
 _MOST_WAVES = 4096
 _ROWS_AT_ONCE = 200
-_SPARSE_BELOW = 0.05
+_SPARSE_BELOW = 0.05  # With fewer cells filled, the sparse product is the quicker.
 _NORMAL_OF_BYTE = ndtri((np.arange(256) + 0.5) / 256)
 _NORMAL_OF_BYTE /= _NORMAL_OF_BYTE.std()
 

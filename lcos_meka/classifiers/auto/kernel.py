@@ -11,10 +11,11 @@ from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, labe
 from lcos_meka.data.matrices import Matrix, chunks
 from lcos_meka.neighbors.kernel import gaussian_kernel
 
-MOST_ROWS = 6000
-GAMMA = 0.7
-_ALPHA = 1.0
+MOST_ROWS = 6000  # The solve is cubic in the rows. With half as many, the larger text sets lose macro-F1.
+GAMMA = 0.7  # For points whose total variance is 1.
+_ALPHA = 1.0  # The ridge penalty, as in scikit-learn's KernelRidge.
 _HEAVIEST = 1000  # Two equal rows that weigh more could make the kernel singular in single precision.
+# Well below 1, so that a column that matters only together with others keeps some weight.
 _RELEVANCE_POWER = 0.3
 _LABELS_AT_ONCE = 64
 
@@ -37,12 +38,14 @@ class Kernel(Part):
         patterns, pattern_of = _known_patterns(examples.Y)
         rows = _chosen_rows(examples, max(int(self.most_rows / len(patterns) ** (1 / 3)), 1), rng)
         points, Y, weights = (part[rows] for part in examples)
-        self.centres, self.shares = self._scaled(points).astype(np.float32), label_shares(Y, weights)
+        self.centres = self._scaled(points).astype(np.float32)
+        self.shares = label_shares(Y, weights)
         kernel = gaussian_kernel(self.centres, self.centres, GAMMA)
         residuals = (Y - self.shares).astype(np.float32)
         self.coefficients = np.zeros(Y.shape, dtype=np.float32)
         for number, pattern in enumerate(patterns):
-            if (known := pattern[rows]).any():
+            known = pattern[rows]
+            if known.any():
                 cells = np.ix_(known, pattern_of == number)
                 among = kernel if len(patterns) == 1 and known.all() else kernel[np.ix_(known, known)]
                 self.coefficients[cells] = _ridge(among, residuals[cells], weights[known])
@@ -50,7 +53,8 @@ class Kernel(Part):
 
     def logits(self, points: Matrix) -> np.ndarray:
         # In double precision, so that a row's result does not depend on the rows beside it.
-        scaled, centres = self._scaled(points), self.centres.astype(np.float64)
+        scaled = self._scaled(points)
+        centres = self.centres.astype(np.float64)
         pieces = chunks(points.shape[0], 2**23 / centres.shape[0])
         sums = np.vstack(
             [gaussian_kernel(scaled[piece], centres, GAMMA) @ self.coefficients for piece in pieces]
@@ -58,9 +62,9 @@ class Kernel(Part):
         return as_logits(sums + self.shares, self.shares)
 
     def _scaled(self, points: Matrix) -> Matrix:
-        return (
-            (points @ sparse.diags(self.scales)).tocsr() if sparse.issparse(points) else points * self.scales
-        )
+        if sparse.issparse(points):
+            return (points @ sparse.diags(self.scales)).tocsr()
+        return points * self.scales
 
 
 def as_logits(estimates: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -79,7 +83,8 @@ def _ridge(kernel: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> np
 def _column_scales(examples: Examples) -> np.ndarray:
     """They give the points a total variance of 1."""
     points, Y, weights = examples
-    shares, spreads = label_shares(Y, weights), column_spreads(points)
+    shares = label_shares(Y, weights)
+    spreads = column_spreads(points)
     relevance = np.zeros(points.shape[1])
     for labels in chunks(Y.shape[1], _LABELS_AT_ONCE):
         centred = np.nan_to_num(Y[:, labels] - shares[labels]) * weights[:, None]

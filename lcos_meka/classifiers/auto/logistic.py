@@ -13,9 +13,10 @@ from lcos_meka.classifiers.auto.part import Examples, Part, column_spreads, labe
 from lcos_meka.data.matrices import Matrix, dense
 from lcos_meka.data.measures import has_both_values
 
-_C = 3.0
+_C = 3.0  # The inverse of the penalty, as in liblinear.
+# A word's odds are drawn toward the label's as if by this many rows, so that a rare word says little.
 _PRIOR_ROWS = 10
-_LABELS_AT_ONCE = 32
+_LABELS_AT_ONCE = 32  # They share each pass over the rows.
 
 
 class Logistic(Part):
@@ -29,13 +30,15 @@ class Logistic(Part):
         shares = label_shares(Y, weights)
         self.coefficients = np.zeros((Y.shape[1], points.shape[1]), dtype=np.float32)
         self.intercepts = logit(shares)
-        design, labels = Design.of(points), np.flatnonzero(has_both_values(Y))
+        design = Design.of(points)
+        labels = np.flatnonzero(has_both_values(Y))
         present = (points > 0).astype(float) if sparse.issparse(points) else None
 
         def fit_labels(piece: slice) -> None:
             own = labels[piece]
             truth = Y.take(own, axis=1)
-            has, known_weights = truth == 1, np.where(np.isnan(truth), 0, weights[:, None])
+            has = truth == 1
+            known_weights = np.where(np.isnan(truth), 0, weights[:, None])
             scales = np.ones((points.shape[1], len(own)))
             if present is not None:
                 scales = _odds_scales(present, has, known_weights, shares[own])
@@ -57,6 +60,7 @@ class Logistic(Part):
 
 def _odds_scales(present: Matrix, has: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """For each column and label, with a mean square of 1 over the cells that are present."""
-    rows, hits = present.T @ weights, present.T @ (weights * has)
+    rows = present.T @ weights
+    hits = present.T @ (weights * has)
     changes = np.abs(logit((hits + _PRIOR_ROWS * shares) / (rows + _PRIOR_ROWS)) - logit(shares)) + 1e-9
     return np.sqrt(changes / np.average(changes, axis=0, weights=rows + 1e-9))

@@ -7,12 +7,14 @@ from scipy import sparse
 
 from lcos_meka.data.matrices import Matrix
 
+# These three only guard against a loop without end.
 _MOST_STEPS = 50
 _MOST_HALVINGS = 30
 _MOST_CONJUGATE_STEPS = 50
-_SHARE_LEFT_UNSOLVED = 0.2
+_SHARE_LEFT_UNSOLVED = 0.2  # A Newton step need not be exact, since the next one corrects it.
 # A step is too long if it ends uphill by more than this share of the slope with which it began downhill.
 _OVERSHOOT = 0.1
+# The intercept is a constant column, as in liblinear. A larger one is penalised less.
 _INTERCEPT_SCALE = 3.0
 _TOLERANCE = 0.003
 
@@ -35,13 +37,15 @@ def narrow_regression(columns: np.ndarray, truth: np.ndarray, weights: np.ndarra
     for _ in range(_MOST_STEPS):
         curvature = (columns.T * (weights * expected * (1 - expected))) @ columns + np.diag(penalties)
         step = -np.linalg.solve(curvature, gradient)
-        if (descent := -gradient @ step) < 1e-5:
+        descent = -gradient @ step
+        if descent < 1e-5:
             return found + step
         for _ in range(_MOST_HALVINGS):
             gradient, expected = slopes_at(found + step)
             if gradient @ step <= _OVERSHOOT * descent:
                 break
-            step, descent = step / 2, descent / 2
+            step = step / 2
+            descent = descent / 2
         found += step
     return found
 
@@ -72,7 +76,8 @@ def wide_regressions(
     problem is liblinear's (Fan and others, 2008), and as there a rarer label is solved more finely.
     """
     priors = np.vstack([priors, np.ones(has.shape[1])], dtype=np.float32)
-    weights, truth = weights.astype(np.float32), has.astype(np.float32)
+    weights = weights.astype(np.float32)
+    truth = has.astype(np.float32)
     shares = _dots(weights, truth) / weights.sum(axis=0)
     at_zero = priors * (design.columns @ (weights * (0.5 - truth)))
     enough = (_TOLERANCE * np.minimum(shares, 1 - shares)) ** 2 * _dots(at_zero, at_zero)
@@ -87,11 +92,13 @@ def wide_regressions(
         if not gradient.any():
             break
         step, change = _newton_step(design, priors, weights * expected * (1 - expected), gradient)
-        descent, lengths = -_dots(gradient, step), np.ones_like(shares)
+        descent = -_dots(gradient, step)
+        lengths = np.ones_like(shares)
         for _ in range(_MOST_HALVINGS):
             expected = sigmoid(logits + lengths * change)
             slopes = _dots(found + lengths * step, step) + _dots(weights * (expected - truth), change)
-            if not (too_long := slopes > _OVERSHOOT * descent).any():
+            too_long = slopes > _OVERSHOOT * descent
+            if not too_long.any():
                 break
             lengths[too_long] /= 2
         found += lengths * step
@@ -104,12 +111,15 @@ def _newton_step(
     design: Design, priors: np.ndarray, curvatures: np.ndarray, gradient: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """By conjugate gradients: the step, and what it adds to the logits. A label that is done stands still."""
-    step, change = np.zeros_like(gradient), np.zeros_like(curvatures)
-    residual, direction = -gradient, -gradient
+    step = np.zeros_like(gradient)
+    change = np.zeros_like(curvatures)
+    residual = -gradient
+    direction = -gradient
     left = _dots(residual, residual)
     enough = _SHARE_LEFT_UNSOLVED**2 * left
     for _ in range(_MOST_CONJUGATE_STEPS):
-        if not (is_open := left > enough).any():
+        is_open = left > enough
+        if not is_open.any():
             break
         moved = design.rows @ (priors * direction)
         bent = direction + priors * (design.columns @ (curvatures * moved))
@@ -117,7 +127,8 @@ def _newton_step(
         step += lengths * direction
         change += lengths * moved
         residual -= lengths * bent
-        before, left = left, _dots(residual, residual)
+        before = left
+        left = _dots(residual, residual)
         direction *= _ratio(left, before, is_open)
         direction += residual
     return step, change

@@ -24,12 +24,13 @@ from lcos_meka.data.table import Column
 
 PARTS = ("logistic", "kernel", "forest", "boosting")
 _ALWAYS = ("logistic", "kernel", "forest")
-_TRIAL_ROUNDS = 12
+_TRIAL_ROUNDS = 12  # Sharp rules show in the first few trees.
 # With fewer held-out rows so small a gain is lost in the noise, and only a part of weight 0 is dropped.
 _LEAST_GAIN = 0.002
 _FEWEST_ROWS_TO_JUDGE = 10_000
 # Beyond both, boosting takes tens of times as long as all other parts together.
-_LABELS_ALWAYS_BOOSTED, _MOST_LABELS_TIMES_COLUMNS = 100, 100_000
+_LABELS_ALWAYS_BOOSTED = 100
+_MOST_LABELS_TIMES_COLUMNS = 100_000
 _TERMS = ("words", "characters", "values")
 _HIDDEN_FROM_BOOSTING = ("characters", "embedding")
 _ON_EMBEDDING = " on the embedding"
@@ -75,6 +76,7 @@ def select_parts(
 
     parts: dict[str, Part] = {}
     held_out: dict[str, np.ndarray] = {}
+    # A forest scores each row by the trees that did not see it, so it is grown only once.
     if "forest" in names and sampler is None and (small_folds := trials.small_folds()):
         parts["forest"] = final["forest"]()
         scored = scored_rows(trials.folds)
@@ -89,6 +91,7 @@ def select_parts(
         names.append("boosting")
         held_out |= trials.held_out({"boosting": in_folds["boosting"]}, sampler)
 
+    # Parts are dropped before the training on all rows, which costs most.
     scored = scored_rows(trials.folds)
     scores = HeldOut(
         np.array([held_out.pop(name) for name in names]), examples.Y[scored], examples.weights[scored]
@@ -152,7 +155,10 @@ def _hiding(make: Maker, kinds: Sequence[str], columns: Sequence[Column]) -> Mak
 
 
 def _against_boosting(examples: Examples) -> str | None:
-    n_labels, n_columns = examples.Y.shape[1], examples.points.shape[1]
+    n_labels = examples.Y.shape[1]
+    n_columns = examples.points.shape[1]
     if n_labels > _LABELS_ALWAYS_BOOSTED and n_labels * n_columns > _MOST_LABELS_TIMES_COLUMNS:
         return f"trees for each of {n_labels:,} labels would take long; parts= asks for it"
-    return None if can_boost() else "LightGBM could not be loaded; lcos-meka doctor says why"
+    if can_boost():
+        return None
+    return "LightGBM could not be loaded; lcos-meka doctor says why"

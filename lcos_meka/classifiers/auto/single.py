@@ -51,7 +51,8 @@ class _SinglePart(PointClassifier):
 
     def learn(self, data: Dataset) -> None:
         weights = row_weights(data)
-        data, weights = data.take(weights > 0), weights[weights > 0]
+        data = data.take(weights > 0)
+        weights = weights[weights > 0]
         self.encoder_ = PointEncoder(data.X, data.features)
         examples = Examples(self.encoder_.encode(data.X), data.Y, weights)
         self.part_ = self._part().fit(examples, np.random.default_rng(self.random_state))
@@ -74,7 +75,8 @@ class LogisticClassifier(_SinglePart):
     {example}
     """
 
-    _kind, _part = "logistic", Logistic
+    _kind = "logistic"
+    _part = Logistic
     _revision = 3
 
 
@@ -93,7 +95,8 @@ class KernelClassifier(_SinglePart):
     {example}
     """
 
-    _kind, _part = "kernel", FourierKernel
+    _kind = "kernel"
+    _part = FourierKernel
     _revision = 4
 
 
@@ -111,7 +114,8 @@ class ForestClassifier(_SinglePart):
     {example}
     """
 
-    _kind, _part = "forest", Forest
+    _kind = "forest"
+    _part = Forest
     _revision = 4
 
 
@@ -128,4 +132,5 @@ class BoostingClassifier(_SinglePart):
     {example}
     """
 
-    _kind, _part = "boosting", Boosting
+    _kind = "boosting"
+    _part = Boosting

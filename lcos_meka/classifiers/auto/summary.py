@@ -23,9 +23,11 @@ def figures(selection: Selection, final: np.ndarray, Y: np.ndarray, folds: Seque
     def merit(scores: np.ndarray, rows: np.ndarray | slice = slice(None)) -> float:
         return mean_of(average_precisions(Y[rows], scores[rows]))
 
-    logits, shared = selection.held_out, selection.shared
+    logits = selection.held_out
+    shared = selection.shared
     blended = shared.blended(logits)
-    whole, shares = merit(blended), shared.part_weights / shared.part_weights.sum()
+    whole = merit(blended)
+    shares = shared.part_weights / shared.part_weights.sum()
 
     def of_part(part: int) -> dict[str, float]:
         added = whole - merit(shared.without(part, blended, logits))
@@ -53,7 +55,8 @@ def top_features(
     labels = next(iter(parts.values())).logits(points[:1]).shape[1]
     total = np.zeros((labels, points.shape[1]), dtype=np.float32)
     for name, part in parts.items():
-        if (importances := part.importances(points)) is not None:
+        importances = part.importances(points)
+        if importances is not None:
             total += (
                 (weights.get(name, 0) + 1e-3)
                 * importances

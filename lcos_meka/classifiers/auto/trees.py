@@ -69,11 +69,15 @@ class Trees(Stored):
 
     def _leaves(self, cells: np.ndarray) -> np.ndarray:
         """Row by row, the leaf in each tree. All go down together, a level at a time."""
-        leaves, walking = np.tile(self.roots, len(cells)), np.arange(len(cells) * len(self.roots))
-        nodes, starts, flat = leaves.copy(), walking // len(self.roots) * cells.shape[1], cells.ravel()
+        leaves = np.tile(self.roots, len(cells))
+        walking = np.arange(len(cells) * len(self.roots))
+        nodes = leaves.copy()
+        starts = walking // len(self.roots) * cells.shape[1]
+        flat = cells.ravel()
         while len(walking):
             columns = self.columns[nodes]
-            if (arrived := columns == LEAF).any():
+            arrived = columns == LEAF
+            if arrived.any():
                 leaves[walking[arrived]] = nodes[arrived]
                 walking, nodes, starts, columns = (a[~arrived] for a in (walking, nodes, starts, columns))
             goes_right = flat[starts + columns] > self.thresholds[nodes]
@@ -83,13 +87,17 @@ class Trees(Stored):
 
 def leaf_sums(leaves: np.ndarray, values: Matrix, counted: np.ndarray | None = None) -> np.ndarray:
     """`leaves` and the mask `counted` are rows x trees."""
-    ones = np.ones(leaves.size, values.dtype) if counted is None else counted.ravel().astype(values.dtype)
+    if counted is None:
+        ones = np.ones(leaves.size, values.dtype)
+    else:
+        ones = counted.ravel().astype(values.dtype)
     cells = ones, leaves.ravel(), np.arange(0, leaves.size + 1, leaves.shape[1])
     return dense(sparse.csr_matrix(cells, shape=(len(leaves), values.shape[0])) @ values)
 
 
 def _rounded_down(thresholds: np.ndarray, splits: np.ndarray) -> np.ndarray:
     """To single precision, such that every single-precision value stays on its side."""
-    rounded, result = thresholds.astype(np.float32), np.zeros(len(splits), dtype=np.float32)
+    rounded = thresholds.astype(np.float32)
+    result = np.zeros(len(splits), dtype=np.float32)
     result[splits] = np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
     return result

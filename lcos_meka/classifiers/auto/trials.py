@@ -23,8 +23,9 @@ from lcos_meka.folds.splitting import Split, folds_of, most_folds
 
 Maker = Callable[[], Part]
 _EncodedFold = tuple[np.ndarray, np.ndarray, PointEncoder]
+# With many folds, the halves on which the trees grow differ nearly as random halves would.
 _SMALL_FOLDS = 20
-_COLUMNS_TIMES_LABELS_TRIED = 2000
+_COLUMNS_TIMES_LABELS_TRIED = 2000  # Boosting's time grows with both, so this bounds the trial.
 _FEWEST_LABELS_TRIED = 6
 
 
@@ -52,7 +53,9 @@ class Trials:
 
         There are none in time, where no tree would then know the latest rows.
         """
-        return inner_folds(self._data, _SMALL_FOLDS, self._rng) if self._data.times is None else []
+        if self._data.times is None:
+            return inner_folds(self._data, _SMALL_FOLDS, self._rng)
+        return []
 
     def held_out(self, makers: dict[str, Maker], sampler: Estimator | None = None) -> dict[str, np.ndarray]:
         """Each part's logits for the rows that the folds hold out."""
@@ -81,7 +84,8 @@ class Trials:
         rarer_value = np.minimum(*(np.sum(value == self._data.Y, axis=0) for value in (0, 1)))
         labels = np.sort(np.argsort(-rarer_value, kind="stable")[:n_tried])
         together = np.mean([logits[:, labels] for logits in others], axis=0)
-        on_average, on_label = True, np.ones(len(labels), dtype=bool)
+        on_average = True
+        on_label = np.ones(len(labels), dtype=bool)
         for fold in track(self._encoded_folds[:2], "Trying boosted trees"):
             Y = self._data.Y[np.ix_(fold[1], labels)]
             (boosted,) = self._logits([quick], None, labels, fold)
@@ -107,7 +111,8 @@ def resampled(examples: Examples, sampler: Estimator, rng: np.random.Generator) 
 
 def average_precisions(Y: np.ndarray, scores: Matrix) -> np.ndarray:
     """Of the labels that have both values."""
-    has, lacks = Y == 1, Y == 0
+    has = Y == 1
+    lacks = Y == 0
     labels = np.flatnonzero(has.any(axis=0) & lacks.any(axis=0))
     return np.array([average_precision(scores[has[:, j], j], scores[lacks[:, j], j]) for j in labels])
 

@@ -55,7 +55,9 @@ class Without(Part):
 
     def _points(self, points: Matrix) -> Matrix:
         seen = take_columns(points, self._seen(points))
-        return dense(seen) if self.is_dense else seen
+        if self.is_dense:
+            return dense(seen)
+        return seen
 
     def _seen(self, points: Matrix) -> np.ndarray:
         return np.delete(np.arange(points.shape[1]), self.hidden)

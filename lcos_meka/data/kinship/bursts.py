@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-_CHANCE_OF_A_FALSE_ALARM = 1e-3
-_LEAST_CORRELATION = 0.05
-_MOST_LABELS, _FEWEST_ROWS = 20, 10
+_CHANCE_OF_A_FALSE_ALARM = 1e-3  # For the whole table; it is shared among the labels.
+_LEAST_CORRELATION = 0.05  # On many rows even a trace is significant, and a trace cannot flatter a score.
+_MOST_LABELS = 20
+_FEWEST_ROWS = 10
 # A label that follows a quantity, such as an age or a season, changes its rate only a few times along it.
-_STEPS_OF_A_TREND, _LEFT_BY_A_TREND = 4, 0.25
+_STEPS_OF_A_TREND = 4
+_LEFT_BY_A_TREND = 0.25
 _STANDARD_ERRORS = 3.5
 FADED = 1 / 3
 """The share of the next row's resemblance at which a run has ended."""
@@ -23,11 +25,13 @@ def come_in_bursts(has: np.ndarray) -> bool:
     """Whether labels come and go more often than a trend would make them."""
     from sklearn.tree import DecisionTreeRegressor
 
-    alone, commonest = _lasting_alone(has), _commonest(has)
+    alone = _lasting_alone(has)
+    commonest = _commonest(has)
     if not len(_lasting(has, alone, commonest)):
         return False
     tried = np.union1d(alone, commonest)
-    places, scores = np.arange(len(has))[:, None], _standard(has[:, tried])
+    places = np.arange(len(has))[:, None]
+    scores = _standard(has[:, tried])
     trend = DecisionTreeRegressor(max_leaf_nodes=_STEPS_OF_A_TREND)
     rests = scores - np.column_stack([trend.fit(places, label).predict(places) for label in scores.T])
     for labels in (slice(None), *(tried == j for j in alone)):
@@ -42,7 +46,9 @@ def _correlation(scores: np.ndarray, lag: int = 1) -> float:
 
 
 def _lasting(has: np.ndarray, alone: np.ndarray, commonest: np.ndarray) -> np.ndarray:
-    return commonest if not len(alone) and _persist(_standard(has[:, commonest])) else alone
+    if not len(alone) and _persist(_standard(has[:, commonest])):
+        return commonest
+    return alone
 
 
 def _lasting_alone(has: np.ndarray) -> np.ndarray:
@@ -66,7 +72,9 @@ def _commonest(has: np.ndarray) -> np.ndarray:
 
 
 def _standard(has: np.ndarray) -> np.ndarray:
-    return (has - has.mean(axis=0)) / has.std(axis=0) if has.size else has.astype(float)
+    if has.size:
+        return (has - has.mean(axis=0)) / has.std(axis=0)
+    return has.astype(float)
 
 
 def _persist(scores: np.ndarray) -> bool:

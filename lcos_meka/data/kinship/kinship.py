@@ -26,8 +26,11 @@ class Kinship:
         """Those of the training rows that lie beyond the gap; or all, if none does."""
         if not self.gap:
             return training
-        tested, places = np.sort(self.places[test]), self.places[training]
+        tested = np.sort(self.places[test])
+        places = self.places[training]
         near = np.searchsorted(tested, places + self.gap, "right") - np.searchsorted(
             tested, places - self.gap
         )
-        return training if near.all() else training[near == 0]
+        if near.all():
+            return training
+        return training[near == 0]

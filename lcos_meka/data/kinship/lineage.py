@@ -6,7 +6,7 @@ import numpy as np
 
 from lcos_meka._utils.types import Rows
 
-UNKNOWN = -1
+UNKNOWN = -1  # In place of a parent's row number.
 
 
 @dataclass(frozen=True, eq=False)

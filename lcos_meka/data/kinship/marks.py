@@ -72,7 +72,9 @@ def provenance_cells(lineage: Lineage) -> dict[str, np.ndarray]:
 
 def _row_number(text: str) -> int:
     found = re.fullmatch(r"\s*([1-9]\d{0,14})(\.0*)?\s*", text)
-    return int(found[1]) - 1 if found else UNKNOWN
+    if found:
+        return int(found[1]) - 1
+    return UNKNOWN
 
 
 def checksum(Y: np.ndarray) -> str:

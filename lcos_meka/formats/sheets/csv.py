@@ -33,7 +33,10 @@ _OTHER_FORMATS = {
 
 
 def read_csv(content: bytes, path: Path, reading: Reading, remarks: Remarks) -> Sheet:
-    encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else reading.encoding or "utf-8"
+    if content.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8-sig"
+    else:
+        encoding = reading.encoding or "utf-8"
     content = as_utf8(content, path, reading.encoding)
     head = re.match(rb"(?:[^\r\n]*[\r\n]*){0,%d}" % (4 * HEAD_ROWS), content)[0]  # type: ignore[index]
     if not (reading.format or reading.separator):
@@ -45,7 +48,8 @@ def read_csv(content: bytes, path: Path, reading: Reading, remarks: Remarks) -> 
     grid, widths = _grid(content, separator, width, is_quoted)
     if len(grid) < n_lines:
         lines = quoting.first_lines(grid, separator, remarks)
-        grid, widths = grid.set_axis(lines), {lines[row - 1]: count for row, count in widths.items()}
+        grid = grid.set_axis(lines)
+        widths = {lines[row - 1]: count for row, count in widths.items()}
     return replace(
         under_its_header(grid, path, reading, remarks, widths),
         is_text=True,
@@ -122,7 +126,10 @@ def write_csv(frame: pd.DataFrame, path: Path, like: Sheet) -> None:
     """In the style of its sheet, except that a .tsv file always has tabs and a .csv file never."""
     separators = {".tsv": "\t", ".csv": like.separator.replace("\t", ",")}
     separator = separators.get(plain_name(path).suffix.lower(), like.separator)
-    own = {name: texts_of(cells) for name, cells in like.frame.items()} if like.is_text else {}
+    if like.is_text:
+        own = {name: texts_of(cells) for name, cells in like.frame.items()}
+    else:
+        own = {}
     table = pa.table({name: guarded(texts_of(cells), own.get(name)) for name, cells in frame.items()})
     names = guarded(pa.chunked_array([table.column_names])).to_pylist()
     is_ascii = "".join(names).isascii() and all(map(_is_ascii, table.columns))

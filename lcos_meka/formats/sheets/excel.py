@@ -23,11 +23,12 @@ from lcos_meka.formats.sheets.header import under_its_header
 from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.schema.texts import text_of
 
+# Excel's own limits.
 _MOST_ROWS = 2**20
 _MOST_COLUMNS = 2**14
 _LONGEST_TEXT = 2**15 - 1
-_EXACT_INTEGERS = 10**15
-_BYTES_PER_CELL = 100
+_EXACT_INTEGERS = 10**15  # Excel keeps 15 digits.
+_BYTES_PER_CELL = 100  # About what reading takes, for the check that a sheet fits in memory.
 _CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -87,7 +88,10 @@ def _check_formulas(content: bytes, title: str, path: Path) -> None:
     cells = (chain.from_iterable(book[title].rows) for book in (formulas, values))
     for formula, saved in zip(*cells, strict=True):
         is_text = saved.data_type == "str"  # Then no value is the empty text.
-        is_lacking = saved.value in (None, 0) if awaits_excel else saved.value is None and not is_text
+        if awaits_excel:
+            is_lacking = saved.value in (None, 0)
+        else:
+            is_lacking = saved.value is None and not is_text
         if formula.data_type == "f" and is_lacking:
             raise DataError(
                 f"The formula in cell {formula.coordinate} of {path} has no saved value. "
@@ -127,5 +131,8 @@ def _cell(page: Any, value: object, path: Path, make_cell: Any) -> object:
     cell = make_cell(page, re.sub(r"_(?=x[\dA-Fa-f]{4}_)", "_x005F_", text))
     # Stating the type keeps a number's every digit, and keeps text from becoming a formula.
     is_real = isinstance(value, float) and math.isfinite(value)
-    cell.data_type = "n" if is_real or (isinstance(value, int) and abs(value) < _EXACT_INTEGERS) else "s"
+    if is_real or (isinstance(value, int) and abs(value) < _EXACT_INTEGERS):
+        cell.data_type = "n"
+    else:
+        cell.data_type = "s"
     return cell

@@ -46,14 +46,17 @@ def under_its_header(
     as_cut = {line: cells[: (widths or {}).get(line)] for line, cells in zip(lines, rows, strict=True)}
     if titles := _count_titles(as_cut, no_header):
         remarks.notes.append(f"Skipped {titles} title line(s) above the header.")
-    places, lines, rows = places[titles:], lines[titles:], rows[titles:]
+    places = places[titles:]
+    lines = lines[titles:]
+    rows = rows[titles:]
     if len(rows) < 2 - no_header:
         raise DataError(f"{path} needs a header and at least one row below it.")
 
     if widths:
         _check_widths(grid[is_row].loc[lines[0] :], widths, no_header, path)
 
-    header, height = [f"column{j + 1}" for j in range(len(texts))], 0
+    header = [f"column{j + 1}" for j in range(len(texts))]
+    height = 0
     if not no_header:
         header, height = _header(rows, [cells[places[1] :] for cells in texts], lines, path, reading, remarks)
         is_repeat = _rows_equal_to(texts, rows[0]) & (grid.index > lines[0])
@@ -68,8 +71,12 @@ def under_its_header(
     used = [j for j, name in enumerate(names) if (name and not no_header) or _has_cells(texts[j][start:])]
     names = [names[j] or f"Unnamed: {place}" for place, j in enumerate(used)]
     check_names(names, f"The header in line {lines[0]} of {path}")
-    typed = None if no_header else {name: header[j] for name, j in zip(names, used, strict=True)}
-    frame = frame if len(used) == len(texts) else frame.iloc[:, used]
+    if no_header:
+        typed = None
+    else:
+        typed = {name: header[j] for name, j in zip(names, used, strict=True)}
+    if (len(used)) != (len(texts)):
+        frame = frame.iloc[:, used]
     return Sheet(frame.set_axis(names, axis=1), header=typed)
 
 
@@ -149,7 +156,10 @@ def _rows_equal_to(columns: list[pa.ChunkedArray], texts: list[str]) -> np.ndarr
         if not equal.any():
             break
         left = cells if equal.all() else cells.filter(equal)
-        same = pc.equal(left, text) if text else pc.or_(pc.equal(left, ""), pc.utf8_is_space(left))
+        if text:
+            same = pc.equal(left, text)
+        else:
+            same = pc.or_(pc.equal(left, ""), pc.utf8_is_space(left))
         equal[equal.copy()] = same.to_numpy()
     return equal
 

@@ -16,6 +16,7 @@ from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.schema.cells import check_names
 from lcos_meka.schema.texts import for_json
 
+# About what parsing takes, for the check that a file fits in memory.
 _BYTES_PER_BYTE = 12
 _BYTES_PER_CELL = 40
 
@@ -54,7 +55,9 @@ def _parsed(content: bytes, path: Path) -> object:
                 f"Line {number + error.lineno - 1} of {path} is not JSON ({error.msg}). Mend it."
             ) from None
     is_one_row = isinstance(values[0], dict) and plain_name(path).suffix.lower() != ".json"
-    return values if is_by_line or is_one_row else values[0]
+    if is_by_line or is_one_row:
+        return values
+    return values[0]
 
 
 def _records(value: object) -> Any:
@@ -65,7 +68,9 @@ def _records(value: object) -> Any:
     if len(lists) == 1:
         return lists[0]
     is_by_column = all(isinstance(part, dict) for part in value.values())
-    return pd.DataFrame(value, dtype=object).to_dict("records") if is_by_column else [value]
+    if is_by_column:
+        return pd.DataFrame(value, dtype=object).to_dict("records")
+    return [value]
 
 
 def _columns(records: list[Record], prefix: str, path: Path, reading: Reading) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from lcos_meka.formats.sheets.sheet import Sheet
 from lcos_meka.schema.cells import check_names
 from lcos_meka.schema.frames import from_arrow, to_arrow
 
-_BYTES_PER_CELL = 32
+_BYTES_PER_CELL = 32  # About what reading takes, for the check that a file fits in memory.
 _ROWS_AT_ONCE = 2048
 
 
@@ -22,7 +22,8 @@ def read_parquet(content: bytes, path: Path, _reading: Reading, _remarks: Remark
     try:
         file = parquet.ParquetFile(pa.BufferReader(content))
         check_fits(path, _BYTES_PER_CELL * file.metadata.num_rows * file.metadata.num_columns)
-        batches, size = [], 0
+        batches = []
+        size = 0
         for batch in file.iter_batches(_ROWS_AT_ONCE):  # No size in the file counts a repeated text.
             batches.append(batch)
             check_size(path, size := size + batch.nbytes)

@@ -21,7 +21,9 @@ def without_quoted_cells(head: bytes, separator: str) -> list[bytes]:
         return [head]
     quoted = _OF_WEKA if _is_wekas(head, separator) else _QUOTED
     bare = re.sub(_as_a_cell(quoted, separator), b"", head)
-    return [bare, head] if separator == "\t" else [bare]
+    if separator == "\t":
+        return [bare, head]
+    return [bare]
 
 
 def standard(content: bytes, separator: str, remarks: Remarks) -> tuple[bytes, bool]:

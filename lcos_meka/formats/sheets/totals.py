@@ -1,6 +1,7 @@
 """A first or last line that adds up the others."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -60,7 +61,11 @@ def _adds_up(column: pd.Series, row: int, says_so: bool) -> bool | None:
         return False
     cells = texts_of(column)
     plain = plain_numbers(cells)
-    readings = map(Numerals(cells.combine_chunks()).values, marks) if plain is None else [plain]
+    readings: Iterable[np.ndarray]
+    if plain is None:
+        readings = map(Numerals(cells.combine_chunks()).values, marks)
+    else:
+        readings = [plain]
     with np.errstate(all="ignore"):
         return any(
             np.count_nonzero(np.nan_to_num(values)) > 2

@@ -32,7 +32,10 @@ _BYTES_PER_CELL = 32
 
 def write_sheet(data: Dataset, path: Path) -> list[str]:
     """Returns notes on what had to change."""
-    like = data.origin.cells if isinstance(data.origin.cells, Sheet) else Sheet(pd.DataFrame())
+    if isinstance(data.origin.cells, Sheet):
+        like = data.origin.cells
+    else:
+        like = Sheet(pd.DataFrame())
     has_tags = any(name in like.names for name in data.read_by.tag_columns)
     needed = data.without(data.label_names) if has_tags else data
     check_fits(path, _BYTES_PER_CELL * len(data) * len(needed.columns))
@@ -115,4 +118,6 @@ def _from_text(typed: pd.Series, values: pd.Series | None) -> pd.Series:
         return values
     with suppress(ValueError):
         return clean(typed).astype("int64[pyarrow]")
-    return clean(typed) if typed.str.fullmatch(r"-?\d{16,}").any() else values
+    if typed.str.fullmatch(r"-?\d{16,}").any():
+        return clean(typed)
+    return values

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = Union[np.ndarray, "Tensor"]
 # With few labels, BLAS spends more on repacking a large matrix than on the product. It leaves small ones be.
-_FEW_LABELS, _SMALL_SIDE = 24, 384
+_FEW_LABELS = 24
+_SMALL_SIDE = 384
 
 
 class Backend:
@@ -35,7 +36,9 @@ class Backend:
 
     def multiplier(self, matrix: Matrix) -> Callable[[Array], Array]:
         """A function that multiplies an array by the matrix, from the left."""
-        return matrix.dot if sparse.issparse(matrix) else partial(_dense_product, matrix)
+        if sparse.issparse(matrix):
+            return matrix.dot
+        return partial(_dense_product, matrix)
 
     def sigmoid(self, z: Array, out: Array) -> Array:
         np.negative(z, out=out)  # Written out, it is several times as fast as scipy.special.expit.
@@ -56,7 +59,8 @@ class TorchBackend(Backend):
     def __init__(self, device: str) -> None:
         import torch
 
-        self.xp, self._device = torch, device
+        self.xp = torch
+        self._device = device
         if torch.device(device).type != "cpu":
             self.block_cells = sys.maxsize
 

@@ -45,6 +45,7 @@ def outer_pairs(has: np.ndarray, lacks: np.ndarray, minority: np.ndarray, chosen
 
 def inner_boundary(space: Space, k: int, has: np.ndarray, lacks: np.ndarray, p: int) -> np.ndarray:
     """For any q, the rows with p and without q that are among the k nearest of a row with both."""
-    members, others = np.flatnonzero(has[:, p]), companions(has, p)
+    members = np.flatnonzero(has[:, p])
+    others = companions(has, p)
     marker, q = np.nonzero(has[members][:, others])
     return marked(space, k, members[marker], members, avoid=(q, ~lacks[members][:, others].T))

@@ -6,7 +6,8 @@ from lcos_meka.neighbors.search import nearest
 from lcos_meka.samplers.problem import Plan, Problem
 
 # The share of a new row's neighbourhood that turns a label on, without and with a strong correlation.
-_ENOUGH, _ENOUGH_IF_CORRELATED = 0.5, 0.25
+_ENOUGH = 0.5
+_ENOUGH_IF_CORRELATED = 0.25
 
 
 def in_label_set(problem: Problem, seeds: np.ndarray, set_ids: np.ndarray) -> Plan:
@@ -18,9 +19,11 @@ def in_label_set(problem: Problem, seeds: np.ndarray, set_ids: np.ndarray) -> Pl
 
 def draw_references(set_ids: np.ndarray, seeds: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """For each seed, another row with its label set, uniformly; a lone seed gets itself."""
-    by_set, sizes = np.argsort(set_ids, kind="stable"), np.bincount(set_ids)
+    by_set = np.argsort(set_ids, kind="stable")
+    sizes = np.bincount(set_ids)
     place = np.argsort(by_set)[seeds]
-    start, size = (np.cumsum(sizes) - sizes)[set_ids[seeds]], sizes[set_ids[seeds]]
+    start = (np.cumsum(sizes) - sizes)[set_ids[seeds]]
+    size = sizes[set_ids[seeds]]
     step = 1 + rng.integers(np.maximum(size - 1, 1))
     return by_set[start + (place - start + step) % size]
 
@@ -38,7 +41,10 @@ def in_neighborhood(
     parents, place = np.unique(np.concatenate([seeds, references]), return_inverse=True)
     near_seed, near_reference = np.split(_label_shares_around(problem, parents, k)[place], 2)
     around = near_seed + shares[:, None] * (near_reference - near_seed)
-    needed = _ENOUGH if strong is None else np.where(strong.T[labels], _ENOUGH_IF_CORRELATED, _ENOUGH)
+    if strong is None:
+        needed = np.array(_ENOUGH)
+    else:
+        needed = np.where(strong.T[labels], _ENOUGH_IF_CORRELATED, _ENOUGH)
     # fmax leaves a label unknown only where it is unknown in both parents.
     Y = np.where(around >= needed, 1.0, np.fmax(problem.Y[seeds], problem.Y[references]))
     return Plan(seeds=seeds, references=references, new_X=problem.between(seeds, references, shares), new_Y=Y)
@@ -47,7 +53,8 @@ def in_neighborhood(
 def _near_with_label(problem: Problem, seeds: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
     references = seeds.copy()
     for p in np.unique(labels):
-        members, drawn = np.flatnonzero(problem.has[:, p]), np.flatnonzero(labels == p)
+        members = np.flatnonzero(problem.has[:, p])
+        drawn = np.flatnonzero(labels == p)
         if count := min(k, len(members) - 1):
             asking, place = np.unique(seeds[drawn], return_inverse=True)
             choices = nearest(problem.space, count, asking, members).rows

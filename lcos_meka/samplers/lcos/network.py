@@ -19,8 +19,12 @@ from lcos_meka.neighbors.encoder import Encoder
 from lcos_meka.neighbors.space import MOST_ROWS_SEARCHED_EXACTLY, Space
 from lcos_meka.samplers.lcos.backends import Array, Backend
 
-_FIRST_DECAY, _SECOND_DECAY, _EPSILON = 0.9, 0.999, 1e-8
-_FEWEST_BLOCK_FEATURES, _FEWEST_BLOCK_ROWS = 64, 256
+# Adam's usual settings (Kingma and Ba, 2015).
+_FIRST_DECAY = 0.9
+_SECOND_DECAY = 0.999
+_EPSILON = 1e-8
+_FEWEST_BLOCK_FEATURES = 64  # A smaller block costs more to hand to a thread than to compute.
+_FEWEST_BLOCK_ROWS = 256
 _LABELS_A_BATCH = 200
 _Block = tuple[slice, Callable[[Array], Array]]
 """Some rows of a matrix, and a function that multiplies by them."""
@@ -38,7 +42,8 @@ def recurrent_weights(
     weight_decay: float,
 ) -> np.ndarray:
     """Train z(t) = Ux + b + V sigmoid(z(t-1)) by Adam and return V. Unknown labels add no loss."""
-    (n_rows, n_columns), n_labels = space.points.shape, Y.shape[1]
+    (n_rows, n_columns) = space.points.shape
+    n_labels = Y.shape[1]
     # V and U stand with Adam's two means and a gradient, and V once more for each block.
     check_fits(
         f"LCOS's network for {n_rows:,} rows, {n_columns:,} columns and {n_labels:,} labels",
@@ -47,7 +52,8 @@ def recurrent_weights(
     with backend.without_own_threads():
         network = _Network(space, encoder, Y, n_steps, backend, _Adam(learning_rate, weight_decay))
         # One batch pulls V its own way, so the answer is the mean over the last step on each.
-        averaged, total = min(len(network.batches), n_epochs), 0
+        averaged = min(len(network.batches), n_epochs)
+        total = 0
         for epoch in track(range(1, n_epochs + 1), "Learning label correlation"):
             network.train(epoch)
             if epoch > n_epochs - averaged:
@@ -69,7 +75,9 @@ class _Adam:
     weight_decay: float
 
     def step(self, weights: _Weights, gradient: Array, epoch: int, part: slice = slice(None)) -> None:
-        values, first, second = weights.values[part], weights.first[part], weights.second[part]
+        values = weights.values[part]
+        first = weights.first[part]
+        second = weights.second[part]
         gradient += self.weight_decay * values
         first += (1 - _FIRST_DECAY) * (gradient - first)
         second *= _SECOND_DECAY
@@ -87,7 +95,10 @@ def _batch_count(space: Space, n_labels: int) -> int:
 
 
 def _inputs(points: Matrix, encoder: Encoder) -> Matrix:
-    scaled = points @ sparse.diags(encoder.gain) if sparse.issparse(points) else points * encoder.gain
+    if sparse.issparse(points):
+        scaled = points @ sparse.diags(encoder.gain)
+    else:
+        scaled = points * encoder.gain
     return scaled.astype(np.float32)
 
 
@@ -103,7 +114,8 @@ class _Batch:
         share = max(math.ceil(x.shape[1] / len(self.by_rows)), _FEWEST_BLOCK_FEATURES)
         self.by_features = _blocks(x.T.tocsr() if sparse.issparse(x) else x.T, min(share, most), backend)
         known = ~np.isnan(Y)
-        self.y, self.loss_weight = backend.array(Y == 1), float(1 / max(known.sum(), 1))
+        self.y = backend.array(Y == 1)
+        self.loss_weight = float(1 / max(known.sum(), 1))
         self.known = None if known.all() else backend.array(known)
         self.ones = backend.array(np.ones(len(Y)))
 
@@ -114,8 +126,11 @@ class _Network:
     def __init__(
         self, space: Space, encoder: Encoder, Y: np.ndarray, n_steps: int, backend: Backend, adam: _Adam
     ) -> None:
-        self._n_steps, self._backend, self._adam = n_steps, backend, adam
-        n_features, n_labels = space.points.shape[1], Y.shape[1]
+        self._n_steps = n_steps
+        self._backend = backend
+        self._adam = adam
+        n_features = space.points.shape[1]
+        n_labels = Y.shape[1]
         self._offset = backend.array(encoder.offset)  # Added inside the product, so that x can stay sparse.
         count = _batch_count(space, n_labels)
         self.batches = [
@@ -143,7 +158,8 @@ class _Network:
     def _backpropagate(self, batch: _Batch, bias: Array, block: _Block) -> tuple[Array, Array]:
         """A block's share of the gradients of V and b. That of its drive, Ux + b, is kept for U's."""
         rows, times_x = block
-        v, sigmoid = self.v.values, self._backend.sigmoid
+        v = self.v.values
+        sigmoid = self._backend.sigmoid
         drive = times_x(self._u.values)
         drive += bias
         outputs = [sigmoid(drive, self._backend.xp.empty_like(drive))]

@@ -219,7 +219,9 @@ class LCOS(SearchingSampler):
         return sampler.set_params(**parameters)
 
     def _backend(self) -> Backend:
-        return TorchBackend(self.device) if self.device else Backend()
+        if self.device:
+            return TorchBackend(self.device)
+        return Backend()
 
     def _reset(self, problem: Problem) -> None:
         self.correlation_: np.ndarray | None = None
@@ -229,12 +231,19 @@ class LCOS(SearchingSampler):
 
     def plan(self, problem: Problem) -> Plan:
         minority = self._required_minority(problem)
-        most = share_of(self.sampling_ratio + 1, int(problem.has[:, minority].any(axis=1).sum()))
-        check_room(problem, most if self.n_new_rows is None else self.n_new_rows)
+        most_new_rows = self.n_new_rows
+        if most_new_rows is None:  # Every minority row may be on both boundaries.
+            n_minority_rows = int(problem.has[:, minority].any(axis=1).sum())
+            most_new_rows = share_of(self.sampling_ratio + 1, n_minority_rows)
+        check_room(problem, most_new_rows)
         if self.generation == "label_set" and self.lone_seeds == "skip" and self.n_new_rows is None:
             _check_label_sets_recur(problem.has, minority)
+
+        # Section 4.1: which labels go together.
         usable = problem.counts >= self.min_positives
         self.correlation_ = self._correlate(problem, usable)
+
+        # Sections 4.2 and 4.3: the boundaries, and their rows' weights.
         outer, inner = self._seed_pools(problem, minority, usable)
         if not len(outer.rows) and not len(inner.rows):
             raise NothingToDo("no row lies on a boundary of a minority label")
@@ -243,6 +252,8 @@ class LCOS(SearchingSampler):
         if len(outer.rows):
             chosen = self._chosen_labels(problem) & usable
             self.outer_pairs_ = boundaries.outer_pairs(problem.has, problem.Y == 0, minority, chosen)
+
+        # Section 4.4: seeds are drawn by weight, and each gives a row.
         if self.generation == "label_set":
             return self._between_equal_label_sets(problem, outer, inner)
         rows, labels = self._draw(problem, outer, inner, np.ones(len(problem), dtype=bool))
@@ -272,11 +283,14 @@ class LCOS(SearchingSampler):
         )
 
     def _strong_pairs(self) -> np.ndarray | None:
-        return None if self.correlation_ is None else self.correlation_ > self.correlation_threshold
+        if self.correlation_ is None:
+            return None
+        return self.correlation_ > self.correlation_threshold
 
     def _chosen_labels(self, problem: Problem) -> np.ndarray:
         """In row p, the labels whose boundary with p is oversampled."""
-        n_labels, strong = len(problem.counts), self._strong_pairs()
+        n_labels = len(problem.counts)
+        strong = self._strong_pairs()
         if strong is None:
             return np.ones((n_labels, n_labels), dtype=bool)
         is_minority = np.isin(np.arange(n_labels), self.minority_labels_)
@@ -287,17 +301,23 @@ class LCOS(SearchingSampler):
     def _seed_pools(
         self, problem: Problem, minority: np.ndarray, usable: np.ndarray
     ) -> tuple[seeds.Pool, seeds.Pool]:
-        space, k, chosen = problem.space, self.k_neighbors, self._chosen_labels(problem)
-        has, lacks = np.asfortranarray(problem.has & usable), np.asfortranarray(problem.Y == 0)
+        space = problem.space
+        k = self.k_neighbors
+        chosen = self._chosen_labels(problem)
+        # By columns, since every step reads whole labels.
+        has = np.asfortranarray(problem.has & usable)
+        lacks = np.asfortranarray(problem.Y == 0)
 
         same = {p: weights.to_own_label(space, k, problem.rows_with(p)) for p in minority.tolist()}
 
-        memory, settings = problem.memory, [getattr(self, name) for name in _OF_A_BOUNDARY]
+        memory = problem.memory
+        settings = [getattr(self, name) for name in _OF_A_BOUNDARY]
 
         def boundary(piece: tuple[int, str]) -> seeds.Boundary:
             p, side = piece
             if self.boundaries not in (side, "both"):
                 return p, np.empty(0, dtype=np.intp), np.empty(0)
+            # Only the outer boundary depends on the guidance, so tuning finds the inner one once.
             guides = chosen[p].tobytes() if side == "outer" else None
             return memory.of((p, side, guides, *settings), partial(weighed, p, side))
 
@@ -323,7 +343,8 @@ class LCOS(SearchingSampler):
             found = run_pieces(boundary, pieces, "Finding boundaries")
         else:
             found = [boundary(piece) for piece in track(pieces, "Finding boundaries")]
-        outer, inner = found[::2], found[1::2]
+        outer = found[::2]
+        inner = found[1::2]
         if self.seed_weights == "uniform":
             return seeds.Pool.of(outer), seeds.Pool.of(inner)
         return seeds.Pool.of(outer).heaviest(), seeds.Pool.of(inner).lightest().above(self.inner_threshold)

@@ -41,7 +41,9 @@ class Pool:
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Rows above their labels, drawn by weight with replacement."""
-        drawn = rng.choice(len(self.rows), count, p=normalised(self.weights)) if count else slice(0)
+        if not count:
+            return np.array([self.rows[:0], self.labels[:0]])
+        drawn = rng.choice(len(self.rows), count, p=normalised(self.weights))
         return np.array([self.rows[drawn], self.labels[drawn]])
 
     def _first_of_each_row(self, key: np.ndarray) -> "Pool":

@@ -8,7 +8,8 @@ import numpy as np
 from lcos_meka.neighbors.search import nearest
 from lcos_meka.neighbors.space import Space
 
-_PADDING, _MOST = 1e-9, 100.0
+_PADDING = 1e-9
+_MOST = 100.0
 Distances = Callable[[np.ndarray], np.ndarray]
 
 
@@ -29,8 +30,11 @@ def outer_weights(
     """A row far from its label's rows, and near those `lacking` it, weighs most."""
     if not len(rows):
         return np.empty(0)
-    own, other = same(rows), nearest(space, k, rows, lacking).mean_distances()
-    return _ratio(other, own) if as_printed else _ratio(own, other)
+    own = same(rows)
+    other = nearest(space, k, rows, lacking).mean_distances()
+    if as_printed:
+        return _ratio(other, own)
+    return _ratio(own, other)
 
 
 def inner_weights(
@@ -59,4 +63,6 @@ def above_threshold(weights: np.ndarray, beta: float) -> np.ndarray:
 
 
 def normalised(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum() if weights.any() else weights
+    if weights.any():
+        return weights / weights.sum()
+    return weights

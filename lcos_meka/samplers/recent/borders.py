@@ -7,6 +7,7 @@ import numpy as np
 from lcos_meka.neighbors.search import Neighbors, nearest
 from lcos_meka.neighbors.space import Space
 
+# These three are fixed in the authors' method.
 _NOISE_NEIGHBORS = 5
 _MOST_ROWS_WITHOUT_NOISE = 6
 _NOISE_REACH = 1.5

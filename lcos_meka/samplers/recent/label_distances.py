@@ -10,7 +10,7 @@ from lcos_meka.data.matrices import Matrix, dense
 _RIDGE = 0.001
 _MOST_STEPS = 100
 _SETTLED = 0.01
-_SQUARE_ARRAYS = 3
+_SQUARE_ARRAYS = 3  # How many it holds at once, for the check that they fit in memory.
 
 
 def label_cosines(Y: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from lcos_meka.samplers.docstrings import documented_sampler
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 from lcos_meka.samplers.recent.borders import Border, without_noise
 
+# These three are fixed in the authors' method.
 _TARGET_IMBALANCE = 10
 _MOST_ROWS_A_SELF_SEED = 10
 _MOST_ROWS_A_CROSS_SEED = 5

@@ -169,4 +169,6 @@ def _svm_labels(points: Matrix, truth: np.ndarray, asked: Matrix) -> np.ndarray:
 
 
 def _for_products(points: Matrix) -> Matrix:
-    return dense(points) if points.shape[1] <= _MOST_DENSE_COLUMNS else tidy(points)
+    if points.shape[1] <= _MOST_DENSE_COLUMNS:
+        return dense(points)
+    return tidy(points)

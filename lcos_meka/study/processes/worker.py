@@ -79,7 +79,8 @@ class Worker:
         skip_to(self._process.stdout, GREETING)
 
     def _ask(self, step: str, argument: object, timeout: float | None) -> Outcome:
-        process, expired = self._process, threading.Event()
+        process = self._process
+        expired = threading.Event()
 
         def expire() -> None:
             expired.set()
@@ -116,4 +117,6 @@ class Worker:
         assert self._errors is not None
         self._errors.seek(0)
         lines = self._errors.read().decode(errors="replace").strip().splitlines()
-        return lines[-1][:300] if lines else "It may have run out of memory; try fewer --jobs."
+        if lines:
+            return lines[-1][:300]
+        return "It may have run out of memory; try fewer --jobs."
