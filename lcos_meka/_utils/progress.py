@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
@@ -57,7 +57,8 @@ def show_progress() -> Iterator[None]:
     if display.disable:
         threading.Thread(target=_write_lines, args=(display, ended), daemon=True).start()
     try:
-        with display:
+        # Before 14.3, Rich ends even a disabled display with an empty line.
+        with nullcontext() if display.disable else display:
             yield
     finally:
         ended.set()

@@ -105,3 +105,10 @@ def test_a_full_heap_gives_one_message_and_no_file(tmp_path):
     save(make_imbalanced(150_000, random_state=0), tmp_path / "large.arff")
     result = cli("resample", tmp_path / "large.arff", "-o", tmp_path / "out.arff", "--heap", "24m")
     assert_one_message(result, "Java ran out of memory", tmp_path)
+
+
+@pytest.mark.parametrize(("arguments", "missing"), [(["train"], "FILE"), (["resample", "x.csv"], "--output")])
+def test_a_missing_argument_is_named_without_a_traceback(arguments, missing):
+    result = cli(*arguments)
+    assert result.returncode == 2
+    assert missing in result.stderr.splitlines()[-1]
