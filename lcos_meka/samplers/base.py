@@ -225,13 +225,14 @@ class Sampler(OneToOneFeatureMixin, Configurable, ABC):
         data = problem.data
         rows = problem.rows
         kept = np.delete(np.arange(len(data)), rows[plan.removed])
-        Y = data.Y.copy()
-        Y[rows[plan.relabelled]] = _with_ancestors(plan.relabelled_Y, data)
+        Y = np.vstack([data.Y[kept], _with_ancestors(plan.new_Y, data)])
+        is_kept = np.isin(rows[plan.relabelled], kept)
+        places = np.searchsorted(kept, rows[plan.relabelled][is_kept])
+        Y[places] = _with_ancestors(plan.relabelled_Y[is_kept], data)
         kept_X = data.X  # Not copied unless rows go, since it may be large.
         if len(plan.removed):
             kept_X = data.X[kept]
         X = stack_rows([kept_X, plan.new_X])
-        Y = np.vstack([Y[kept], _with_ancestors(plan.new_Y, data)])
         # An original row is both of its own parents.
         seeds = np.concatenate([kept, rows[plan.seeds]])
         references = np.concatenate([kept, rows[plan.references]])

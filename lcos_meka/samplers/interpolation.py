@@ -34,8 +34,8 @@ def interpolate(
     is_fixed = np.isin(np.arange(X.shape[1]), fixed)
     if whole is not None:
         is_fixed = np.isin(whole.group, whole.group[is_fixed])
-    parts = [X[:0]]
-    for part in chunks(len(seeds), _CHUNK_VALUES / values_per_row(X)):
+
+    def between(part: slice) -> Matrix:
         start = X[seeds[part]]
         end = X[references[part]]
         # Drawing only for cells that differ, in row order, gives sparse and dense input the same rows.
@@ -59,8 +59,15 @@ def interpolate(
             flags = whole.is_flag[columns]
             draws[flags] = draws[flags][_first_of_each_group(rows[flags], whole.group[columns[flags]])]
         new = np.where(is_nominal[columns], np.where(draws < chance, target, old), moved)
-        parts.append(replace_known(start, rows, columns, old, np.where(is_fixed[columns], old, new)))
-    return stack_rows(parts)
+        return replace_known(start, rows, columns, old, np.where(is_fixed[columns], old, new))
+
+    parts = chunks(len(seeds), _CHUNK_VALUES / values_per_row(X))
+    if sparse.issparse(X):
+        return stack_rows([X[:0], *map(between, parts)])
+    new_X = np.empty((len(seeds), X.shape[1]), X.dtype)  # Stacking would hold every row twice.
+    for part in parts:
+        new_X[part] = between(part)
+    return new_X
 
 
 def _first_of_each_group(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:

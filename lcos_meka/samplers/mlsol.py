@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lcos_meka._utils.parameters import FLAG, NONE, Rule, number
 from lcos_meka._utils.types import Columns, Seed
-from lcos_meka.data.matrices import Matrix, dense
+from lcos_meka.data.matrices import Matrix, chunks, dense
 from lcos_meka.neighbors.space import paired_squared_distances
 from lcos_meka.samplers.base import SearchingSampler, check_room
 from lcos_meka.samplers.docstrings import documented_sampler
@@ -16,6 +16,7 @@ from lcos_meka.samplers.local_imbalance import LocalImbalance, local_imbalance
 from lcos_meka.samplers.problem import NothingToDo, Plan, Problem
 
 MAJORITY, SAFE, BORDERLINE, RARE, OUTLIER = range(5)
+_ROWS_AT_ONCE = 2**15
 # How far toward the other parent a minority value reaches, by the type of the parent that holds it.
 _REACH = np.array([np.nan, 0.5, 0.75, np.inf, -np.inf])
 
@@ -88,6 +89,8 @@ class MLSOL(SearchingSampler):
         count = self._budget(problem, self.sampling_ratio)
         check_room(problem, count)
         local = local_imbalance(problem, self.k_neighbors)
+        points = problem.space.points
+        problem.forget_space()
         types = _pair_types(local)
         counted = np.bincount(types.ravel(), minlength=5)[SAFE:].tolist()
         self.type_counts_ = dict(zip(("safe", "borderline", "rare", "outlier"), counted, strict=True))
@@ -99,7 +102,7 @@ class MLSOL(SearchingSampler):
         X = problem.between(seeds, references)
 
         # Where the parents disagree on a label, the rarer value holds as far as its parent's type reaches.
-        along = _share_of_the_way(problem, X, seeds, references)[:, None]
+        along = _share_of_the_way(problem, points, X, seeds, references)[:, None]
         holds = local.holds_minority
         seed_wins = np.where(
             holds[seeds], along <= _REACH[types[seeds]], ~(1 - along <= _REACH[types[references]])
@@ -120,13 +123,15 @@ def _pair_types(local: LocalImbalance) -> np.ndarray:
         types[rows[promoted], labels[promoted]] = BORDERLINE
 
 
-def _share_of_the_way(problem: Problem, X: Matrix, seeds: np.ndarray, references: np.ndarray) -> np.ndarray:
+def _share_of_the_way(
+    problem: Problem, old: Matrix, X: Matrix, seeds: np.ndarray, references: np.ndarray
+) -> np.ndarray:
     """d(seed, new) / (d(seed, new) + d(reference, new)), and 0.5 where both are 0."""
-    old = problem.space.points
-    new = problem.points_of(X, seeds)
-    new = sparse.csr_matrix(new) if sparse.issparse(old) else dense(new)
-    near, far = (
-        np.sqrt(paired_squared_distances(new, np.arange(len(seeds)), old, parents))
-        for parents in (seeds, references)
-    )
+    near, far = np.empty((2, len(seeds)))
+    for rows in chunks(len(seeds), _ROWS_AT_ONCE):
+        new = problem.points_of(X[rows], seeds[rows])
+        new = sparse.csr_matrix(new) if sparse.issparse(old) else dense(new)
+        own = np.arange(new.shape[0])
+        near[rows] = np.sqrt(paired_squared_distances(new, own, old, seeds[rows]))
+        far[rows] = np.sqrt(paired_squared_distances(new, own, old, references[rows]))
     return np.divide(near, near + far, out=np.full(len(near), 0.5), where=near + far > 0)

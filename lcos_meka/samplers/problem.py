@@ -95,7 +95,7 @@ class Problem:
         self.device = device
         self.search = search
         self.X = data.X if len(rows) == len(data) else data.X[rows]
-        self.Y = data.Y[rows]
+        self.Y = data.Y if len(rows) == len(data) else data.Y[rows]
         self.has = self.Y == 1
         self.weights = data.weights[rows]
         self.counts = measures.positives(data.Y)
@@ -136,7 +136,7 @@ class Problem:
         return Space(points, self.device, search=self.search)
 
     def forget_space(self) -> None:
-        """It is larger than the data, and the output needs its memory."""
+        """Call it once the searches are done: it is larger than the data, and new rows need the memory."""
         vars(self).pop("space", None)
 
     @cached_property

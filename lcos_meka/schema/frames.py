@@ -116,8 +116,6 @@ def _as_arrow(X: TableLike) -> pa.Table:
 
 def _arrow_like(given: Any, table: pa.Table) -> Any:
     for j, field in enumerate(_as_arrow(given).schema):
-        if not isinstance(given, pa.Table | pa.Array | pa.ChunkedArray):
-            field = field.with_type(_plain(field.type))  # Before 25, Arrow crashes as it hands over a view.
         with suppress(pa.ArrowException):  # New rows may need fractions.
             table = table.set_column(j, field, table[j].cast(field.type))
     if isinstance(given, pa.Table):

@@ -255,6 +255,7 @@ class LCOS(SearchingSampler):
 
         # Section 4.4: seeds are drawn by weight, and each gives a row.
         if self.generation == "label_set":
+            problem.forget_space()
             return self._between_equal_label_sets(problem, outer, inner)
         rows, labels = self._draw(problem, outer, inner, np.ones(len(problem), dtype=bool))
         return generation.in_neighborhood(problem, rows, labels, self.k_neighbors, self._strong_pairs())
