@@ -21,13 +21,17 @@ napoleon_use_ivar, napoleon_use_param, napoleon_use_rtype = True, False, False
 toc_object_entries_show_parents = "hide"
 
 root_doc = "README"
-include_patterns = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "THIRD_PARTY.md", "docs/*.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "THIRD_PARTY.md", "docs/*/*.md"]
 
 
 def contents(readme):
-    """The pages, in the order of the README's table of them."""
-    pages = re.findall(r"^\| \[.*?\]\((\S+)\.md\)", readme.split("## Documentation")[1], re.M)
-    return "\n```{toctree}\n:hidden:\n\n" + "\n".join(pages) + "\n```\n"
+    """The pages, in the README's lists of them."""
+    trees = []
+    for part in ("Guide", "Reference", "Evidence", "Project"):
+        listed = readme.split(f"## {part}\n")[1].split("## ")[0]
+        pages = "\n".join(re.findall(r"\]\((\S+)\.md\)", listed))
+        trees.append(f"\n```{{toctree}}\n:hidden:\n:caption: {part}\n\n{pages}\n```\n")
+    return "".join(trees)
 
 
 def directive(name):
@@ -49,8 +53,10 @@ def reference(table):
 def fill_page(app, page, source):
     if page == root_doc:
         source[0] += contents(source[0])
-    if page == "docs/api":
-        source[0] = re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", reference, source[0], flags=re.DOTALL)
+    if page == "docs/reference/api":
+        source[0] = re.sub(
+            r"<!-- table: api\.(\w+) -->.*?<!-- end -->", reference, source[0], flags=re.DOTALL
+        )
 
 
 def setup(app):

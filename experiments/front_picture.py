@@ -29,4 +29,4 @@ with drawing(7.6, 2.9) as figure:
     axes.set_ylabel("macro-F1 (higher is better)")
     axes.margins(y=0.1)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    write_atomically(ROOT / "docs" / "teaching.png", image(figure, "png"))
+    write_atomically(ROOT / "docs" / "images" / "teaching.png", image(figure, "png"))

@@ -30,4 +30,6 @@ with drawing(8.4, 2.9) as figure:
     before.set_title(f"Before: {is_rare.sum()} of {len(X)} rows have the rare label")
     after.set_title(f"After LCOS: {len(new)} more, made from its border rows")
     figure.legend(*after.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-    write_atomically(Path(__file__).parents[1] / "docs" / "what-lcos-does.png", image(figure, "png"))
+    write_atomically(
+        Path(__file__).parents[1] / "docs" / "images" / "what-lcos-does.png", image(figure, "png")
+    )

@@ -11,6 +11,8 @@ from lcos_meka._utils.state import KINDS
 from lcos_meka.study.keys import FAST_SMO, FAST_SMO_REVISION
 
 RESULTS = Path(__file__).with_name("results")
+OUTDATED: dict[str, str] = {}
+"""The results that today's code has not made again, each with how it was made."""
 
 
 def write(path: Path, table: pd.DataFrame, made: Mapping[str, str]) -> None:

@@ -46,7 +46,7 @@ def run_study(
     Parameters
     ----------
     specification : path or dict
-        A TOML file as in docs/studies.md, or a dict of the same shape. A dict may also hold
+        A TOML file as in docs/reference/studies.md, or a dict of the same shape. A dict may also hold
         `Dataset` objects, samplers and learners.
     output : path
         The folder. Cells that it already holds do not run again. One that another run is using is refused.

@@ -43,7 +43,7 @@ def pytest_unconfigure(config):
         reporter.write_line(
             f"\nSKIPPED for want of the public data sets: {len(skipped)} tests, the reference figures "
             f"among them ({files}).\nTo run them: LCOS_MEKA_DATA=FOLDER ./run test. Sets that the folder "
-            "lacks are downloaded, but for the two rcv1 sets; docs/studies.md says where those are.",
+            "lacks are downloaded, but for the two rcv1 sets; see docs/reference/studies.md.",
             yellow=True,
         )
 

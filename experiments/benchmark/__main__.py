@@ -1,4 +1,4 @@
-"""python -m experiments.benchmark: see docs/performance.md."""
+"""python -m experiments.benchmark: see docs/evidence/speed.md."""
 
 import argparse
 import os
@@ -40,12 +40,15 @@ PARTS = [
     "loading",
     "svm",
 ]
+_SMALL_SETS = ("yeast", "enron")
 _WITH_AUTO = ("ratios", "exact", "record", "labels", "eur-lex", "interfaces")
 Rows = Iterator[dict[str, Any]]
 
 
 def ratios(parts: list[str], name: str, data: Dataset) -> Rows:
     for part in parts:
+        if part == "mlrknnos" and name not in _SMALL_SETS:
+            continue
         measure, baseline, target = RATIOS[part]
         found = measure(data)
         faster = found.baseline / found.ours

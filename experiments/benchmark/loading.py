@@ -1,6 +1,6 @@
 """python -m experiments.benchmark.loading: the time and memory of `load` beside `pandas.read_csv`.
 
-Each reading has a process of its own, whose peak memory Linux reports. See docs/data.md.
+Each reading has a process of its own, whose peak memory Linux reports. See docs/reference/data.md.
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from lcos_meka.samplers.memory import Memory
 from lcos_meka.samplers.mlsmote import MLSMOTE
 from lcos_meka.samplers.mlsol import MLSOL
 from lcos_meka.samplers.problem import Problem
+from lcos_meka.samplers.registry import make_sampler
 from lcos_meka.teaching.sampler import TaughtSampler
 
 _SAMPLED_PAIRS, _CONVERTED_ROWS = 750_000, 200
@@ -142,6 +144,11 @@ def mlsmote(data: Dataset) -> Comparison:
     return Comparison(*times, f"{added[0]} new rows against {added[1]}")
 
 
+def _against_mlsol(name: str, data: Dataset) -> Comparison:
+    ours, baseline = make_sampler(name, seed=0), MLSOL(random_state=0)
+    return Comparison(*side_by_side(lambda: ours.resample(data), lambda: baseline.resample(data)))
+
+
 class _TimedTeacher(TaughtSampler):
     def _trained_teacher(self, problem: Problem) -> Any:
         start = time.perf_counter()
@@ -166,5 +173,7 @@ RATIOS: dict[str, tuple[Callable[[Dataset], Comparison], str, float | None]] = {
     "transfer": (transfer, "the wrapper's converters", 50),
     "filter": (in_process_filter, "LCOS called directly", 1 / 1.25),
     "taught": (taught, "its teacher's training", 1 / 1.5),
-    "mlsmote": (mlsmote, "multismote", None),
+    "mlsmote": (mlsmote, "multismote", 2),
+    "mlbote": (partial(_against_mlsol, "mlbote"), "MLSOL", 1 / 10),
+    "mlrknnos": (partial(_against_mlsol, "mlrknnos"), "MLSOL", 1 / 100),
 }

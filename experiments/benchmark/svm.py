@@ -1,4 +1,4 @@
-"""python -m experiments.benchmark.svm: FastSMO against SMO and ZeroR; see docs/meka.md."""
+"""python -m experiments.benchmark.svm: FastSMO against SMO and ZeroR; see docs/evidence/speed.md."""
 
 import argparse
 import time

@@ -12,7 +12,6 @@ from lcos_meka.reproduction.provenance import made_now
 CASES = {
     "rules": cases.rules,
     "precision": cases.precision,
-    "growth": cases.growth,
     "resampling": cases.resampling,
 }
 

@@ -4,8 +4,6 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 import lcos_meka as lm
 from experiments.peers import learners
 from experiments.peers.public_sets import measure, score
@@ -35,20 +33,6 @@ def precision() -> Lines:
         for label, given, truth in zip(test.label_names, labels.T, test.Y.T, strict=True):
             counts = {"predicted": given.sum(), "right": int(given @ truth)}
             yield {"dataset": name, "label": label, "met": label not in model.unmet_labels_, **counts}
-
-
-def growth() -> Lines:
-    arts = lm.load_dataset("yahoo-arts")
-    arts = arts.take(np.random.default_rng(0).permutation(len(arts)))
-    generated = lm.make_imbalanced(30_500, random_state=0)
-    measure("auto", arts[:50], arts[-500:])  # So that no timing includes an import.
-    for data, sizes in ((arts, (690, 6900)), (generated, (300, 3000, 30_000))):
-        for rows in sizes:
-            yield {
-                "dataset": data.name,
-                "rows": rows,
-                "seconds": measure("auto", data[:rows], data[-500:])["seconds"],
-            }
 
 
 def resampling() -> Lines:

@@ -28,7 +28,7 @@ _LINEAR = {
     "LibMultiLabel": learners.libmultilabel,
 }
 _TREES = {"tuned extra trees": learners.tuned_extra_trees, "LightGBM": learners.lightgbm}
-METHODS = ("auto", *_LINEAR, *_TREES, "Thresholds(FastMLkNN)", "Ensemble(FastMLkNN)")
+METHODS = ("auto", *_LINEAR, *_TREES)
 
 
 def run(output: Path, methods: Sequence[str], datasets: Sequence[str]) -> None:

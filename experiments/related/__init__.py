@@ -1,1 +1,1 @@
-"""Whether the score that `train` prints is the one that fresh rows get. See docs/folds.md."""
+"""Whether the score that `train` prints is the one that fresh rows get. See docs/evidence/gains.md."""

@@ -1,10 +1,7 @@
-"""`python -m experiments.tables [PAGE]...` writes the docs' tables from experiments/results."""
-
-import sys
+"""`python -m experiments.tables` writes the docs' generated parts, from the code and experiments/results."""
 
 from experiments.tables._pages import pages, with_tables
 from lcos_meka._utils.atomic import write_atomically
 
-for name, page in pages().items():
-    if name in sys.argv[1:] or not sys.argv[1:]:
-        write_atomically(page, with_tables(name, page.read_text(encoding="utf-8")))
+for page in pages():
+    write_atomically(page, with_tables(page.read_text(encoding="utf-8")))

@@ -1,6 +1,6 @@
-"""A page's tables stand between `<!-- table: NAME -->` and `<!-- end -->`.
+"""A page's generated parts stand between `<!-- table: MODULE.KEY -->` and `<!-- end -->`.
 
-NAME is a key of `TABLES` in the module that is named as the page is, or else `module.key`.
+KEY is one of that module's `TABLES`, each of which gives a frame or ready Markdown.
 """
 
 import re
@@ -13,21 +13,19 @@ ROOT = Path(__file__).parents[2]
 _TABLE = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def pages() -> dict[str, Path]:
-    """The pages that have tables, by the name of their module."""
-    paths = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    return {
-        path.stem.lower().replace("-", "_"): path
-        for path in paths
-        if _TABLE.search(path.read_text(encoding="utf-8"))
-    }
+def pages() -> list[Path]:
+    """Those that have generated parts."""
+    paths = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
+    return [path for path in paths if _TABLE.search(path.read_text(encoding="utf-8"))]
 
 
-def with_tables(name: str, text: str) -> str:
+def with_tables(text: str) -> str:
     def filled(found: re.Match[str]) -> str:
-        module, _, key = found[2].rpartition(".")
-        table = import_module(f"experiments.tables.{module or name}").TABLES[key]()
-        return f"{found[1]}\n{_markdown(table)}\n\n{found[3]}"
+        module, key = found[2].split(".")
+        content = import_module(f"experiments.tables.{module}").TABLES[key]()
+        if isinstance(content, pd.DataFrame):
+            content = _markdown(content)
+        return f"{found[1]}\n{content}\n\n{found[3]}"
 
     return _TABLE.sub(filled, text)
 

@@ -1,8 +1,6 @@
-"""The tables of docs/api.md: each public name, with the first line of its docstring."""
+"""Each public name, with the first line of its docstring."""
 
 from functools import partial
-
-import pandas as pd
 
 import lcos_meka
 
@@ -25,9 +23,10 @@ def _section_of(name: str) -> str:
     return next((section for section, homes in _HOMES.items() if module.startswith(homes)), "data")
 
 
-def _table(section: str) -> pd.DataFrame:
-    rows = [(f"`{name}`", getattr(lcos_meka, name).__doc__.splitlines()[0]) for name in names_in(section)]
-    return pd.DataFrame(rows, columns=["name", "what it is"])
+def _table(section: str) -> str:
+    return "\n".join(
+        f"- `{name}`: {getattr(lcos_meka, name).__doc__.splitlines()[0]}" for name in names_in(section)
+    )
 
 
 TABLES = {section: partial(_table, section) for section in SECTIONS}

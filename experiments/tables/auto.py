@@ -1,4 +1,4 @@
-"""The tables of docs/auto.md."""
+"""The tables on auto and its peers."""
 
 import pandas as pd
 
@@ -37,46 +37,20 @@ def means(
     return table.reset_index()
 
 
-def each_set() -> pd.DataFrame:
-    return by_set("macro_f1")[["auto", *RIVALS]].reset_index(names="macro-F1")
-
-
-def rules() -> pd.DataFrame:
-    return results("rules").pivot_table("macro_f1", "rows", "method").reset_index(names="training rows")
-
-
-def precision() -> pd.DataFrame:
-    lines = results("precision")
-    met = lines[lines["met"]].groupby("dataset", sort=False)
-    table = pd.DataFrame(
-        {"labels": lines.groupby("dataset", sort=False).size(), "said to meet it": met.size()}
+def sentences() -> str:
+    f1 = by_set("macro_f1").loc[list(OTHER_SETS)].mean()
+    seconds = by_set("seconds").mean()
+    rules = results("rules").groupby("method")["macro_f1"].mean()
+    demanded = results("precision").query("met")
+    return (
+        f"On the eight sets that had no part in its design, `auto` scores {f1['auto']:.3f} and tuned "
+        f"logistic regression {f1['tuned logistic']:.3f}.\n"
+        f"It takes {seconds['auto'] / seconds['tuned logistic']:.1f} times as long on one thread.\n"
+        f"On generated labels that follow sharp rules it scores {rules['auto']:.3f}, and tuned boosted trees "
+        f"{rules['tuned boosted trees']:.3f}.\n"
+        f"Under `min_precision=0.8` on six sets, the labels that were said to meet it had a test "
+        f"precision of {demanded['right'].sum() / demanded['predicted'].sum():.2f}."
     )
-    table[["their test predictions", "right"]] = met[["predicted", "right"]].sum()
-    table.loc["all"] = table.sum()
-    table = table.fillna(0).astype(int)
-    return table.assign(precision=table["right"] / table["their test predictions"]).reset_index()
 
 
-def growth() -> pd.DataFrame:
-    table = results("growth")
-    each = (1000 * table["seconds"] / table["rows"]).map("{:.1f}".format)
-    return table.assign(seconds=table["seconds"].map("{:.1f}".format), **{"ms a row": each})
-
-
-def resampling() -> pd.DataFrame:
-    lines = results("resampling").replace(
-        {"lcos-extended(correlation=none)": "extended LCOS", "mlsol": "MLSOL"}
-    )
-    table = lines.groupby(["learner", "sampler"], sort=False)[["macro_average_precision", "macro_f1"]].mean()
-    return table.rename(columns=TITLES).reset_index().sort_values("learner", kind="stable")
-
-
-TABLES = {
-    "all": means,
-    "other": lambda: means(sets=OTHER_SETS),
-    "each": each_set,
-    "rules": rules,
-    "precision": precision,
-    "growth": growth,
-    "resampling": resampling,
-}
+TABLES = {"all": means, "sentences": sentences}

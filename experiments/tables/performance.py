@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md."""
+"""The tables on speed and memory."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,6 @@ import pandas as pd
 
 from experiments.recording import RESULTS
 
-_SIDES = ("", "baseline_")
 _FASTER = {
     "lcos": "LCOS, network included, against one 5-neighbour pass of Weka's LinearNNSearch",
     "mlsol": "MLSOL against the same",
@@ -15,10 +14,16 @@ _FASTER = {
     "transfer": "arrays to Instances and back, against python-weka-wrapper3's converters",
     "mlsmote": "MLSMOTE against multismote 0.1, which adds up to 18% fewer rows",
 }
-_SLOWER = {
-    "boundaries": "LCOS's boundaries and weights, against their bare matrix products",
-    "filter": "LCOS through the in-process filter, against LCOS called directly",
-    "taught": "`TaughtSampler`, against its teacher's training",
+_THROUGH_EACH = {
+    "sampler lcos": "`LCOS`",
+    "sampler taught": "`TaughtSampler`",
+    "learner auto": "`auto`",
+    "learner Taught(BR)": "`Taught(BR)`",
+    "lcos-meka resample train.arff -o more.arff": "`lcos-meka resample`",
+    "lcos-meka train train.arff -o auto.model": "`lcos-meka train`",
+    "lcos-meka predict auto.model test.arff -o predictions.csv": "`lcos-meka predict`",
+    "java weka.filters.supervised.instance.LCOS": "the LCOS filter in Java",
+    "java meka.classifiers.multilabel.meta.TaughtClassifier": "`TaughtClassifier` in Java",
 }
 
 
@@ -38,47 +43,39 @@ def _by_dataset(
     return wide.loc[list(names), table["dataset"].unique()].rename(index=names).reset_index(names=heading)
 
 
-def cold() -> pd.DataFrame:
-    table = _read("cold")
-    columns = {
-        "on flags": table["what"],
-        "seconds": table["seconds"].map(_ratio),
-        "times `import sklearn.base`": table["times_as_long"].map("{:.2f}".format),
-        "MB": table["peak_mb"].round().astype(int),
-    }
-    return pd.DataFrame(columns)
-
-
 def faster() -> pd.DataFrame:
     table = _read("ratios")
     return _by_dataset(table, table["times_faster"].map(_ratio), "times as fast", _FASTER)
 
 
-def slower() -> pd.DataFrame:
-    table = _read("ratios")
-    return _by_dataset(table, (1 / table["times_faster"]).map(_ratio), "times as long", _SLOWER)
-
-
-def untidy() -> pd.DataFrame:
-    table = pd.concat([_read("untidy"), _read("busy")], ignore_index=True)
-    names = {what: what for what in table["what"]}
-    return _by_dataset(table, table["times_as_long"].map(_ratio), "times as long", names)
-
-
-def commands() -> pd.DataFrame:
-    table = _read("commands")
-    cells = table["seconds"].map("{:.0f} s, ".format) + (table["peak_mb"] / 1000).map("{:.1f} GB".format)
-    return _by_dataset(table, cells, "sampler", {"lcos": "LCOS", "mlsol": "MLSOL"})
+def slow_samplers() -> str:
+    times = 1 / _read("ratios").query("dataset == 'yeast'").set_index("what")["times_faster"]
+    mlbote, mlrknnos = times[["mlbote", "mlrknnos"]]
+    return f"On yeast, MLBOTE takes {mlbote:.0f} times as long as MLSOL, and MLRkNNOS {mlrknnos:.0f} times."
 
 
 def growth() -> pd.DataFrame:
     table = _read("growth")
+    cells = table["seconds"].map(_ratio) + (table["peak_mb"] / 1000).map(" s, {:.1f} GB".format)
+    return _by_dataset(table, cells, "sampler", {"lcos": "LCOS", "mlsol": "MLSOL"})
+
+
+def exact() -> pd.DataFrame:
+    table = _read("exact")
     columns = {
-        "ten times the rows": table["what"].str.upper(),
-        "times as long": table["time_growth"].map(_ratio),
-        "times the arrays' memory": table["memory_growth"].map(_ratio),
+        "sampler": table["what"],
+        "seconds": table["seconds"].map(_ratio),
+        "BR's macro-F1": table["macro_f1"],
     }
     return pd.DataFrame(columns)
+
+
+def interfaces() -> pd.DataFrame:
+    table = _read("interfaces")
+    found = _by_dataset(table, table["seconds"].map("{:.2f}".format), "seconds", _THROUGH_EACH)
+    baselines = table.groupby("dataset", sort=False)["baseline_seconds"].first().map("{:.2f}".format)
+    found.loc[len(found)] = ["the baseline, tuned logistic regression", *baselines]
+    return found
 
 
 def record() -> pd.DataFrame:
@@ -91,34 +88,10 @@ def record() -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def labels() -> pd.DataFrame:
-    measured = _read("labels").set_index("what")
-    auto, lcos, predict = (measured.loc[what] for what in ("auto", "lcos", "predict"))
-    rows = [
-        (
-            "`auto` on 500 labels, against tuned logistic regression",
-            *(f"{auto[f'{side}seconds']:.0f} s, macro-F1 {auto[f'{side}macro_f1']:.3f}" for side in _SIDES),
-            auto["ratio"],
-        ),
-        (
-            "LCOS on 500 labels, against 50",
-            *(f"{lcos[f'{side}seconds']:.1f} s" for side in _SIDES),
-            lcos["ratio"],
-        ),
-        (
-            "`predict_proba` on 200,000 rows and 100 labels, against its answer",
-            *(f"{predict[f'{side}mb']:.0f} MB" for side in _SIDES),
-            predict["ratio"],
-        ),
-    ]
-    table = pd.DataFrame(rows, columns=["what", "ours", "baseline", "ratio"])
-    return table.assign(ratio=table["ratio"].map(_ratio))
-
-
 def eur_lex() -> pd.DataFrame:
     table = _read("eur-lex")
-    quality = table[["macro_f1", "precision_at_1", "precision_at_5"]].map(
-        lambda score: "no classifier" if pd.isna(score) else f"{score:.3f}"
+    quality = table[["macro_f1", "precision_at_1"]].map(
+        lambda score: "none" if pd.isna(score) else f"{score:.3f}"
     )
     columns = {
         "method": table["what"],
@@ -126,12 +99,10 @@ def eur_lex() -> pd.DataFrame:
         "GB": (table["peak_mb"] / 1000).map(_ratio),
         "macro-F1": quality["macro_f1"],
         "precision at 1": quality["precision_at_1"],
-        "precision at 5": quality["precision_at_5"],
     }
     return pd.DataFrame(columns)
 
 
 TABLES = {
-    table.__name__: table
-    for table in (cold, faster, slower, untidy, commands, growth, record, labels, eur_lex)
+    table.__name__: table for table in (faster, slow_samplers, growth, exact, interfaces, record, eur_lex)
 }

@@ -1,8 +1,8 @@
-"""The tables on TaughtClassifier in docs/taught.md."""
+"""The tables on TaughtClassifier."""
 
 import pandas as pd
 
-from experiments.peers.public_sets import DESIGN_SETS, OTHER_SETS
+from experiments.peers.public_sets import OTHER_SETS
 from experiments.recording import RESULTS
 
 _CONTROLS = ["alone", "thresholds", "PCut1", "taught rows"]
@@ -33,12 +33,10 @@ def checks() -> pd.DataFrame:
     gain = f1["Taught"] - f1["thresholds"]
     datasets = f1.index.get_level_values("dataset")
     columns = {
-        "gain over thresholds, design sets": means(gain[datasets.isin(DESIGN_SETS)]),
-        "the same, other sets": means(gain[datasets.isin(OTHER_SETS)]),
-        "least gain over the learner alone": (f1["Taught"] - f1["alone"]).groupby("learner").min(),
+        "gain over thresholds, the other eight sets": means(gain[datasets.isin(OTHER_SETS)]),
     }
     table = pd.DataFrame(columns, hamming.index).map(lambda v: "not run" if pd.isna(v) else f"{v:+.3f}")
-    table["Hamming loss, thresholds → Taught"] = hamming["thresholds"] + " → " + hamming["Taught"]
+    table["Hamming loss, thresholds → Taught"] = hamming["thresholds"] + "→" + hamming["Taught"]
     return table.reset_index(names="learner")
 
 

@@ -38,7 +38,7 @@ class ResamplingEnsemble(TunedWrapper):
 
     The rows are split into folds again and again. Each member trains on a resampling of all folds but
     one, and scores the original rows of that one. Those scores set each label's threshold, and a new
-    row gets the mean confidence of all members. docs/methods.md has the measurements.
+    row gets the mean confidence of all members. docs/reference/algorithms.md has the measurements.
 
     Parameters
     ----------

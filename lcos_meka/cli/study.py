@@ -9,7 +9,7 @@ from lcos_meka.cli.study_output import print_results
 
 def run(
     specification: Annotated[
-        Path, typer.Argument(metavar="SPEC.toml", help="What to run; see docs/studies.md.")
+        Path, typer.Argument(metavar="SPEC.toml", help="What to run; see docs/reference/studies.md.")
     ],
     output: options.Folder,
     jobs: options.Jobs = 1,

@@ -82,7 +82,7 @@ def _find(dataset: str, file: Mapping[str, str], folder: str | Path | None) -> P
     by_hand = f"Put {name} in a folder, and name that with --data or {DATA_VARIABLE}."
     if "url" not in file:
         raise DataError(
-            f"{dataset} has no fixed address. The R package mldr.datasets has it; docs/studies.md "
+            f"{dataset} has no fixed address. The R package mldr.datasets has it; docs/reference/studies.md "
             f"says how. {by_hand}"
         )
     import pooch

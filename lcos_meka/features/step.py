@@ -26,7 +26,7 @@ class Vocabulary(NamedTuple):
     grams: int
 
 
-# Distances, SMO and trees do no better with more, and take far longer; docs/data.md has the figures.
+# Distances, SMO and trees do no better with more, and take far longer.
 COMPACT = Vocabulary(words=1000, grams=3000)
 FULL = Vocabulary(words=30_000, grams=30_000)
 

@@ -18,6 +18,7 @@ from lcos_meka._utils.types import Columns, Estimator, JavaClassifier, JavaObjec
 from lcos_meka.classifiers.base import MultiLabelClassifier, Prediction, fully_labelled
 from lcos_meka.classifiers.held_out import out_of_fold, scored_rows
 from lcos_meka.data.dataset import Data, Dataset
+from lcos_meka.data.kinship.bursts import lasting_labels
 from lcos_meka.data.kinship.marks import marked_relation
 from lcos_meka.data.matrices import Matrix
 from lcos_meka.data.table import label_column
@@ -169,8 +170,8 @@ class MekaClassifier(MultiLabelClassifier):
         """Run MEKA's own cross-validation, as its `-x` does. This classifier stays as it is.
 
         MEKA's folds are runs of consecutive rows, neither shuffled nor stratified. Where rows are related,
-        the folds of `StratifiedFolds` take their place. MEKA scores all their predictions together, at
-        `threshold` on its raw scores, and takes 0.5 for PCut.
+        or sorted by their labels, the folds of `StratifiedFolds` take their place. MEKA scores all their
+        predictions together, at `threshold` on its raw scores, and takes 0.5 for PCut.
 
         Parameters
         ----------
@@ -194,8 +195,12 @@ class MekaClassifier(MultiLabelClassifier):
         check_scorable(data)
         data = fully_labelled(copy._encoded(data), "MEKA's cross-validation")
         copy.label_names_ = data.label_names
-        if fold_groups(data) is not None:
-            for note in fold_notes(data):
+        notes = list(fold_notes(data))
+        is_sorted = not data.independent_rows and lasting_labels(data.Y == 1).size > 0
+        if is_sorted:  # Consecutive folds would train without the very labels that they test.
+            notes.append("The rows are sorted by their labels, so the folds are stratified, unlike MEKA's.")
+        if is_sorted or fold_groups(data) is not None:
+            for note in notes:
                 warnings.warn(note, LcosMekaWarning, stacklevel=2)
             return copy._on_our_folds(data, int(folds), verbosity)
         classifier = meka_classifier(self.classname, self.options)

@@ -87,7 +87,7 @@ def read_specification(source: str | Path | Fields) -> Specification:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise DataError(
-            f"{path} is not a readable TOML file: {error}. docs/studies.md has an example."
+            f"{path} is not a readable TOML file: {error}. docs/reference/studies.md has an example."
         ) from None
     with importing_from(path.parent):
         return replace(_from_table({"title": path.stem, **respelled(table)}), file=path)

@@ -40,7 +40,7 @@ class TaughtClassifier(TunedWrapper):
     A strong classifier, the teacher, labels the training rows and new rows between them. Held-out original
     rows then show which does best: the learner alone or taught, each with its own decisions or with tuned
     thresholds. The model is the learner, trained in that way, and holds no teacher. `summary` says what was
-    chosen and what to expect. docs/taught.md has the measurements.
+    chosen and what to expect. docs/evidence/gains.md has the measurements.
 
     Parameters
     ----------

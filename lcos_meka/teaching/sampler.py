@@ -28,7 +28,7 @@ class TaughtSampler(Sampler):
     It trains a teacher on the rows that it is given, makes new rows between them, as many for a rare label
     as for a common one, and gives those the teacher's labels. The originals stay as they are. The result is
     plain rows, so what learns from them needs no teacher to predict. They harm some learners, which
-    `TaughtClassifier` finds out. docs/taught.md has the measurements.
+    `TaughtClassifier` finds out. docs/evidence/gains.md has the measurements.
 
     Parameters
     ----------

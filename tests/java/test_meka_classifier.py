@@ -15,6 +15,7 @@ from lcos_meka import (
     LDAML,
     DataError,
     JavaError,
+    LcosMekaWarning,
     MekaClassifier,
     MulanClassifier,
     ParameterError,
@@ -222,3 +223,14 @@ def test_threads_that_share_a_model_get_the_serial_answers(model):
     serial = list(map(model.predict_proba, parts))
     with ThreadPoolExecutor(4) as pool:
         assert all(map(np.array_equal, pool.map(model.predict_proba, parts * 8), serial * 8))
+
+
+def test_cross_validation_of_a_sorted_file_scores_as_that_of_a_shuffled_one():
+    rng = np.random.default_rng(0)
+    Y = np.eye(3)[np.arange(300) // 100]
+    X, shuffled = Y + rng.normal(scale=0.2, size=Y.shape), rng.permutation(300)
+    model = MekaClassifier("BR", "-W FastSMO")
+    expected = model.cross_validate(X[shuffled], Y[shuffled], folds=3).measures["Exact match"]
+    with pytest.warns(LcosMekaWarning, match="sorted by their labels"):
+        found = model.cross_validate(X, Y, folds=3).measures["Exact match"]
+    assert found == pytest.approx(expected, abs=0.03) and found > 0.9

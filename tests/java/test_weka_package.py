@@ -52,7 +52,7 @@ def installation(tmp_path_factory, weka):
         "PluginManager.props",
         "lcos-meka.jar",
     ]
-    page = (TESTS.parent / "docs" / "weka.md").read_text(encoding="utf-8").replace("\\\n", "")
+    page = (TESTS.parent / "docs" / "reference" / "plugin.md").read_text(encoding="utf-8").replace("\\\n", "")
     (line,) = re.findall(r"^java (.*-install-package.*)$", page, re.MULTILINE)
     words = [WEKA_JAR if word == "weka.jar" else word for word in shlex.split(line)]
     return run(java_program(), *words, env=weka, cwd=folder)

@@ -49,7 +49,8 @@ class RareLabelClassifier(TunedClassifier, PointClassifier):
     It cross-validates a logistic regression, a kernel model and a forest, and boosted trees where a trial
     shows that they pay. It blends those that add something out of fold, lets each label hear the labels that
     correlate with it, and sets each label's threshold. It takes numbers, categories and free text, learns
-    each label from the rows where that is known, and uses row weights. docs/auto.md has the measurements.
+    each label from the rows where that is known, and uses row weights.
+    docs/evidence/gains.md has the measurements.
 
     Parameters
     ----------
