@@ -40,14 +40,13 @@ PARTS = [
     "loading",
     "svm",
 ]
-_SMALL_SETS = ("yeast", "enron")
 _WITH_AUTO = ("ratios", "exact", "record", "labels", "eur-lex", "interfaces")
 Rows = Iterator[dict[str, Any]]
 
 
 def ratios(parts: list[str], name: str, data: Dataset) -> Rows:
     for part in parts:
-        if part == "mlrknnos" and name not in _SMALL_SETS:
+        if part == "mlrknnos" and name != "yeast":  # It suits only small sets.
             continue
         measure, baseline, target = RATIOS[part]
         found = measure(data)

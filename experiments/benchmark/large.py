@@ -15,6 +15,7 @@ from lcos_meka.data.matrices import row_blocks
 _COLUMNS, _CAUSES, _LABELS = 128, 16, 20
 _NOISE = 1.5
 _SAMPLERS = ("lcos", "mlsol")
+_MOST_ROWS = 1_000_000
 _TEST_ROWS = 50_000
 
 
@@ -42,12 +43,14 @@ def _timed(sampler: str, n_rows: int) -> Row:
     data, resample = table(n_rows), lm.make_sampler(sampler, seed=0).resample
     resample(data[:500])  # So that no import is timed but faiss's.
     taken = seconds(partial(resample, data))
-    peak_kb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {"what": sampler, "dataset": f"{n_rows:,} rows", "seconds": taken, "peak_mb": peak_kb / 1e3}
+    row: Row = {"what": sampler, "dataset": f"{n_rows:,} rows", "seconds": taken}
+    if n_rows == _MOST_ROWS:  # A process inherits its parent's peak, which could hide a smaller one.
+        row["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    return row
 
 
 def growth() -> Iterator[Row]:
-    for n_rows in (30_000, 300_000, 1_000_000):
+    for n_rows in (30_000, 300_000, _MOST_ROWS):
         for sampler in _SAMPLERS:
             yield _apart(partial(_timed, sampler, n_rows))
 

@@ -56,7 +56,8 @@ def slow_samplers() -> str:
 
 def growth() -> pd.DataFrame:
     table = _read("growth")
-    cells = table["seconds"].map(_ratio) + (table["peak_mb"] / 1000).map(" s, {:.1f} GB".format)
+    cells = table["seconds"].map(_ratio) + " s"
+    cells += (table["peak_mb"] / 1000).map(", {:.1f} GB".format, na_action="ignore").fillna("")
     return _by_dataset(table, cells, "sampler", {"lcos": "LCOS", "mlsol": "MLSOL"})
 
 
