@@ -11,7 +11,44 @@ from lcos_meka._utils.state import KINDS
 from lcos_meka.study.keys import FAST_SMO, FAST_SMO_REVISION
 
 RESULTS = Path(__file__).with_name("results")
-OUTDATED: dict[str, str] = {}
+OUTDATED: dict[str, str] = {
+    **dict.fromkeys(
+        [
+            "eur-lex",
+            "labels",
+            "peers-texts",
+            "related",
+            "related-sets",
+            "related-simulation",
+            "taught-ablation",
+            "taught-controls-means",
+            "wrapper-costs",
+            "wrapper-gains",
+            "wrapper-harm",
+            "wrapper-unlabelled",
+        ],
+        "Made with an earlier `auto`",
+    ),
+    **dict.fromkeys(
+        [
+            "figure8-means",
+            "table3-grid-means",
+            "table3-tuned-means",
+            "table4-means",
+            "table6-means",
+            "table7-means",
+        ],
+        "Made by an unpublished, quicker copy of release 0.2, which gave the same means "
+        "as `reproduce` on flags and medical",
+    ),
+    **dict.fromkeys(
+        ["svm", "svm-learners", "svm-resampling"], "Made before FastSMO was mended where it stalled"
+    ),
+    **dict.fromkeys(
+        ["beyond-ablation-means", "beyond-means", "ldaml-corel5k-means", "ldaml-means", "ldaml-topics-means"],
+        "Made with an earlier threshold rule",
+    ),
+}
 """The results that today's code has not made again, each with how it was made."""
 
 

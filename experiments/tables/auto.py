@@ -53,4 +53,8 @@ def sentences() -> str:
     )
 
 
-TABLES = {"all": means, "sentences": sentences}
+def each_set() -> pd.DataFrame:
+    return by_set("macro_f1")[["auto", *RIVALS]].reset_index(names="macro-F1")
+
+
+TABLES = {"all": means, "each": each_set, "sentences": sentences}

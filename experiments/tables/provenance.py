@@ -1,6 +1,10 @@
-"""The results that an earlier revision of some method made."""
+"""Which command makes each result, and which results are older than their methods."""
 
-from experiments.recording import OUTDATED
+import re
+
+import pandas as pd
+
+from experiments.recording import OUTDATED, RESULTS
 
 
 def outdated() -> str:
@@ -10,4 +14,14 @@ def outdated() -> str:
     return "\n".join(f"- {reason}: {', '.join(names)}." for reason, names in by_reason.items())
 
 
-TABLES = {"outdated": outdated}
+def commands() -> str:
+    by_command: dict[str, list[str]] = {}
+    for path in sorted(RESULTS.rglob("*.csv")):
+        command = pd.read_csv(path)["command"].iloc[-1]
+        found = re.search(r"lcos-meka \w+|python -m [\w.]+", command)
+        assert found, command
+        by_command.setdefault(found[0], []).append(f"`{path.stem}`")
+    return "\n".join(f"- **`{command}`**: {', '.join(names)}." for command, names in by_command.items())
+
+
+TABLES = {"outdated": outdated, "commands": commands}

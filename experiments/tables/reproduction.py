@@ -23,7 +23,9 @@ def claims() -> str:
         part = title or part
         if "tuned" not in part:
             place = re.sub(r", with .*| \(.*", "", part)
-            by_verdict.get(claim.verdict, by_verdict["in part"]).append(f"- {claim.text} ({place}).")
+            cases = "" if claim.verdict in by_verdict else f", {claim.verdict}"
+            line = f"- **{claim.text}**{cases} ({place}). {claim.evidence}".strip()
+            by_verdict.get(claim.verdict, by_verdict["in part"]).append(line)
     return "\n\n".join(
         f"{_HEADINGS[verdict]}\n\n" + "\n".join(lines) for verdict, lines in by_verdict.items()
     )

@@ -32,4 +32,9 @@ def samplers() -> pd.DataFrame:
     return table.sort_values("macro-F1", ascending=False).reset_index(names="sampler")
 
 
-TABLES = {"samplers": samplers}
+def ablation() -> pd.DataFrame:
+    rows = pd.read_csv(RESULTS / "taught-ablation.csv").replace("FastMLkNN", "MLkNN")
+    return rows.pivot_table("macro_f1", "variant", "learner", sort=False).reset_index(names="macro-F1")
+
+
+TABLES = {"samplers": samplers, "ablation": ablation}

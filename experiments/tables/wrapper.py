@@ -36,7 +36,7 @@ def checks() -> pd.DataFrame:
         "gain over thresholds, the other eight sets": means(gain[datasets.isin(OTHER_SETS)]),
     }
     table = pd.DataFrame(columns, hamming.index).map(lambda v: "not run" if pd.isna(v) else f"{v:+.3f}")
-    table["Hamming loss, thresholds → Taught"] = hamming["thresholds"] + "→" + hamming["Taught"]
+    table["Hamming loss, thresholds → Taught"] = hamming["thresholds"] + " → " + hamming["Taught"]
     return table.reset_index(names="learner")
 
 
