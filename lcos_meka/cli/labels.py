@@ -1,13 +1,15 @@
 """A line for each label's scores, or among many for those that need attention."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 import typer
 
 from lcos_meka._utils.records import Fields
-from lcos_meka._utils.types import Estimator
 from lcos_meka.cli.output import plain, print_table
 
+if TYPE_CHECKING:
+    from lcos_meka._utils.types import Estimator
 FEW_LABELS = 30  # More would not fit a terminal, so only the weak ones are printed.
 _SHOWN = 15
 _WEAK_F1 = 0.25
@@ -43,7 +45,7 @@ def overall(found: Fields) -> str:
     return ", ".join(f"{title} {found[key]:.3f}" for title, key in scores.items())
 
 
-def print_choices(model: Estimator, with_features: bool = True) -> None:
+def print_choices(model: "Estimator", with_features: bool = True) -> None:
     """What a model can say of its own training."""
     tops = getattr(model, "top_features_", {}) if with_features else {}
     if rows := [(label, ", ".join(names)) for label, names in tops.items() if names]:

@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
 from lcos_meka import load_model
 from lcos_meka._utils.records import Record
-from lcos_meka._utils.types import Estimator
 from lcos_meka.cli.labels import overall, print_choices, print_labels
 from lcos_meka.cli.output import features_text, plain, print_table
 from lcos_meka.methods.spelling import method_text
@@ -16,9 +16,12 @@ from lcos_meka.models.training_rows import holds_training_rows
 from lcos_meka.schema.flags import as_flags
 from lcos_meka.schema.remarks import column_uses
 
+if TYPE_CHECKING:
+    from lcos_meka._utils.types import Estimator
+
 
 def describe_model(path: Path, as_json: bool) -> None:
-    model: Estimator = load_model(path)
+    model: "Estimator" = load_model(path)
     card = read_card(path)
     schema = model.schema_
     facts: Record = card | {

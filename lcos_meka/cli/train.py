@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lcos_meka._utils.errors import ParameterError, listing
-from lcos_meka._utils.types import Estimator
 from lcos_meka.cli import options
 from lcos_meka.cli.labels import FEW_LABELS, overall, print_choices, print_labels
 from lcos_meka.cli.output import features_text, note, plain, read, start_java_for
 
 if TYPE_CHECKING:
+    from lcos_meka._utils.types import Estimator
     from lcos_meka.data.dataset import Dataset
 
 _DEMAND = "The least {} for every label, such as 0.8, or for one, such as Horror=0.8; repeat for more."
@@ -106,7 +106,7 @@ def _checked_model(
     assignments: Sequence[str],
     seed: int,
     base_learner: str | None,
-) -> Estimator:
+) -> "Estimator":
     from lcos_meka._utils.expressions import parse_settings
     from lcos_meka.java import meka
     from lcos_meka.methods.models import named_model
@@ -143,7 +143,7 @@ def _by_label(shares: dict[str, float], data: "Dataset") -> float | dict[str, fl
     return (dict.fromkeys(data.label_names, shares[""]) if "" in shares else {}) | named
 
 
-def _print_findings(model: Estimator, data: "Dataset", output: Path) -> None:
+def _print_findings(model: "Estimator", data: "Dataset", output: Path) -> None:
     from lcos_meka.models.saved import read_card
 
     found = read_card(output)["out_of_fold"]
@@ -155,7 +155,7 @@ def _print_findings(model: Estimator, data: "Dataset", output: Path) -> None:
     print_choices(model, with_features=len(data.label_names) <= FEW_LABELS)
 
 
-def _note_false_alarms(model: Estimator, data: "Dataset") -> None:
+def _note_false_alarms(model: "Estimator", data: "Dataset") -> None:
     often = model.predicted_shares_ > 3 * (data.Y == 1).sum(axis=0) / (data.Y >= 0).sum(axis=0).clip(1)
     if often.any() and model.objective == "macro_f1" and not model.min_recall:
         names = listing(name for name, is_often in zip(data.label_names, often, strict=True) if is_often)

@@ -97,7 +97,11 @@ def test_the_teacher_labels_the_rows_that_have_no_label():
     lesson = model.plan(partly).lessons[-1].rows
     assert len(lesson) == 900 + 2 * 150 and not np.isnan(lesson.Y).any()
     assert np.mean(lesson.Y[150:900] == data.Y[150:]) > 0.88
-    assert macro_f1(model.fit(partly), TEST) > macro_f1(model.fit(data[:150]), TEST) + 0.02
+    gains = []
+    for seed in range(3):
+        model.set_params(random_state=seed)
+        gains.append(macro_f1(model.fit(partly), TEST) - macro_f1(model.fit(data[:150]), TEST))
+    assert np.mean(gains) > 0.02
 
 
 @pytest.mark.filterwarnings("ignore::lcos_meka.LcosMekaWarning")
