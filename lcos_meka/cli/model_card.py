@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def describe_model(path: Path, as_json: bool) -> None:
-    model: "Estimator" = load_model(path)
+    model: Estimator = load_model(path)
     card = read_card(path)
     schema = model.schema_
     facts: Record = card | {
