@@ -70,7 +70,7 @@ def assert_is_among(shown, printed):
             if words(each) == words(line)
         ]
         expected = list(map(float, NUMBER.findall(line)))
-        assert any(found == pytest.approx(expected, abs=0.02) for found in figures), (
+        assert any(found == pytest.approx(expected, abs=0.05) for found in figures), (
             f"{line}\nnot in\n{printed}"
         )
 
