@@ -14,7 +14,6 @@ RESULTS = Path(__file__).with_name("results")
 OUTDATED: dict[str, str] = {
     **dict.fromkeys(
         [
-            "eur-lex",
             "labels",
             "peers-texts",
             "related",

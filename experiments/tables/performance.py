@@ -96,7 +96,7 @@ def eur_lex() -> pd.DataFrame:
     )
     columns = {
         "method": table["what"],
-        "processor minutes": (table["seconds"] / 60).map(_ratio),
+        "processor seconds": table["seconds"].map(_ratio),
         "GB": (table["peak_mb"] / 1000).map(_ratio),
         "macro-F1": quality["macro_f1"],
         "precision at 1": quality["precision_at_1"],
