@@ -17,9 +17,7 @@ from lcos_meka.classifiers.base import MultiLabelClassifier
 from lcos_meka.data import measures
 from lcos_meka.data.dataset import Dataset
 from lcos_meka.features.step import encoded
-from lcos_meka.java.jvm import start_jvm
 from lcos_meka.methods.models import build_model
-from lcos_meka.methods.registry import needs_java
 from lcos_meka.samplers.base import Sampler
 from lcos_meka.samplers.memory import remembering
 from lcos_meka.samplers.registry import make_sampler
@@ -76,8 +74,6 @@ class Fold:
         """What a cell stores, and under "prediction" the test rows' labels and confidences."""
         unfitted = learner.build()
         job = self._job
-        if needs_java(unfitted):
-            start_jvm()  # Its start is not the first learner's time.
         start = time.perf_counter()
         tuned = {}
         if isinstance(learner, TunedLearner):

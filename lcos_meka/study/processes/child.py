@@ -10,6 +10,8 @@ GREETING = b"lcos-meka study worker\n"
 
 
 def main() -> None:
+    from lcos_meka.java.jvm import start_jvm
+    from lcos_meka.methods.registry import needs_java
     from lcos_meka.study.evaluation import Fold
 
     held: Record = {}
@@ -23,6 +25,9 @@ def main() -> None:
             elif step == "resample":
                 held["fold"] = None  # Frees the last fold's rows first.
                 held["fold"] = Fold(held["data"], argument)
+            elif step == "start Java":
+                if needs_java(argument.build()):
+                    start_jvm()
             else:
                 result = held["fold"].score(argument)
         except Exception as error:  # The cell is recorded as failed, and the study goes on.

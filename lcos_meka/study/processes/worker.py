@@ -44,7 +44,11 @@ class Worker:
             on_start(key)
             if ready is None or (ready["status"] == "done" and self._process is None):
                 ready = self._resample(data, job, timeout)
-            outcome = self._ask("score", learner, timeout) if ready["status"] == "done" else ready
+            outcome = ready
+            if outcome["status"] == "done":  # Java's start is no part of a cell's time, or of its limit.
+                outcome = self._ask("start Java", learner, None)
+            if outcome["status"] == "done":
+                outcome = self._ask("score", learner, timeout)
             if self._closed:
                 return
             yield key, outcome
