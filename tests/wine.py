@@ -18,8 +18,8 @@ WINE = Path("/usr/lib/wine")
 ON_PATH = ("", r"\Scripts", r"\Library\bin", r"\Library\lib\jvm\bin")
 NOT_PASSED_ON = ("JAVA_HOME", "PYTHONUTF8", "PYTHONIOENCODING", "PYTHONDONTWRITEBYTECODE")
 PATHS = ("LCOS_MEKA_DATA", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE")
-# Under Wine 8 torch corrupts the heap, and a Dask cluster never starts.
-RUNNABLE = "not (torch or device or cpu or test_encoder.py or dask)"
+# Under Wine 8 torch corrupts the heap, and neither a Dask cluster nor a library's pool of processes starts.
+RUNNABLE = "not (torch or device or cpu or test_encoder.py or dask or test_pools.py)"
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in NOT_PASSED_ON} | {
     **{name: f"Z:{os.environ[name]}" for name in PATHS if name in os.environ},
     "WINEPREFIX": str(PREFIX),
