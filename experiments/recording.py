@@ -26,7 +26,7 @@ OUTDATED: dict[str, str] = {
         "Made with an earlier `auto`",
     ),
     **dict.fromkeys(
-        ["table3-grid-means", "table3-tuned-means", "table7-means"],
+        ["table3-grid-means", "table7-means"],
         "Made by an unpublished, quicker copy of release 0.2, which gave the same means "
         "as `reproduce` on flags and medical",
     ),
