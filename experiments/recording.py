@@ -8,7 +8,8 @@ import pandas as pd
 import lcos_meka
 from lcos_meka._utils.atomic import write_atomically
 from lcos_meka._utils.state import KINDS
-from lcos_meka.study.keys import FAST_SMO, FAST_SMO_REVISION
+from lcos_meka.java.options import FAST_SMO
+from lcos_meka.study.keys import FAST_SMO_REVISION
 
 RESULTS = Path(__file__).with_name("results")
 OUTDATED: dict[str, str] = {

@@ -1,15 +1,13 @@
 """Generated tables of up to a million rows: the approximate search, and taught rows."""
 
-import multiprocessing
 import resource
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 import lcos_meka as lm
-from experiments.benchmark.timing import Row, seconds
+from experiments.benchmark.timing import Row, apart, seconds
 from lcos_meka.data.matrices import row_blocks
 
 _COLUMNS, _CAUSES, _LABELS = 128, 16, 20
@@ -33,12 +31,6 @@ def table(n_rows: int, seed: int = 1) -> lm.Dataset:
     return lm.Dataset.from_arrays(X, strength > limits)
 
 
-def _apart(measure: Callable[[], Row]) -> Row:
-    """In a new process, whose peak memory is then that of this measurement and its data."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure).result()
-
-
 def _timed(sampler: str, n_rows: int) -> Row:
     data, resample = table(n_rows), lm.make_sampler(sampler, seed=0).resample
     resample(data[:500])  # So that no import is timed but faiss's.
@@ -52,7 +44,7 @@ def _timed(sampler: str, n_rows: int) -> Row:
 def growth() -> Iterator[Row]:
     for n_rows in (30_000, 300_000, _MOST_ROWS):
         for sampler in _SAMPLERS:
-            yield _apart(partial(_timed, sampler, n_rows))
+            yield apart(_timed, sampler, n_rows)
 
 
 def against_exact() -> Iterator[Row]:

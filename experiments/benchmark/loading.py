@@ -4,7 +4,6 @@ Each reading has a process of its own, whose peak memory Linux reports. See docs
 """
 
 import argparse
-import multiprocessing
 import re
 import tempfile
 import time
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from experiments.benchmark.timing import apart
 from experiments.recording import write
 from lcos_meka.formats.loading import load
 from lcos_meka.reproduction.provenance import made_now
@@ -97,11 +97,6 @@ def _measure(small: Path, path: Path, options: dict[str, Any] | None, rounds: in
     return min(seconds), peaks[0]
 
 
-def _apart(*arguments: Any) -> tuple[float, float]:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_measure, arguments)
-
-
 def _write(
     make: Callable[..., Made], megabytes: float, folder: Path
 ) -> tuple[Path, Path, int, dict[str, Any]]:
@@ -119,10 +114,10 @@ def measurements(tables: list[str], sizes: list[float]) -> Iterator[dict[str, An
             for size in sizes if name in TABLES else [0.7]:
                 small, path, rows, options = _write(TABLES.get(name, many_tags), size, Path(scratch))
                 rounds = 3 if size <= 10 else 1
-                seconds, memory = _apart(small, path, options, rounds)
+                seconds, memory = apart(_measure, small, path, options, rounds)
                 row = {"table": name, "file_mb": path.stat().st_size / 1e6, "seconds": seconds, "mb": memory}
                 if name in TABLES:
-                    seconds, memory = _apart(small, path, None, rounds)
+                    seconds, memory = apart(_measure, small, path, None, rounds)
                     yield row | {
                         "baseline": "pandas.read_csv",
                         "baseline_seconds": seconds,

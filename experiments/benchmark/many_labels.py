@@ -1,6 +1,5 @@
 """Hundreds and thousands of labels, and predictions for many rows."""
 
-import multiprocessing
 import resource
 import time
 import tracemalloc
@@ -12,7 +11,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from experiments.benchmark.long_tail import EUR_LEX, documents, long_tail
-from experiments.benchmark.timing import side_by_side
+from experiments.benchmark.timing import apart, side_by_side
 from experiments.peers.public_sets import measure
 from lcos_meka import LCOS, Dataset, LcosMekaWarning, RareLabelClassifier
 
@@ -65,8 +64,7 @@ def ratios() -> Iterator[Row]:
 def eur_lex() -> Iterator[Row]:
     """Each method has a process of its own, whose peak includes the data."""
     for name in _ON_EUR_LEX:
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            yield pool.apply(on_eur_lex, [name])
+        yield apart(on_eur_lex, name)
 
 
 def on_eur_lex(name: str) -> Row:

@@ -1,10 +1,13 @@
 """Timing two things side by side."""
 
+import multiprocessing
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
+from typing import TypeVar
 
+Result = TypeVar("Result")
 Row = dict[str, object]
 """A line of a table."""
 _ENOUGH_SECONDS, _MOST_ROUNDS = 2.0, 11
@@ -21,6 +24,12 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def apart(measure: Callable[..., Result], *arguments: object) -> Result:
+    """In a new process, so that its peak memory is not that of an earlier measurement."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(measure, arguments)
 
 
 def side_by_side(ours: Callable[[], object], baseline: Callable[[], object]) -> tuple[float, float]:

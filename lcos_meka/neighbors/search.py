@@ -87,9 +87,9 @@ def marked(
         if in_doubt.any():
             found[search.decide(asked, Shortlist(*(part[in_doubt] for part in pairs))).places] = True
 
-    # The first few queries often mark every candidate, which spares the rest.
-    n_first = 3 * len(search.candidates)
     if not space.is_approximate:
+        # The first few queries often mark every candidate, which spares the rest.
+        n_first = 3 * len(search.candidates)
         first, rest = np.split(np.arange(len(queries)), [n_first])
         run_pieces(mark, [*_blocks(first, search), *_blocks(rest, search)], None)
         return search.candidates[found]

@@ -12,7 +12,7 @@ from lcos_meka._utils.errors import ParameterError, unknown
 from lcos_meka._utils.expressions import split_list
 from lcos_meka._utils.records import Record
 from lcos_meka.report import frames, paper
-from lcos_meka.report.comparisons import by_group, of_pipelines
+from lcos_meka.report.comparisons import of_pipelines
 from lcos_meka.report.references import bibtex
 from lcos_meka.report.sections import Paragraph, Picture, Section, study_sections
 from lcos_meka.report.tables import TextTable, labels_table
@@ -60,8 +60,8 @@ def write_report(
     """
     results = shown(results, metrics, reference)
     labels = results.label_scores()
-    groups = by_group(results)
     pipelines = of_pipelines(results)
+    groups = list(pipelines.groups)
     sections = study_sections(results, labels)
     summaries = (
         frames.cells_frame(results),

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lcos_meka.methods.models import BASELINE, CONTROL
 from lcos_meka.report import set_up, tables
-from lcos_meka.report.comparisons import Comparison, by_group, of_pipelines, slug
+from lcos_meka.report.comparisons import Comparison, of_pipelines, slug
 from lcos_meka.report.statistics import LEVEL, friedman, p_text
 from lcos_meka.report.tables import TextTable
 from lcos_meka.report.verdict import verdict, winner
@@ -40,8 +40,8 @@ class Section:
 
 def study_sections(results: StudyResults, labels: pd.DataFrame) -> list[Section]:
     """`labels` is the results' `label_scores`."""
-    groups = by_group(results)
     pipelines = of_pipelines(results)
+    groups = list(pipelines.groups)
     sections = [Section("overview", "Which pipeline won?", _overview(pipelines))]
     if results.baseline and len(results.manifest["samplers"]) > 1:
         verdicts: list[Part] = [Paragraph(verdict(results, group.name), group.name) for group in groups]

@@ -140,6 +140,11 @@ class Problem:
         vars(self).pop("space", None)
 
     @cached_property
+    def label_set_ids(self) -> np.ndarray:
+        """For each row, a number that it shares with the rows that have the same labels."""
+        return measures.label_set_ids(self.has)
+
+    @cached_property
     def memory(self) -> Memory:
         return Memory(self.encoded, self.rows, self.device, self.search)
 

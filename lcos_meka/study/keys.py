@@ -9,13 +9,12 @@ import numpy as np
 
 from lcos_meka._utils.records import Fields, Record
 from lcos_meka._utils.state import KINDS
-from lcos_meka._utils.types import Estimator
+from lcos_meka.java.options import FAST_SMO
 from lcos_meka.methods.models import sets_thresholds
 from lcos_meka.study.recipes import Recipe
 from lcos_meka.study.treatments import Treatment
 from lcos_meka.study.tuning import WHOLE_GRID, TunedLearner, Tuning
 
-FAST_SMO = "FastSMO"
 FAST_SMO_REVISION = 2
 
 _WHOLE_REVISION = 2
@@ -43,7 +42,7 @@ def method_inputs(treatment: Treatment, learner: Recipe, tuning: Tuning) -> Reco
     return inputs
 
 
-def _tuning_inputs(tuning: Tuning, learner: Estimator) -> Record:
+def _tuning_inputs(tuning: Tuning, learner: object) -> Record:
     inputs = {**vars(tuning), "learner": learner}
     if tuning.search == WHOLE_GRID:  # Stored cells have it in no key.
         del inputs["search"]

@@ -237,7 +237,7 @@ class LCOS(SearchingSampler):
             most_new_rows = share_of(self.sampling_ratio + 1, n_minority_rows)
         check_room(problem, most_new_rows)
         if self.generation == "label_set" and self.lone_seeds == "skip" and self.n_new_rows is None:
-            _check_label_sets_recur(problem.has, minority)
+            _check_label_sets_recur(problem, minority)
 
         # Section 4.1: which labels go together.
         usable = problem.counts >= self.min_positives
@@ -351,8 +351,7 @@ class LCOS(SearchingSampler):
         return seeds.Pool.of(outer).heaviest(), seeds.Pool.of(inner).lightest().above(self.inner_threshold)
 
     def _between_equal_label_sets(self, problem: Problem, outer: seeds.Pool, inner: seeds.Pool) -> Plan:
-        set_ids = measures.label_set_ids(problem.has)
-        gives_row = (np.bincount(set_ids)[set_ids] > 1) | (self.lone_seeds != "skip")
+        gives_row = _has_twin(problem) | (self.lone_seeds != "skip")
         rows, _ = self._draw(problem, outer, inner, gives_row)
         if skipped := np.count_nonzero(~gives_row[rows]):
             if skipped == len(rows):
@@ -360,7 +359,7 @@ class LCOS(SearchingSampler):
             problem.notes.append(
                 f"{skipped} of {len(rows)} seeds gave no row: no other row has their label set."
             )
-        return generation.in_label_set(problem, rows[gives_row[rows]], set_ids)
+        return generation.in_label_set(problem, rows[gives_row[rows]], problem.label_set_ids)
 
     def _draw(
         self, problem: Problem, outer: seeds.Pool, inner: seeds.Pool, gives_row: np.ndarray
@@ -376,10 +375,13 @@ class LCOS(SearchingSampler):
         return mixed.draw(self.n_new_rows, problem.rng)
 
 
-def _check_label_sets_recur(has: np.ndarray, minority: np.ndarray) -> None:
-    """Only a seed whose label set another row has too gives a row."""
-    set_ids = measures.label_set_ids(has)
-    has_twin = (np.bincount(set_ids)[set_ids] > 1)[has[:, minority].any(axis=1)]
+def _has_twin(problem: Problem) -> np.ndarray:
+    """Whether another row has a row's label set. Only such a seed has a second parent."""
+    return np.bincount(problem.label_set_ids)[problem.label_set_ids] > 1
+
+
+def _check_label_sets_recur(problem: Problem, minority: np.ndarray) -> None:
+    has_twin = _has_twin(problem)[problem.has[:, minority].any(axis=1)]
     if len(has_twin) >= _MANY_MINORITY_ROWS and has_twin.mean() < _LEAST_SHARE_WITH_A_TWIN:
         raise NothingToDo(
             f"only {has_twin.sum():,} of {len(has_twin):,} minority rows share their label set with another "
